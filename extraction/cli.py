@@ -1,0 +1,131 @@
+"""``jangbu extract``: read receipts with no database."""
+
+import argparse
+import json
+import logging
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+from rich.text import Text
+
+from extraction.errors import EngineUnavailableError, ExtractionError
+from extraction.findings import Decision
+from extraction.imaging import MAX_FILE_BYTES
+from extraction.ocr.engines import DEFAULT_ENGINE, ENGINES, get_engine
+from extraction.pipeline import Extraction, extract
+from extraction.schema import DEFAULT_VERSION, MODELS
+from extraction.validation import amount_to_book
+
+logger = logging.getLogger(__name__)
+_STYLES = {Decision.POST: "green", Decision.CONFIRM: "yellow", Decision.RETAKE: "red"}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    file: str
+    result: Extraction | None = None
+    error: str | None = None
+
+    def as_json(self) -> str:
+        result = self.result
+        line = {
+            "file": self.file,
+            "decision": result and result.decision,
+            "findings": [finding.public() for finding in result.findings] if result else [],
+            "receipt": result and result.document.model_dump(mode="json"),
+            "error": self.error,
+        }
+        return json.dumps(line, ensure_ascii=False)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number of 1 or more")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, HEIC, TIFF or PDF")
+    parser.add_argument("--json", action="store_true", help="print one JSON line a file, in UTF-8")
+    parser.add_argument("--ocr", choices=ENGINES, default=DEFAULT_ENGINE, help="the OCR engine (default: %(default)s)")
+    parser.add_argument("--reader", choices=["builtin"], default="builtin", help="what reads the text")
+    parser.add_argument("--schema", choices=list(MODELS), default=DEFAULT_VERSION, help="the document's version")
+    parser.add_argument("--jobs", type=_positive, default=1, metavar="N", help="files to read at once (default: 1)")
+
+
+def run(args: argparse.Namespace) -> int:
+    """0 if every file was read, whatever the decisions; 1 if any was not; 2 if nothing could be tried."""
+    messages = Console(stderr=True)
+    try:
+        get_engine(args.ocr)
+    except EngineUnavailableError as error:
+        messages.print(Text(str(error)))
+        return 2
+    table, failed = _empty_table(), False
+    pool = ThreadPoolExecutor(args.jobs)
+    try:
+        outcomes = pool.map(partial(_read_file, args), args.files)
+        quiet = args.json or not messages.is_terminal
+        for outcome in track(outcomes, "Reading", len(args.files), console=messages, transient=True, disable=quiet):
+            failed |= outcome.error is not None
+            if args.json:
+                # JSON is UTF-8 whatever the locale; a file name that is not valid text stays an escape.
+                sys.stdout.buffer.write(outcome.as_json().encode("utf-8", "backslashreplace") + b"\n")
+                sys.stdout.buffer.flush()
+            else:
+                table.add_row(*_cells(outcome))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    if not args.json:
+        sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+        Console().print(table)
+    return int(failed)
+
+
+def _read_file(args: argparse.Namespace, name: str) -> Outcome:
+    try:
+        with Path(name).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        return Outcome(name, error=f"The file cannot be opened: {error.strerror}.")
+    try:
+        return Outcome(name, extract(data, engine=args.ocr, version=args.schema))
+    except ExtractionError as error:
+        return Outcome(name, error=str(error))
+    except Exception as error:  # one file's fault must not cost the rest of the batch
+        logger.exception("Reading %s failed", name)
+        return Outcome(name, error=f"Reading failed unexpectedly ({type(error).__name__}).")
+
+
+def _empty_table() -> Table:
+    table = Table(box=None)
+    table.add_column("File", overflow="fold")
+    table.add_column("Decision", no_wrap=True)
+    table.add_column("Date", no_wrap=True)
+    table.add_column("Seller")
+    table.add_column("Won", justify="right", no_wrap=True)
+    table.add_column("Notes")
+    return table
+
+
+def _cells(outcome: Outcome) -> list[Text]:
+    """Text objects, so that brackets in a name are never taken for markup."""
+    name = Text(Path(outcome.file).name)
+    if outcome.result is None:
+        return [name, Text("error", "bold red"), Text(), Text(), Text(), Text(outcome.error or "")]
+    receipt = outcome.result.reading.receipt
+    amount = amount_to_book(receipt)
+    return [
+        name,
+        Text(outcome.result.decision, _STYLES[outcome.result.decision]),
+        Text(str(receipt.purchased_on or "")),
+        Text(receipt.merchant or ""),
+        Text("" if amount is None else f"{-amount if receipt.kind == 'refund' else amount:,}"),
+        Text("\n".join(finding.message for finding in outcome.result.findings)),
+    ]

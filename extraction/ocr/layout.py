@@ -1,0 +1,91 @@
+"""Turn a page upright and find its lines; both engines start here."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+import onnxruntime
+from PIL import Image
+
+from extraction.ocr import onnx_models
+from extraction.ocr.alphabet import normalise
+from extraction.ocr.backbone import run_backbone
+from extraction.ocr.blots import find_blots
+from extraction.ocr.detector import find_strips
+from extraction.ocr.strips import Pixels, Strip
+from extraction.ocr.types import OcrPage, Rotation, TextLine
+from extraction.ocr.untangling import untangle
+
+_MAX_LINES = 1500
+_SMALL_PRINT = 0.45  # of the frame's area, below which the print is searched again on its own
+_DIGIT_CLASSES = [ord(char) - 31 for char in "123457,"]  # not 0, 6, 8 or 9, which read as well upside down
+
+
+@dataclass(frozen=True)
+class Layout:
+    gray: Pixels
+    rotation: Rotation
+    strips: list[Strip]
+
+    def page(self, lines: list[TextLine]) -> OcrPage:
+        height, width = self.gray.shape
+        blots = find_blots(self.gray, [line for line in lines if line.confidence > 0.8])
+        return OcrPage(width=width, height=height, rotation=self.rotation, lines=tuple(lines), blots=blots)
+
+
+def find_layout(image: Image.Image) -> Layout:
+    gray = np.asarray(image.convert("L"))
+    strips = find_strips(gray)
+    sideways = sum(strip.height for strip in strips) > sum(strip.length for strip in strips)
+    if sideways:
+        gray = np.ascontiguousarray(np.rot90(gray))
+        strips = find_strips(gray)
+    strips = _closer_look(gray, strips)
+    upside_down = _is_upside_down(gray, strips)
+    if upside_down:
+        strips = [strip.half_turned(gray.shape) for strip in strips]
+        gray = np.ascontiguousarray(gray[::-1, ::-1])
+    pieces = untangle(gray, strips[:_MAX_LINES])
+    rotations: tuple[Rotation, ...] = (0, 90, 180, 270)
+    pieces.sort(key=lambda strip: float(strip.centre[1]))
+    return Layout(gray, rotations[sideways + 2 * upside_down], pieces)
+
+
+def _closer_look(gray: Pixels, strips: list[Strip]) -> list[Strip]:
+    """A receipt far from the camera gets too few of the detector's pixels, and its lines run together."""
+    lines = [strip for strip in strips if strip.length > 2 * strip.height and not strip.tangled]
+    if len(lines) < 4:
+        return strips
+    height = float(np.median([strip.height for strip in lines]))
+    corners = np.concatenate([strip.corners() for strip in lines])
+    left, top = np.maximum(corners.min(0) - 4 * height, 0).astype(int)
+    right, bottom = (corners.max(0) + 4 * height).astype(int)
+    window = gray[top:bottom, left:right]
+    if height > 0.03 * np.sqrt(gray.size):
+        return strips
+    if window.size > _SMALL_PRINT * gray.size:
+        return find_strips(gray, zoom=1.5) if height < 0.015 * np.sqrt(gray.size) else strips
+    return [strip.moved(left, top) for strip in find_strips(window)]
+
+
+@cache
+def _direction_session() -> onnxruntime.InferenceSession:
+    return onnx_models.open_session(onnx_models.stock_model(onnx_models.DIRECTION))
+
+
+def _is_upside_down(gray: Pixels, strips: list[Strip]) -> bool:
+    """A small classifier settles most pages; when it wavers, the way that shows more digits wins."""
+    lines = [strip for strip in strips if 2.5 < strip.length / strip.height < 12 and not strip.tangled]
+    crops = [strip.crop(gray) for strip in lines[:: max(1, len(lines) // 12)]]
+    if not crops:
+        return False
+    batch = np.stack([cv2.resize(normalise(crop[:, :192]), (192, 48)) for crop in crops]).astype(np.float32)
+    flipped = _direction_session().run(None, {"x": np.repeat(batch[:, None] / 127.5 - 1, 3, 1)})[0][:, 1].mean()
+    if flipped < 0.25:
+        return False
+    upright, turned = (
+        sum(float((run_backbone(crop[::way, ::way])[1][:, _DIGIT_CLASSES] > 0.9).sum()) for crop in crops)
+        for way in (1, -1)
+    )
+    return turned > upright if abs(turned - upright) > 3 else bool(flipped > 0.6)

@@ -1,0 +1,72 @@
+"""Tesseract on straightened lines. On a whole photo it loses a fifth of the totals."""
+
+import os
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pytesseract
+from PIL import Image
+
+from extraction.errors import EngineUnavailableError
+from extraction.ocr.alphabet import normalise
+from extraction.ocr.layout import find_layout
+from extraction.ocr.types import Char, OcrPage, TextLine, evenly_spaced
+
+_BORDER = 10
+_TIMEOUT_SECONDS = 60
+_HOW_TO_INSTALL = (
+    "Tesseract with its Korean data is not installed. Debian and Ubuntu: apt-get install tesseract-ocr-kor. "
+    "macOS: brew install tesseract tesseract-lang. Windows: run Tesseract's installer, tick Korean, "
+    "and add its folder to PATH."
+)
+
+
+class TesseractEngine:
+    name = "tesseract"
+
+    def __init__(self) -> None:
+        os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # its threads cost more than they gain on single lines
+        try:
+            installed = set(pytesseract.get_languages())
+        except pytesseract.TesseractNotFoundError:
+            installed = set()
+        if not {"kor", "eng"} <= installed:
+            raise EngineUnavailableError(_HOW_TO_INSTALL)
+
+    def read(self, image: Image.Image) -> OcrPage:
+        layout = find_layout(image)
+        crops = [
+            Image.fromarray(np.pad(normalise(strip.crop(layout.gray)), _BORDER, constant_values=235))
+            for strip in layout.strips
+        ]
+        found = _recognise(crops) if crops else {}
+        return layout.page(
+            [TextLine(chars=tuple(chars), corners=layout.strips[index].outline()) for index, chars in found.items()]
+        )
+
+
+def _recognise(crops: list[Image.Image]) -> dict[int, list[Char]]:
+    """One process for all lines, each a page of one TIFF."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "lines.tiff"
+        crops[0].save(path, save_all=True, append_images=crops[1:])
+        words = pytesseract.image_to_data(
+            str(path), "kor+eng", "--psm 7", output_type=pytesseract.Output.DICT, timeout=_TIMEOUT_SECONDS
+        )
+    lines: dict[int, list[Char]] = defaultdict(list)
+    ends: dict[int, int] = {}
+    columns = (words[key] for key in ("page_num", "text", "conf", "left", "width"))
+    for page, text, confidence, left, width in zip(*columns, strict=True):
+        if not (word := str(text).strip()):
+            continue
+        chars, span = lines[page - 1], crops[page - 1].width - 2 * _BORDER
+        start, stop = (left - _BORDER) / span, (left + width - _BORDER) / span
+        # Tesseract makes a word of nearly every syllable, so only a real gap between two is a space.
+        if chars and (left - ends[page] > 14 or (word[0] < "가" and chars[-1].text < "가")):
+            chars.append(Char(" ", start, 1.0))
+        # Its scores top out near 96.
+        chars.extend(evenly_spaced(word, round(min(1.0, max(confidence, 0) / 95), 3), start, stop))
+        ends[page] = left + width
+    return lines

@@ -1,0 +1,73 @@
+"""Whether the picture shows all of the receipt, which tells a hidden total from one that was never printed."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from extraction.reader.amounts import Amount
+from extraction.reader.item_table import Table
+from extraction.reader.labels import SURE, Role, meaning_of
+from extraction.reader.rows import Row
+
+_NAMES_A_TOTAL = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL)
+
+
+def _extent(row: Row) -> tuple[float, float, float, float]:
+    xs, ys = zip(*(corner for mark in row.marks for corner in mark.line.corners), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def bare_labels(rows: Sequence[Row], amounts: Sequence[Amount], *roles: Role) -> list[Row]:
+    """Rows that name one of these amounts and show none."""
+    used = {amount.row.index - back for amount in amounts if amount.role in roles for back in (0, 1)}
+    meanings = ((row, meaning_of(row.text.rpartition("\t")[0] or row.text), meaning_of(row.text)) for row in rows)
+    return [
+        row
+        for row, *readings in meanings
+        if row.index not in used and any(each.role in roles and each.likeness >= SURE for each in readings)
+    ]
+
+
+def total_labels(rows: Sequence[Row], amounts: Sequence[Amount]) -> list[Row]:
+    return bare_labels(rows, amounts, *_NAMES_A_TOTAL)
+
+
+def cut_off_above(table: Table) -> bool:
+    first = table.rows[0]
+    return table.header is None and _extent(first)[1] < 2 * first.height and first.page_index == 0
+
+
+def hidden_within(rows: Sequence[Row]) -> bool:
+    """Whether something unreadable lies among these rows, on the side where amounts are printed."""
+    return any(_blot_between(upper, lower, _extent(upper)[1]) for upper, lower in pairwise(rows))
+
+
+def _blot_between(row: Row, below: Row | None, top: float) -> bool:
+    page = row.page
+    xs = [x for line in page.lines for x, _ in line.corners]
+    left, right = min(xs) + 0.55 * (max(xs) - min(xs)), max(xs) - row.height
+    bottom = _extent(below)[3] if below and below.page is page else _extent(row)[3] + 4 * row.height
+    return any(x0 < right and x1 > left and y0 < bottom and y1 > top + row.height / 2 for x0, y0, x1, y1 in page.blots)
+
+
+def ends_without_total(rows: Sequence[Row], table: Table, amounts: Sequence[Amount]) -> bool:
+    """The items are followed by a footer or by clean paper, with no room for a total between."""
+    if not table.rows or bare_labels(rows, amounts, *_NAMES_A_TOTAL, Role.CARD, Role.VAT):
+        return False
+    if any(
+        amount.role in (Role.SUPPLY, Role.VAT, Role.EXEMPT, Role.CHANGE, Role.TENDERED, Role.COUNT)
+        for amount in amounts
+    ):
+        return False
+    last = table.rows[-1]
+    after = rows[rows.index(last) + 1 :]
+    if last.page.exact:
+        return True
+    pitch = median([lower.y - upper.y for upper, lower in pairwise(rows) if lower.page is upper.page] or [last.height])
+    if any(row.confidence() < 0.8 for row in after[:2]) or _blot_between(
+        last, after[0] if after else None, _extent(last)[3]
+    ):
+        return False
+    if len(after) <= 1 and last.page.height - _extent(rows[-1])[3] < (0.7 if after else 2.2) * pitch:
+        return False
+    return not after or after[0].y - last.y < 4.2 * pitch

@@ -1,0 +1,195 @@
+"""The seller's name and business number; never the card company's, the payment agent's or the buyer's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from extraction import business_number
+from extraction.geometry import Box
+from extraction.reader.dates import has_date
+from extraction.reader.figures import digit_readings, digits_in, figures_in
+from extraction.reader.item_table import is_header
+from extraction.reader.labels import SURE, meaning_of
+from extraction.reader.rows import Row
+from extraction.reader.trades import TRADE_WORDS
+from extraction.reader.wording import Words, hangul, letters
+
+_HYPHENATED = re.compile(r"(?<![0-9])(?<![0-9]-)[0-9]{3}\s?[-_.~]\s?[0-9]{2}\s?[-_.~]\s?[0-9]{5}(?![0-9])")
+_LOOSE = re.compile(r"(?<![0-9*])(?<![0-9]-)[0-9]{3}[- ]?[0-9]{2}[- ]?[0-9]{5}(?![0-9*]|-[0-9])")
+_NUMBER_LABEL = Words("사업자 등록번호 사업자번호 사업자등록번호 biz")
+_OTHER_NUMBER = re.compile(r"승인|가맹점?번호|가맹점?no|단말|카드|전화|tel|주문|전표|결제|회원|식별|계좌|tid|cat")
+_THIRD_PARTY = re.compile(
+    r"대[행앵]|공급받는|받는자|구매자|매입사|카드사|van|pg사|정보통신|페이먼츠|이니시스|파이낸셜|여신금융"
+)
+_NAME_LABELS = Words(
+    "상호 상호명 매장명 가맹점명 가맹점 점포명 점명 상점명 업체명 판매자 판매자상호 판매자명 판매처 사업장명 업소명 상호법인명 법인명 약국명 "
+    "가게명 가게 매장 지점명 스토어명 이용가맹점 사용처 이용상점 공급자 회사명 주유소명 merchant store"
+)
+_NEXT_FIELD = re.compile(
+    r"[\s(\[/]*(?:대\s*표\s*(?:자|:|$)|성\s*명|사\s*업\s*자|T\s?E\s?L|[Tt]el|전\s*화|\bT\s?[:.]|☎|상\s*호|주\s*소|POS"
+    r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/)"
+)
+_TITLES = Words(
+    "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 현금영수증 현금소득공제 현금지출증빙 "
+    "거래명세서 세금계산서 전자세금계산서 계산서 주문서 재발행 주문번호 대기번호 거래확인증 결제정보 상세내역 이용내역 자세히보기 결제완료 주문내역 "
+    "매장식사 포장 승인 receipt ereceipt 대표자 전화번호"
+)
+_NOT_A_NAME = re.compile(
+    r"영수증|전표|니다|세요|교환|환불|지참|신고|포상금|경우|고객|번호|카드|승인|테이블|담당|계산원|소득공제|지출증빙|www|http|\.com|lte|wifi|kiosk"
+    r"|^대표|^주소|^전화|^tel|^pos|^본사"
+)
+_ADDRESS = re.compile(
+    r"(특별|광역|자치)[시도]|[가-힣]+[시도구군]\s.*[가-힣0-9](로|길|동|읍|면)\s?[0-9]|[가-힣](로|길)\s?[0-9]+|[0-9]+\s?[층총호]\b"
+    r"|^(서울|경기|인천|부산|대구|대전|광주|울산|강원|충[북남]|전[북남]|경[북남]|제주)[시도]?\s\S+[시구군]\b"
+)
+_COMPANY = re.compile(r"\(주\)|주\)|㈜|주식회사|\(유\)|유한회사|조합|공사")
+
+
+@dataclass(frozen=True)
+class Found:
+    text: str
+    row: Row
+    start: int
+    stop: int
+
+    def box(self) -> Box:
+        return self.row.box(self.start, self.stop)
+
+
+def find_business_number(rows: Sequence[Row]) -> tuple[Found | None, bool]:
+    """The number, and whether one was seen that fails its checksum."""
+    ranked: list[tuple[float, Found]] = []
+    invalid = False
+    for above, row in zip([None, *rows], rows, strict=False):
+        for match in (*_HYPHENATED.finditer(row.text), *_LOOSE.finditer(row.text)):
+            before = letters(row.text[: match.start()])
+            labelled = bool(_NUMBER_LABEL.within(before)) or _NUMBER_LABEL.has(before, 0.7)
+            announced = labelled or match.re is _HYPHENATED
+            if not announced and (_OTHER_NUMBER.search(before) or row.index > 12):
+                continue
+            valid = [
+                (text, chance)
+                for text, chance in digit_readings(digits_in(row, *match.span()))
+                if business_number.is_valid(text)
+            ]
+            # A misread digit is mended only when a single runner-up makes the checksum fit.
+            if not valid or (valid[0][1] < 1 and (len(valid) > 1 or not announced)):
+                invalid |= announced
+                continue
+            foreign = _THIRD_PARTY.search(before + (letters(above.text) if above and not before else ""))
+            rank = 2 * announced + (valid[0][1] == 1) - 5 * bool(foreign and "공급자" not in before) - row.index / 50
+            ranked.append((rank, Found(valid[0][0], row, *match.span())))
+    rank, best = max(ranked, key=lambda each: each[0], default=(-9, None))
+    return (best, False) if best and rank > -1 else (None, invalid)
+
+
+def find_name(rows: Sequence[Row], body: int, number: Found | None) -> Found | None:
+    """``body`` is the index of the first row of items or amounts."""
+    ranked = [*_labelled_names(rows), *_bare_names(rows, body, number)]
+    rank, best = max(ranked, key=lambda each: each[0], default=(0, None))
+    if best is None or rank <= 0:
+        return None
+    is_branch = best.text.endswith("점") and " " not in best.text and not TRADE_WORDS.within(best.text)
+    logos = (row.text.strip() for row in rows[:8] if row.index < best.row.index and row.confidence() > 0.9)
+    logo = next((text for text in logos if re.fullmatch(r"[A-Z][A-Z &']{3,}", text) and not _TITLES.has(text)), None)
+    return Found(f"{logo} {best.text}", best.row, best.start, best.stop) if is_branch and logo else best
+
+
+def _cut(row: Row, start: int, stop: int) -> Found | None:
+    """The name in a stretch of a row, up to the next field."""
+    text = row.text[start:stop]
+    start += len(text) - len(text.lstrip(" \t:;]|>*-_.,\"'"))
+    if following := _NEXT_FIELD.search(row.text[start:stop]):
+        stop = start + following.start()
+    name = " ".join(row.text[start:stop].split()).strip(" :;[]|<>*-_,/\"'")
+    if re.fullmatch(r"(\S ){2,}\S", name):
+        name = name.replace(" ", "")
+    return Found(name, row, start, stop) if len(letters(name)) >= 2 else None
+
+
+def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
+    for row, below in zip(rows, [*rows[1:], None], strict=False):
+        ends = [
+            match.start()
+            for match in re.finditer(r"[:\]\t ]|$", row.text)
+            if len(letters(row.text[: match.start()])) <= 9
+        ]
+        # A form's side heading may stand before the label.
+        starts = (0, row.text.find("\t") + 1)
+        options = [
+            (_NAME_LABELS.nearest(letters(row.text[start:end])), end) for start in starts for end in ends if start < end
+        ]
+        if not options:
+            continue
+        (label, likeness), end = max(
+            options, key=lambda option: (option[0][1] >= 0.78, len(option[0][0]), option[0][1])
+        )
+        rest = letters(row.text[end:])
+        if likeness < 0.78 or re.match(r"번호|no|정보|주소|사업자|용|전화|식사|컵", rest) or "경우" in rest:
+            continue
+        if len(label) == 2 and label != "상호" and not re.match(r"\s*[:\]\t]", row.text[end:]):
+            continue
+        tail = re.search(r"\t(?=\S\S)", row.text[end + 4 :])
+        found = _cut(
+            row,
+            end,
+            end + 4 + tail.start()
+            if tail and len(letters(row.text[end : end + 4 + tail.start()])) > 1
+            else len(row.text),
+        )
+        if not rest and below and label != "가맹점" and not _is_other_text(below.text):
+            found = _cut(below, 0, len(below.text))
+        if found and not _THIRD_PARTY.search(letters(found.text)) and not _TITLES.has(found.text):
+            weak = label in ("회사명", "매장", "공급자", "지점명")
+            if not (weak and _ADDRESS.search(found.text)):
+                yield (
+                    (4 if weak else 8)
+                    + (label.startswith("판매자"))
+                    + found.row.confidence(found.start, found.stop)
+                    - row.index / 30,
+                    found,
+                )
+
+
+def _is_other_text(text: str) -> bool:
+    packed = letters(text)
+    return bool(
+        _NOT_A_NAME.search(packed)
+        or _THIRD_PARTY.search(packed)
+        or _ADDRESS.search(text)
+        or _TITLES.has(packed, 0.7)
+        or _NAME_LABELS.has(packed)
+        or _NUMBER_LABEL.has(packed, 0.7)
+        or meaning_of(text).likeness >= SURE
+    )
+
+
+def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterator[tuple[float, Found]]:
+    usual_height = sorted(row.height for row in rows)[len(rows) // 2]
+    for row in rows:
+        distance = abs(row.index - number.row.index) if number else 99
+        if (row.index >= min(body, 14) and distance > 1) or is_header(row) or any(f.grouped for f in figures_in(row)):
+            continue
+        whole = [(0, len(row.text))] if max(map(len, row.text.split("\t"))) <= 2 else []
+        cells = whole or [cell.span() for cell in re.finditer(r"(?:\[[^\]]*\])?([^\t]+)", row.text) for cell in [cell]]
+        for start, stop in cells:
+            if title := re.match(r"\[[^\]]*\]\s*(?=\S\S)", row.text[start:stop]):
+                start += title.end()
+            if leading := _HYPHENATED.match(row.text, start):
+                start = leading.end()
+            found = _cut(row, start, stop)
+            before = letters(row.text[:start])
+            if (
+                not found
+                or _is_other_text(found.text)
+                or re.search(r"(대표자?명?|주소|성명|담당자?)$", before)
+                or ":" in found.text
+            ):
+                continue
+            confidence = row.confidence(found.start, found.stop)
+            rank = 1.5 + 4 * (confidence - 0.9) - 0.12 * min(row.index, 10) - 0.7 * has_date(row)
+            rank += 1.5 * found.text.rstrip(")").endswith("점") + 1.2 * bool(_COMPANY.search(found.text))
+            rank += 1.2 * bool(TRADE_WORDS.within(found.text)) + 0.9 * (distance <= 1) + 0.4 * (distance == 2)
+            rank += 0.4 * (row.height > 1.3 * usual_height) - 0.7 * (not hangul(found.text))
+            rank -= 0.8 * (len(letters(found.text)) == 2) + 1.5 * (len(found.text.split()) > 3)
+            yield rank, found

@@ -1,0 +1,1 @@
+"""Training of the Hangul head: synthetic print in, an ONNX file out."""
