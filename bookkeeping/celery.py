@@ -1,0 +1,42 @@
+"""The Celery app. A message only wakes a worker; the receipt's row says what there is to do."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+from kombu.transport.sqlalchemy import Transport
+from sqlalchemy import create_engine, text
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
+
+_SQL_PREFIX = "sqla+"
+_ON_SQLITE = settings.BROKER_URL.startswith(f"{_SQL_PREFIX}sqlite")
+
+Transport.polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
+
+app = Celery("jangbu", broker=settings.BROKER_URL, include=["bookkeeping.receipts.tasks"])
+app.conf.update(
+    broker_transport_options={"connect_args": {"timeout": 20}} if _ON_SQLITE else {},
+    broker_connection_retry_on_startup=True,
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_prefetch_multiplier=1,
+)
+
+
+def declare_queue() -> None:
+    """Processes that open a new SQLite broker together collide, so one of them goes first."""
+    if _ON_SQLITE:
+        with app.connection_for_write() as connection:
+            app.amqp.queues["celery"](connection.default_channel).declare()
+
+
+def prune_broker() -> None:
+    """The SQL transport never deletes a delivered message."""
+    if _ON_SQLITE:
+        engine = create_engine(settings.BROKER_URL.removeprefix(_SQL_PREFIX), connect_args={"timeout": 20})
+        with engine.begin() as connection:
+            connection.execute(text("DELETE FROM kombu_message WHERE visible = 0"))
+        engine.dispose()

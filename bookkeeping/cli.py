@@ -1,0 +1,82 @@
+"""The ``jangbu`` command. Only the subcommands that need Django set it up."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from django.core.exceptions import ImproperlyConfigured
+
+from bookkeeping.environment import load_env_file
+
+DEFAULT_PORT = 8000
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    load_env_file()
+    argv = list(sys.argv[1:] if argv is None else argv)
+    try:
+        if argv[:1] == ["manage"]:
+            manage(["jangbu manage", *argv[1:]])
+            return 0
+        args = _parser(with_extract=argv[:1] == ["extract"]).parse_args(argv)
+        module, function = args.handler
+        if module.startswith("bookkeeping."):
+            set_up_django()
+        return int(getattr(import_module(module), function)(args))
+    except (ImproperlyConfigured, OSError) as error:
+        print(f"jangbu: {error}", file=sys.stderr)
+        return 1
+
+
+def set_up_django() -> None:
+    import django
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
+    django.setup()
+
+
+def manage(argv: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
+    execute_from_command_line(argv)
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def _parser(*, with_extract: bool) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="jangbu", description="Photograph a receipt, get a checked ledger entry.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="run the web app, its worker and the sweeper")
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on the same network in")
+    serve.add_argument("--port", type=_port, default=DEFAULT_PORT)
+    serve.add_argument("--open", action="store_true", help="open the app in a browser once it is ready")
+    serve.set_defaults(handler=("bookkeeping.serve", "run"))
+
+    extract = commands.add_parser("extract", help="read receipt files, with no database")
+    extract.set_defaults(handler=("extraction.cli", "run"))
+    if with_extract:  # its imports are slow
+        import_module("extraction.cli").add_arguments(extract)
+
+    add_shop = commands.add_parser("add-shop", help="make a shop and its owner")
+    add_shop.add_argument("name", metavar="NAME")
+    add_shop.add_argument("--owner", required=True, metavar="EMAIL")
+    add_shop.set_defaults(handler=("bookkeeping.commands", "add_shop"))
+
+    reset = commands.add_parser("reset-password", help="print a link for setting a new password")
+    reset.add_argument("email", metavar="EMAIL")
+    reset.set_defaults(handler=("bookkeeping.commands", "reset_password"))
+
+    commands.add_parser("manage", help="run a Django management command, such as createsuperuser")
+    return parser

@@ -1,0 +1,53 @@
+"""The subcommands that manage shops and accounts, and what they share with ``serve``."""
+
+import sys
+from argparse import Namespace
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.utils import translation
+from filelock import FileLock
+
+from bookkeeping.cli import DEFAULT_PORT
+from bookkeeping.shops import accounts, services
+
+
+def migrate() -> None:
+    with FileLock(settings.DATA_DIR / "migrate.lock"):
+        call_command("migrate", interactive=False, verbosity=0)
+
+
+def remember_address(url: str) -> None:
+    (settings.DATA_DIR / "last-address").write_text(url, encoding="utf-8")
+
+
+def _address() -> str:
+    """Where the app was last served, so that a printed link opens."""
+    last = settings.DATA_DIR / "last-address"
+    local = last.read_text(encoding="utf-8") if last.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+    return settings.PUBLIC_URL or local
+
+
+@translation.override("en")
+def add_shop(args: Namespace) -> int:
+    migrate()
+    try:
+        shop, owner = services.add_shop(name=args.name, owner_email=args.owner)
+    except ValidationError as error:
+        for field, messages in error.message_dict.items():
+            print(f"jangbu: {field}: {' '.join(messages)}", file=sys.stderr)
+        return 1
+    print(f"Made shop {shop.pk}, {shop.name}. {owner.email} can set a password with this link:")
+    print(_address() + accounts.password_path(owner))
+    return 0
+
+
+def reset_password(args: Namespace) -> int:
+    migrate()
+    user = accounts.find_user(args.email)
+    if user is None:
+        print(f"jangbu: no account has the address {args.email}.", file=sys.stderr)
+        return 1
+    print(_address() + accounts.password_path(user))
+    return 0

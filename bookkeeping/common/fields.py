@@ -1,0 +1,61 @@
+"""Form fields that accept what people really type."""
+
+import re
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from bookkeeping.common import typed
+from bookkeeping.common.filters import business_number as spell_business_number
+from extraction import business_number
+from extraction.schema import MAX_KRW
+
+
+class TextField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return typed.clean_text(super().to_python(value) or "")
+
+
+class WonField(forms.Field):
+    widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "class": "won"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value:,}" if isinstance(value, int) else value
+
+    def to_python(self, value: Any) -> int | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            amount = typed.parse_won(str(value))
+        except ValueError:
+            raise forms.ValidationError(_("Enter whole won, such as 12,000.")) from None
+        if abs(amount) > MAX_KRW:
+            raise forms.ValidationError(_("This amount is over the limit of one trillion won."))
+        return amount
+
+
+class DayField(forms.Field):
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "placeholder": "YYYY-MM-DD"})
+
+    def to_python(self, value: Any) -> date | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            return typed.parse_date(str(value))
+        except ValueError:
+            raise forms.ValidationError(_("Enter a real date with the year first, such as 26.1.5.")) from None
+
+
+class BusinessNumberField(forms.CharField):
+    widget = forms.TextInput(attrs={"inputmode": "numeric", "placeholder": "000-00-00000"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return spell_business_number(value or "")
+
+    def to_python(self, value: Any) -> str:
+        number = re.sub(r"[-–. ]", "", typed.plain(super().to_python(value) or ""))
+        if number and not business_number.is_valid(number):
+            raise forms.ValidationError(_("This is not a valid business number. Check its ten digits."))
+        return number

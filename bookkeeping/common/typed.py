@@ -1,0 +1,39 @@
+"""Amounts, dates and text as people type them. Each parser raises ValueError."""
+
+import re
+import unicodedata
+from datetime import date
+
+_MINUS = str.maketrans("−–—△▲", "-----")
+_WON = re.compile(r"(-?)[₩\\]?(-?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.00?)?(?:원|won|krw)?", re.IGNORECASE)
+_DATES = (
+    re.compile(r"([0-9]{4}|[0-9]{2}) ?[-./년 ] ?([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?"),
+    re.compile(r"([0-9]{4}|[0-9]{2})([0-9]{2})([0-9]{2})"),
+)
+
+
+def clean_text(text: str) -> str:
+    """One line in NFC: macOS writes Hangul as separate letters, which no search would find."""
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
+
+
+def plain(text: str) -> str:
+    """Full-width digits and signs as their ASCII forms."""
+    return unicodedata.normalize("NFKC", clean_text(text))
+
+
+def parse_won(text: str) -> int:
+    """``12.000`` and ``1,20`` are refused: either could be meant two ways."""
+    match = _WON.fullmatch(plain(text).translate(_MINUS).replace(" ", ""))
+    if not match or (match[1] and match[2]):
+        raise ValueError(f"not an amount in won: {text!r}")
+    return int(match[1] + match[2] + match[3].replace(",", ""))
+
+
+def parse_date(text: str) -> date:
+    """The year comes first, as everywhere in Korea."""
+    for pattern in _DATES:
+        if match := pattern.fullmatch(plain(text)):
+            year, month, day = map(int, match.groups())
+            return date(year + 2000 if len(match[1]) == 2 else year, month, day)
+    raise ValueError(f"not a date: {text!r}")

@@ -1,0 +1,57 @@
+"""What an entry says, apart from what the server adds: its id, time, shop and user."""
+
+from datetime import date, time
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from extraction.schema import AdjustmentKind, Category, Evidence, Kind, PaymentMethod
+
+SIGNED_FIELDS = ("total_krw", "supply_krw", "vat_krw", "tax_free_krw")
+
+
+class Line(BaseModel):
+    """An item, or an adjustment such as a discount."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: Literal["item"] | AdjustmentKind = "item"
+    name: str = ""
+    quantity: float | None = None
+    unit_price_krw: int | None = None
+    amount_krw: int
+    tax_free: bool = False
+
+
+class EntryValues(BaseModel):
+    """A refund's amounts are positive here, as on its slip. Revisions store this, so a new field needs a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: Kind = "purchase"
+    total_krw: int = Field(ge=0, strict=True)
+    purchased_on: date
+    purchased_time: time | None = None
+    merchant: str = ""
+    business_number: str = ""
+    category: Category = "other"
+    supply_krw: int | None = Field(None, ge=0)
+    vat_krw: int | None = Field(None, ge=0)
+    tax_free_krw: int | None = Field(None, ge=0)
+    payment_method: PaymentMethod | Literal[""] = ""
+    evidence: Evidence = "plain"
+    approval_number: str = ""
+    original_approval_number: str = ""
+    card_last4: str = ""
+    memo: str = ""
+    lines: list[Line] = []
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.kind == "refund" else 1
+
+    @property
+    def itemised_krw(self) -> int | None:
+        """Items plus adjustments, or None without items."""
+        has_items = any(line.kind == "item" for line in self.lines)
+        return sum(line.amount_krw for line in self.lines) if has_items else None

@@ -1,0 +1,52 @@
+"""The confirmation form's round trip, shared by the owner's screen and the staff page."""
+
+from typing import Any
+
+from django.http import QueryDict
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger.forms import EntryForm
+from bookkeeping.ledger.models import Entry
+from bookkeeping.receipts import drafts, posting, questions
+from bookkeeping.receipts.models import Receipt, Status
+from bookkeeping.shops.models import User
+
+
+class Confirmation:
+    def __init__(self, receipt: Receipt, data: QueryDict | None) -> None:
+        self.receipt = receipt
+        self.answered = data.getlist("answered") if data else []
+        self.form = EntryForm(data, initial=self._initial())
+        self.doubts = receipt.doubts if receipt.status == Status.CONFIRM else []
+        self.asks_again = False
+
+    def save(self, user: User) -> Entry | None:
+        """None if the form has errors or new questions to show."""
+        if not self.form.is_valid():
+            return None
+        try:
+            return posting.confirm(self.receipt, self.form.values(), user=user, answered=self.answered)
+        except posting.UnansweredError as unanswered:
+            self.doubts, self.asks_again = unanswered.findings, True
+        except RefusedError as refusal:
+            self.form.add_error(None, str(refusal))
+        return None
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "form": self.form,
+            "questions": questions.ask(self.receipt, self.doubts, self.answered),
+            "in_doubt": questions.fields_in_doubt(self.doubts),
+            "asks_again": self.asks_again,
+        }
+
+    def _initial(self) -> dict[str, Any]:
+        if self.receipt.reading is None:
+            return {}
+        result = self.receipt.reading.result
+        initial = drafts.draft(result.receipt)
+        if self.receipt.status != Status.CONFIRM and not result.items_clear:
+            initial["lines"] = []  # half-read lines would only contradict the total that is typed in
+        if any(doubt.code == "foreign_currency" for doubt in self.receipt.doubts):
+            initial |= {"total_krw": None, "supply_krw": None, "vat_krw": None, "tax_free_krw": None, "lines": []}
+        return initial

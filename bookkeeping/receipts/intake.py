@@ -1,0 +1,92 @@
+"""Taking a file in: store it, commit a queued row, wake a worker."""
+
+import hashlib
+import uuid
+from dataclasses import dataclass
+from typing import IO, Any, NamedTuple
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.typed import clean_text
+from bookkeeping.receipts import lifecycle, queue, wording
+from bookkeeping.receipts.models import HOLDS_ITS_BYTES, Closed, Receipt, Upload
+from bookkeeping.shops.models import Shop, User
+from extraction import imaging
+from extraction.errors import BadFileError
+
+MAX_FILES = 200
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A file that passed the cheap checks."""
+
+    name: str
+    data: bytes
+    info: imaging.FileInfo
+    sha256: str
+
+
+class Received(NamedTuple):
+    receipt: Receipt
+    is_new: bool
+
+
+def inspect(name: str, file: IO[Any]) -> Incoming:
+    data = file.read(imaging.MAX_FILE_BYTES + 1)
+    try:
+        info = imaging.inspect_file(data)
+    except BadFileError as error:
+        raise RefusedError(wording.failure(error.code, error.message)) from error
+    return Incoming(clean_text(name)[-255:], data, info, hashlib.sha256(data).hexdigest())
+
+
+def start_upload(shop: Shop, *, user: User) -> Upload:
+    return Upload.objects.create(shop=shop, user=user)
+
+
+def check_room(upload: Upload, *, more: int) -> None:
+    if upload.receipts.filter(parent=None).count() + more > MAX_FILES:
+        raise RefusedError(too_many_files())
+
+
+def too_many_files() -> str:
+    return _("One upload can hold up to %(limit)s files.") % {"limit": MAX_FILES}
+
+
+@transaction.atomic
+def receive(
+    upload: Upload, incoming: Incoming, *, user: User, parent: Receipt | None = None, is_sample: bool = False
+) -> Received:
+    """The same bytes twice are one receipt."""
+    shop = lifecycle.lock_shop(upload.shop_id)
+    if existing := shop.receipts.filter(HOLDS_ITS_BYTES, sha256=incoming.sha256).first():
+        return Received(existing, is_new=False)
+    stored = default_storage.save(f"receipts/{shop.pk}/{uuid.uuid4().hex}", ContentFile(incoming.data))
+    receipt = upload.receipts.create(
+        shop=shop,
+        uploaded_by=user,
+        parent=parent,
+        is_sample=is_sample,
+        file=stored,
+        name=incoming.name,
+        sha256=incoming.sha256,
+        media_type=incoming.info.media_type,
+        pages=incoming.info.pages,
+    )
+    queue.wake_on_commit(receipt.pk)
+    return Received(receipt, is_new=True)
+
+
+@transaction.atomic
+def replace_photo(receipt: Receipt, incoming: Incoming, *, user: User) -> Receipt:
+    """The old photo is kept, closed."""
+    receipt = lifecycle.close(receipt, Closed.REPLACED)
+    new, is_new = receive(receipt.upload, incoming, user=user, parent=receipt)
+    if not is_new:
+        raise RefusedError(_("This photo was uploaded before. Take a new one."))
+    return new

@@ -1,0 +1,108 @@
+"""Claim, lease and sweep. The row is the truth; a message may be lost, late or doubled."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from bookkeeping.celery import app
+from bookkeeping.receipts.models import Receipt, ReceiptQuerySet, Status
+
+logger = logging.getLogger(__name__)
+
+READ_TASK = "jangbu.read_receipt"
+MAX_TRIES = 5
+RESEND_AFTER = timedelta(seconds=45)
+LONGEST_READING_SECONDS = 15 * 60
+
+
+@dataclass(frozen=True)
+class Claim:
+    receipt_id: int
+    attempt: int
+    tries: int
+
+    def row(self) -> ReceiptQuerySet:
+        """Empty once the claim has been lost, so that every write through it is guarded."""
+        return Receipt.objects.filter(pk=self.receipt_id, attempt=self.attempt, status=Status.READING)
+
+
+def wake_on_commit(receipt_id: int) -> None:
+    transaction.on_commit(lambda: _wake(receipt_id))
+
+
+def _wake(receipt_id: int) -> bool:
+    try:
+        app.send_task(READ_TASK, args=[receipt_id], ignore_result=True)
+        Receipt.objects.filter(pk=receipt_id, status=Status.QUEUED).update(sent_at=timezone.now())
+    except Exception:
+        logger.exception("Receipt %s could not be sent to a worker; the sweeper will send it.", receipt_id)
+        return False
+    return True
+
+
+@transaction.atomic
+def claim(receipt_id: int) -> Claim | None:
+    row = Receipt.objects.filter(pk=receipt_id)
+    taken = row.filter(status=Status.QUEUED, due_at__lte=timezone.now()).update(
+        status=Status.READING, attempt=F("attempt") + 1, tries=F("tries") + 1, lease_until=_lease_end(), step=""
+    )
+    return Claim(receipt_id, *row.values_list("attempt", "tries").get()) if taken else None
+
+
+@contextmanager
+def lease_kept(held: Claim) -> Iterator[None]:
+    """Renewed from a thread, so the lease can be short (a quick resume) though one step may be long."""
+    done, deadline = threading.Event(), time.monotonic() + LONGEST_READING_SECONDS
+
+    def renew() -> None:
+        while not done.wait(settings.LEASE_SECONDS / 4) and time.monotonic() < deadline:
+            try:
+                held.row().update(lease_until=_lease_end())
+            except DatabaseError:
+                logger.warning("The lease on receipt %s could not be renewed.", held.receipt_id)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def fail(rows: ReceiptQuerySet, code: str, detail: str = "") -> None:
+    rows.update(status=Status.FAILED, outcome=Status.FAILED, failure=code, failure_detail=detail)
+
+
+def try_later(held: Claim, detail: str) -> None:
+    if held.tries >= MAX_TRIES:
+        fail(held.row(), "error", detail)
+    else:
+        due_at = timezone.now() + timedelta(seconds=2**held.tries)
+        held.row().update(status=Status.QUEUED, due_at=due_at, sent_at=None)
+
+
+def sweep() -> None:
+    """Takes back the receipts of dead workers, and sends for every receipt that nobody has picked up."""
+    now = timezone.now()
+    expired = Receipt.objects.filter(status=Status.READING, lease_until__lt=now)
+    fail(expired.filter(tries__gte=MAX_TRIES), "interrupted")
+    expired.update(status=Status.QUEUED, sent_at=None)
+    unsent = Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER)
+    due = Receipt.objects.filter(unsent, status=Status.QUEUED, due_at__lte=now).order_by("pk")
+    for receipt_id in list(due.values_list("pk", flat=True)):
+        if not _wake(receipt_id):
+            return
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)

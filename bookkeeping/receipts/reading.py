@@ -1,0 +1,59 @@
+"""A worker's job: read one receipt, and record what came of it. No transaction spans the reading itself."""
+
+import logging
+
+from django.conf import settings
+from django.db import transaction
+
+from bookkeeping.receipts import lifecycle, posting, queue
+from bookkeeping.receipts.models import Receipt
+from extraction import pipeline
+from extraction.errors import BadFileError, EngineUnavailableError
+
+logger = logging.getLogger(__name__)
+
+
+def read(receipt_id: int) -> None:
+    held = queue.claim(receipt_id)
+    if held is None:
+        return
+
+    def show_progress(step: str) -> None:
+        held.row().update(step=step)
+
+    try:
+        with queue.lease_kept(held):
+            data = Receipt.objects.get(pk=receipt_id).read_bytes()
+            record(held, pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress))
+    except BadFileError as error:
+        queue.fail(held.row(), error.code, error.message)
+    except EngineUnavailableError as error:
+        logger.error("%s", error)
+        queue.fail(held.row(), "engine_unavailable", str(error))
+    except Exception as error:
+        logger.exception("Reading receipt %s failed on try %s.", receipt_id, held.tries)
+        queue.try_later(held, type(error).__name__)
+
+
+@transaction.atomic
+def record(held: queue.Claim, extraction: pipeline.Extraction) -> None:
+    """The reading, the status and the entry are written together, or not at all."""
+    if shop_id := held.row().values_list("shop_id", flat=True).first():
+        lifecycle.lock_shop(shop_id)
+    receipt = held.row().select_for_update().first()
+    if receipt is None:
+        return
+    made = extraction.model_dump(mode="json")
+    receipt.reading = receipt.readings.create(
+        engine=extraction.engine,
+        reader=extraction.reader,
+        schema_version=extraction.document.schema_version,
+        decision=extraction.decision,
+        document=made["document"],
+        findings=made["findings"],
+        details=made["reading"],
+        rotations=[page.rotation for page in extraction.pages],
+        seconds=extraction.seconds,
+        ocr_pages=made["pages"],
+    )
+    posting.settle(receipt, extraction.reading.receipt, extraction.findings)

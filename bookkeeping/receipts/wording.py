@@ -1,0 +1,115 @@
+"""Findings and failures in the reader's language."""
+
+from datetime import date
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext
+from django.utils.translation import gettext_noop as _
+
+from bookkeeping.common.filters import won
+from extraction.findings import Finding
+
+# code: (the question or a short title, the facts)
+FINDINGS = {
+    "no_receipt": (_("No receipt in the picture"), _("Photograph the receipt so that it fills the frame.")),
+    "image_unclear": (_("The print is too blurred or small"), _("Move closer, in good light, and hold still.")),
+    "total_illegible": (
+        _("The total cannot be read"),
+        _("It is blurred, covered or out of frame. Lay the receipt flat and photograph all of it."),
+    ),
+    "items_mismatch": (
+        _("Which amount is right?"),
+        _("Items %(items_krw)s, total %(total_krw)s: they differ by %(difference_krw)s."),
+    ),
+    "total_not_printed": (_("What did it come to?"), _("No total is printed, and not every item was read clearly.")),
+    "total_unsupported": (_("Is the total right?"), _("Nothing else on the receipt supports %(total_krw)s.")),
+    "total_ambiguous": (_("Which amount is right?"), _("The total could be %(total_krw)s or %(other_krw)s.")),
+    "vat_mismatch": (
+        _("Which amount is right?"),
+        _("The tax lines add up to %(sum_krw)s, but the total is %(total_krw)s."),
+    ),
+    "vat_implausible": (_("Is the VAT right?"), _("VAT of %(vat_krw)s does not fit a total of %(total_krw)s.")),
+    "tenders_mismatch": (
+        _("Which amount is right?"),
+        _("Payments add up to %(paid_krw)s, but the total is %(total_krw)s."),
+    ),
+    "date_missing": (_("When was this bought?"), _("No date could be read. Enter it below.")),
+    "date_in_future": (_("When was this bought?"), _("The date was read as %(date)s, which is in the future.")),
+    "date_unclear": (_("Is the date right?"), _("It looks like %(date)s, but the print is not clear.")),
+    "date_ambiguous": (_("Which date is right?"), _("The date could be %(date)s or %(other_date)s.")),
+    "kind_unclear": (_("A purchase or a refund?"), _("The receipt could be either.")),
+    "several_purchases": (
+        _("Is this more than one receipt?"),
+        _("The file seems to hold %(count)s receipts. Split it so that each is booked."),
+    ),
+    "foreign_currency": (_("What did it cost in won?"), _("The amounts may be in another currency.")),
+    "not_a_payment": (
+        _("Was this really paid?"),
+        _("It looks like a quotation, an order ticket or a card hold, not a payment."),
+    ),
+    "refund_needs_v3": (_("A purchase or a refund?"), _("This looks like a refund.")),
+    "total_from_items": (_("No printed total"), _("The sum of the items, %(items_krw)s, is used.")),
+    "items_unreadable": (_("Some items were not read"), _("The total rests on other lines of the receipt.")),
+    "business_number_invalid": (_("No business number"), _("The number read was not valid and was left out.")),
+    "vat_unclear": (_("No VAT figure"), _("The tax lines were not read clearly and were left out.")),
+    "date_old": (_("Is the date right?"), _("%(date)s is over 18 months ago. Check the year on the receipt.")),
+    "own_shop": (
+        _("Is this your own sales slip?"),
+        _("The seller seems to be your shop. A sale must not be booked as an expense."),
+    ),
+    "likely_duplicate": (
+        _("Is this already in the ledger?"),
+        _("An entry of %(total_krw)s on %(date)s looks like the same purchase."),
+    ),
+    "refund_above_purchase": (
+        _("Is the refund right?"),
+        _("The refund is %(total_krw)s, but only %(left_krw)s of the purchase is left to refund."),
+    ),
+}
+
+FAILURES = {
+    "empty": _("The file is empty."),
+    "too_large": _("The file is over the limit of 30 MB."),
+    "too_many_pixels": _("The image is over the limit of 120 megapixels."),
+    "too_many_pages": _("The file is over the limit of 20 pages."),
+    "unsupported": _("This is not a JPEG, PNG, WebP, HEIC, TIFF or PDF file."),
+    "damaged": _("The file is damaged or incomplete. Save or send it again."),
+    "locked": _("The PDF is locked with a password. Save a copy without one."),
+    "engine_unavailable": _("The text reader is not installed properly on this server."),
+    "interrupted": _("Reading was interrupted several times."),
+    "error": _("Something went wrong each time that it was read."),
+}
+
+SUPPORT = {
+    "items": _("The items add up to the total"),
+    "tax": _("The tax lines add up to the total"),
+    "tenders": _("The payments add up to the total"),
+    "discount": _("The subtotal less discounts is the total"),
+    "repeated": _("The total is printed again on another line"),
+    "exact_text": _("The PDF's own text was read"),
+}
+
+
+def title(finding: Finding) -> str:
+    return gettext(FINDINGS[finding.code][0]) if finding.code in FINDINGS else gettext("Please check this receipt")
+
+
+def facts(finding: Finding) -> str:
+    try:
+        return gettext(FINDINGS[finding.code][1]) % {name: spell(name, value) for name, value in finding.values.items()}
+    except KeyError:
+        return finding.message
+
+
+def spell(name: str, value: int | str) -> str:
+    if name.endswith("_krw"):
+        return won(int(value))
+    return date_format(date.fromisoformat(str(value))) if name.endswith("date") else str(value)
+
+
+def failure(code: str, fallback: str = "") -> str:
+    return gettext(FAILURES[code]) if code in FAILURES else fallback
+
+
+def support(code: str) -> str:
+    return gettext(SUPPORT.get(code, code))

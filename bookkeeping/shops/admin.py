@@ -1,0 +1,70 @@
+from typing import TYPE_CHECKING, Any
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from bookkeeping.common.fields import BusinessNumberField
+from bookkeeping.shops.models import Membership, Shop, User
+
+if TYPE_CHECKING:
+    ModelAdmin = admin.ModelAdmin[Any]
+    TabularInline = admin.TabularInline[Any, Any]
+else:
+    ModelAdmin, TabularInline = admin.ModelAdmin, admin.TabularInline
+
+
+class KeptAdmin(ModelAdmin):
+    """For rows that only the services make, and that nobody deletes."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class MemberInline(TabularInline):
+    model = Membership
+    autocomplete_fields = ["user"]
+    extra = 0
+
+
+@admin.register(Shop)
+class ShopAdmin(KeptAdmin):
+    list_display = ["name", "id", "business_number", "created_at"]
+    search_fields = ["name", "business_number"]
+    inlines = [MemberInline]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
+        if db_field.name == "business_number":
+            return BusinessNumberField(label=db_field.verbose_name, required=False)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+
+@admin.register(User)
+class UserAdmin(KeptAdmin):
+    list_display = ["email", "is_active", "is_staff", "last_login"]
+    search_fields = ordering = ["email"]
+    fields = ["email", "is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
+    filter_horizontal = ["groups", "user_permissions"]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()  # or the old one would still sign in
+
+
+@admin.register(LogEntry)
+class StaffLogAdmin(KeptAdmin):
+    list_display = ["action_time", "user", "content_type", "object_repr", "action"]
+    list_filter = ["content_type", ("user", admin.RelatedOnlyFieldListFilter)]
+
+    @admin.display(description=_("Action"))
+    def action(self, entry: LogEntry) -> str:
+        return entry.get_change_message()
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,97 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+    def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(email=email.strip(), **fields)
+        user.set_password(password)
+        user.full_clean()
+        user.save()
+        return user
+
+    def create_superuser(self, email: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(email, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    email = models.EmailField(_("Email"), unique=True)
+    is_active = models.BooleanField(_("May sign in"), default=True)
+    is_staff = models.BooleanField(_("May open the staff pages"), default=False)
+    created_at = models.DateTimeField(_("Created"), auto_now_add=True)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects: ClassVar[UserManager] = UserManager()
+
+    class Meta:
+        verbose_name = _("Account")
+        verbose_name_plural = _("Accounts")
+        constraints = [models.CheckConstraint(condition=models.Q(email=Lower("email")), name="email_is_lower_case")]
+
+    def clean(self) -> None:
+        self.email = self.email.lower()
+
+
+class Shop(models.Model):
+    name = models.CharField(_("Shop name"), max_length=100)
+    business_number = models.CharField(_("Business number"), max_length=10, blank=True)
+    created_at = models.DateTimeField(_("Created"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("Shop")
+        verbose_name_plural = _("Shops")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.TextChoices):
+    OWNER = "owner", _("Owner")
+    EMPLOYEE = "employee", _("Employee (uploads only)")
+    ACCOUNTANT = "accountant", _("Accountant (reads only)")
+
+
+RIGHTS: dict[str, frozenset[str]] = {
+    Role.OWNER: frozenset({"upload", "read_books", "edit_books", "manage"}),
+    Role.EMPLOYEE: frozenset({"upload"}),
+    Role.ACCOUNTANT: frozenset({"read_books"}),
+}
+
+
+class Membership(models.Model):
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="memberships", verbose_name=_("Shop"))
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships", verbose_name=_("Account"))
+    role = models.CharField(_("Role"), max_length=20, choices=Role)
+
+    class Meta:
+        verbose_name = _("Member")
+        verbose_name_plural = _("Members")
+        constraints = [models.UniqueConstraint(fields=["shop", "user"], name="one_role_a_shop")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.get_role_display()})"
+
+    @property
+    def rights(self) -> frozenset[str]:
+        return RIGHTS[self.role]
+
+
+class Invitation(models.Model):
+    """Joining takes the link, not just the address: nothing proves that an account's address is its holder's."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="invitations")
+    email = models.EmailField()
+    role = models.CharField(max_length=20, choices=Role)
+    token_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.email

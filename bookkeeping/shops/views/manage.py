@@ -1,0 +1,101 @@
+"""A shop's settings and members."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from bookkeeping.shops import accounts, services
+from bookkeeping.shops.access import ShopRequest, shop_view
+from bookkeeping.shops.forms import InviteForm, RoleForm, ShopForm
+from bookkeeping.shops.models import Role
+
+
+@login_required
+def shop_list(request: ShopRequest) -> HttpResponse:
+    form = ShopForm(request.POST or None)
+    if form.is_valid():
+        return redirect("shop", services.create_shop(owner=request.user, **form.cleaned_data).pk)
+    memberships = request.user.memberships.select_related("shop").order_by("shop__name")
+    return render(request, "shops/list.html", {"memberships": memberships, "form": form})
+
+
+@shop_view("manage")
+def shop_settings(request: ShopRequest) -> HttpResponse:
+    form = ShopForm(request.POST or None, initial=vars(request.shop))
+    if form.is_valid():
+        services.update_shop(request.shop, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("shop_settings", request.shop.pk)
+    return _settings_page(request, form=form)
+
+
+@shop_view("manage")
+@require_POST
+@never_cache
+def invite(request: ShopRequest) -> HttpResponse:
+    form = InviteForm(request.POST)
+    if not form.is_valid():
+        return _settings_page(request, invite_form=form)
+    token = services.invite(request.shop, **form.cleaned_data)
+    note = _("Send this invitation link to %(email)s. It works once, for 7 days.") % form.cleaned_data
+    return _settings_page(request, link=_link(request, reverse("join", args=[token])), link_note=note)
+
+
+@shop_view("manage")
+@require_POST
+def withdraw_invitation(request: ShopRequest, invitation_id: int) -> HttpResponse:
+    services.withdraw_invitation(get_object_or_404(request.shop.invitations, pk=invitation_id))
+    return redirect("shop_settings", request.shop.pk)
+
+
+@shop_view("manage")
+@require_POST
+def change_role(request: ShopRequest, member_id: int) -> HttpResponse:
+    member, form = get_object_or_404(request.shop.memberships, pk=member_id), RoleForm(request.POST)
+    if form.is_valid():
+        services.change_role(member, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+    return redirect("shop" if member.user == request.user else "shop_settings", request.shop.pk)
+
+
+@shop_view("manage")
+@require_POST
+def remove_member(request: ShopRequest, member_id: int) -> HttpResponse:
+    member = get_object_or_404(request.shop.memberships, pk=member_id)
+    services.remove_member(member)
+    messages.success(request, _("%(email)s is no longer a member.") % {"email": member.user.email})
+    return redirect("home") if member.user == request.user else redirect("shop_settings", request.shop.pk)
+
+
+@shop_view("manage")
+@require_POST
+@never_cache
+def password_link(request: ShopRequest, member_id: int) -> HttpResponse:
+    user = get_object_or_404(request.shop.memberships, pk=member_id).user
+    if not accounts.may_reset_password(of=user, by=request.user):
+        raise PermissionDenied
+    note = _("Send this password link to %(email)s. It works once, for 3 days.") % {"email": user.email}
+    return _settings_page(request, link=_link(request, accounts.password_path(user)), link_note=note)
+
+
+def _link(request: ShopRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def _settings_page(request: ShopRequest, **context: object) -> HttpResponse:
+    members = request.shop.memberships.select_related("user").order_by("pk")
+    defaults = {
+        "form": ShopForm(initial=vars(request.shop)),
+        "invite_form": InviteForm(),
+        "members": [(each, accounts.may_reset_password(of=each.user, by=request.user)) for each in members],
+        "invitations": request.shop.invitations.order_by("pk"),
+        "roles": Role.choices,
+    }
+    return render(request, "shops/settings.html", defaults | context)

@@ -1,0 +1,27 @@
+from allauth.account.decorators import secure_admin_login
+from allauth.account.models import EmailAddress
+from django.contrib import admin
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path
+from django.utils.translation import gettext_lazy as _
+from django.views.i18n import set_language
+
+admin.site.unregister(EmailAddress)
+admin.site.site_header = admin.site.site_title = _("Jangbu staff")
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    connection.ensure_connection()
+    return HttpResponse("ok", content_type="text/plain")
+
+
+urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("language/", set_language, name="set_language"),
+    path("admin/", admin.site.urls),
+    path("", include("bookkeeping.shops.urls")),
+    path("", include("bookkeeping.reports.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
+]

@@ -1,0 +1,115 @@
+// The entry form: one-tap answers, editable lines with a running sum, and the keyboard.
+
+// Only for the running sum; the server parses what is saved.
+function parseWon(text) {
+  const digits = text.normalize("NFKC").replace(/[−–—△▲]/, "-").replace(/[\s,원₩\\]/g, "");
+  return /^-?\d+$/.test(digits) ? Number(digits) : null;
+}
+
+const grouped = (amount) => amount.toLocaleString("en-US");
+
+function setUpLines(form) {
+  const section = form.querySelector("[data-lines]");
+  const rows = section.querySelector("[data-rows]");
+  const addButton = section.querySelector("[data-add-line]");
+  const won = (amount) => section.dataset.won.replace("{}", grouped(amount));
+
+  function showSum() {
+    const amounts = [...rows.querySelectorAll("[name$=amount_krw]")].map((input) => parseWon(input.value));
+    const sum = amounts.reduce((a, b) => a + b, 0);
+    const difference = Math.abs(sum - Math.abs(parseWon(form.elements.total_krw.value)));
+    const differs = difference > Number(section.dataset.tolerance);
+    const box = section.querySelector(".sum");
+    box.hidden = amounts.every((amount) => amount === null);
+    box.classList.toggle("differs", differs);
+    box.querySelector("[data-sum]").textContent = won(sum);
+    box.querySelector("[data-verdict]").textContent = differs
+      ? section.dataset.differs.replace("{}", won(difference))
+      : section.dataset.agrees;
+    for (const choice of form.querySelectorAll("[data-item-sum]")) {
+      choice.dataset.value = sum;
+      choice.disabled = box.hidden || sum < 0;
+      choice.querySelector("b").textContent = won(sum);
+    }
+  }
+
+  addButton.addEventListener("click", () => {
+    const count = form.elements["lines-TOTAL_FORMS"];
+    rows.insertAdjacentHTML("beforeend", section.querySelector("template").innerHTML.replaceAll("__prefix__", count.value));
+    count.value = Number(count.value) + 1;
+    rows.lastElementChild.querySelector("[name$=name]").focus();
+  });
+  rows.addEventListener("click", ({ target }) => {
+    const line = target.closest("[data-remove-line]")?.closest(".line");
+    if (!line) return;
+    for (const input of line.querySelectorAll("input")) input.value = "";
+    line.hidden = true;
+    addButton.focus();
+    showSum();
+  });
+  form.addEventListener("input", showSum);
+  showSum();
+}
+
+function setUpQuestions(form) {
+  const questions = [...form.querySelectorAll("[data-question]")];
+  const isAnswered = (question) => question.querySelector("[aria-pressed=true], :checked");
+
+  function ask(question) {
+    for (const choice of form.querySelectorAll("[data-digit]")) {
+      delete choice.dataset.digit;
+      delete choice.dataset.key;
+    }
+    question.querySelectorAll("[data-sets]").forEach((choice, index) => {
+      Object.assign(choice.dataset, { digit: index + 1, key: `Digit${index + 1} Numpad${index + 1}` });
+    });
+  }
+
+  form.addEventListener("click", ({ target }) => {
+    const choice = target.closest("[data-sets]");
+    if (!choice) return;
+    const { sets, value } = choice.dataset;
+    form.elements[sets].value = sets.endsWith("_krw") ? grouped(Number(value)) : value;
+    form.dispatchEvent(new Event("input"));
+    for (const other of choice.parentElement.children) other.setAttribute("aria-pressed", other === choice);
+    const open = questions.find((question) => !isAnswered(question));
+    if (!open) return form.requestSubmit();
+    ask(open);
+    open.focus();
+  });
+
+  if (questions.length) ask(questions[0]);
+  // Never a button: a key that is still held from the last receipt must not post this one.
+  const wrong = form.querySelector("[aria-invalid=true]");
+  const empty = [form.elements.total_krw, form.elements.purchased_on].find((input) => !input.value);
+  if (wrong) wrong.focus();
+  else if (matchMedia("(pointer: fine)").matches) (empty ?? questions[0])?.focus({ preventScroll: true });
+}
+
+function setUpKeys(form) {
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.repeat) return event.preventDefault();
+    if (event.ctrlKey || event.metaKey) {
+      event.preventDefault();
+      form.requestSubmit();
+    } else if (event.target.matches(".line input")) {
+      // In a table of lines, Enter is expected to move on, not to save.
+      event.preventDefault();
+      const stops = [...form.querySelectorAll(".line:not([hidden]) input:not([type=hidden]), [data-add-line]")];
+      stops[stops.indexOf(event.target) + 1].focus();
+    }
+  });
+  // A second tap would otherwise be answered with "already dealt with" instead of the next receipt.
+  let sentAt = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < 2000) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+}
+
+for (const form of document.querySelectorAll("[data-entry-form]")) {
+  setUpLines(form);
+  setUpQuestions(form);
+  setUpKeys(form);
+}

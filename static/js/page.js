@@ -1,0 +1,30 @@
+// Small behaviours that any page asks for with a data attribute.
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
+});
+
+document.addEventListener("click", (event) => {
+  const menu = document.querySelector("details.menu");
+  if (menu && !menu.contains(event.target)) menu.open = false;
+
+  const button = event.target.closest("button");
+  const { ask, submits, copy, done } = button?.dataset ?? {};
+  if (ask && !confirm(ask)) event.preventDefault();
+  if (submits) document.getElementById(submits).requestSubmit();
+  if (copy) {
+    document.getElementById(copy).select();
+    // navigator.clipboard does not exist over plain HTTP, which is how a phone reaches a laptop.
+    if (document.execCommand("copy")) button.textContent = done;
+  }
+});
+
+// data-key names physical keys, so that shortcuts work with a Korean keyboard layout switched on.
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !event.code) return;
+  if (event.target.matches("input, select")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  document.querySelector(`[data-key~="${CSS.escape(event.code)}"]`)?.click();
+});
