@@ -17,30 +17,82 @@ class Decision(StrEnum):
 # code: (decision, field, message). A code that allows posting is a remark on the entry.
 CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
     "no_receipt": (Decision.RETAKE, None, "No receipt was found. Photograph the receipt so that it fills the frame."),
-    "image_unclear": (Decision.RETAKE, None, "The print is too blurred or small. Move closer, in good light, and hold still."),
-    "total_illegible": (Decision.RETAKE, "total_krw", "The total is blurred, covered or out of frame. Photograph the whole receipt, flat."),
-    "items_mismatch": (Decision.CONFIRM, "items", "Items {items_krw:,}, total {total_krw:,}: they differ by {difference_krw:,} won."),
-    "total_not_printed": (Decision.CONFIRM, "total_krw", "No total is printed, and the items were not all read clearly."),
-    "total_unsupported": (Decision.CONFIRM, "total_krw", "Nothing else on the receipt supports the total of {total_krw:,} won."),
+    "image_unclear": (
+        Decision.RETAKE,
+        None,
+        "The print is too blurred or small. Move closer, in good light, and hold still.",
+    ),
+    "total_illegible": (
+        Decision.RETAKE,
+        "total_krw",
+        "The total is blurred, covered or out of frame. Photograph the whole receipt, flat.",
+    ),
+    "items_mismatch": (
+        Decision.CONFIRM,
+        "items",
+        "Items {items_krw:,}, total {total_krw:,}: they differ by {difference_krw:,} won.",
+    ),
+    "total_not_printed": (
+        Decision.CONFIRM,
+        "total_krw",
+        "No total is printed, and the items were not all read clearly.",
+    ),
+    "total_unsupported": (
+        Decision.CONFIRM,
+        "total_krw",
+        "Nothing else on the receipt supports the total of {total_krw:,} won.",
+    ),
     "total_ambiguous": (Decision.CONFIRM, "total_krw", "The total could be {total_krw:,} or {other_krw:,} won."),
-    "vat_mismatch": (Decision.CONFIRM, "vat_krw", "The tax lines add up to {sum_krw:,}, but the total is {total_krw:,} won."),
-    "vat_implausible": (Decision.CONFIRM, "vat_krw", "VAT of {vat_krw:,} won does not fit a total of {total_krw:,} won."),
-    "tenders_mismatch": (Decision.CONFIRM, "tenders", "Payments add up to {paid_krw:,}, but the total is {total_krw:,} won."),
+    "vat_mismatch": (
+        Decision.CONFIRM,
+        "vat_krw",
+        "The tax lines add up to {sum_krw:,}, but the total is {total_krw:,} won.",
+    ),
+    "vat_implausible": (
+        Decision.CONFIRM,
+        "vat_krw",
+        "VAT of {vat_krw:,} won does not fit a total of {total_krw:,} won.",
+    ),
+    "tenders_mismatch": (
+        Decision.CONFIRM,
+        "tenders",
+        "Payments add up to {paid_krw:,}, but the total is {total_krw:,} won.",
+    ),
     "date_missing": (Decision.CONFIRM, "purchased_on", "No date of purchase could be read."),
     "date_in_future": (Decision.CONFIRM, "purchased_on", "The date {date} is in the future."),
     "date_unclear": (Decision.CONFIRM, "purchased_on", "The date {date} was not read clearly."),
     "date_ambiguous": (Decision.CONFIRM, "purchased_on", "The date could be {date} or {other_date}."),
     "kind_unclear": (Decision.CONFIRM, "kind", "It is not clear whether this is a purchase or a refund."),
-    "several_purchases": (Decision.CONFIRM, None, "The file seems to hold {count} receipts. Split it so that each is booked."),
+    "several_purchases": (
+        Decision.CONFIRM,
+        None,
+        "The file seems to hold {count} receipts. Split it so that each is booked.",
+    ),
     "foreign_currency": (Decision.CONFIRM, "total_krw", "The amounts may not be in won."),
-    "not_a_payment": (Decision.CONFIRM, None, "This looks like a quotation, an order ticket or a card hold, not a payment."),
-    "handwritten": (Decision.CONFIRM, "total_krw", "The receipt seems to be written by hand, which is not read reliably."),
+    "not_a_payment": (
+        Decision.CONFIRM,
+        None,
+        "This looks like a quotation, an order ticket or a card hold, not a payment.",
+    ),
+    "handwritten": (
+        Decision.CONFIRM,
+        "total_krw",
+        "The receipt seems to be written by hand, which is not read reliably.",
+    ),
     "refund_needs_v3": (Decision.CONFIRM, "kind", "This is a refund, which schema version 2 cannot express."),
-    "total_from_items": (Decision.POST, "total_krw", "No total is printed; the sum of the items, {items_krw:,} won, is used."),
+    "total_from_items": (
+        Decision.POST,
+        "total_krw",
+        "No total is printed; the sum of the items, {items_krw:,} won, is used.",
+    ),
     "items_unreadable": (Decision.POST, "items", "The items could not all be read; the total rests on other lines."),
-    "business_number_invalid": (Decision.POST, "business_number", "The business number fails its checksum and was left out."),
+    "business_number_invalid": (
+        Decision.POST,
+        "business_number",
+        "The business number fails its checksum and was left out.",
+    ),
     "vat_unclear": (Decision.POST, "vat_krw", "The tax lines were not read clearly and were left out."),
-}  # fmt: skip
+}
 
 
 class Finding(BaseModel):

@@ -25,6 +25,17 @@ def _peaks(chances: Floats) -> Iterator[tuple[float, Floats]]:
         start = stop
 
 
+def _without_doubles(peaks: list[tuple[float, Floats]]) -> list[tuple[float, Floats]]:
+    """Two syllables in neighbouring frames are one that the head wavered over."""
+    kept: list[tuple[float, Floats]] = []
+    for frame, chances in peaks:
+        if kept and frame - kept[-1][0] <= 1.5 and min(chances.argmax(), kept[-1][1].argmax()) >= _ASCII_END:
+            kept[-1] = ((frame + kept[-1][0]) / 2, (chances + kept[-1][1]) / 2)
+        else:
+            kept.append((frame, chances))
+    return kept
+
+
 def _char(chances: Floats, frame: float, frames: int) -> Char:
     """Timing is CTC's own affair, so the chance of blank counts against a character only when it nearly wins."""
     inked = chances[1:] / max(float(chances[1:].sum()), 1e-9)
@@ -40,7 +51,7 @@ def decode(own: Floats, stock: Floats) -> list[Char]:
 
     PP-OCR's own reading learnt from real photos but knows no Hangul, where it sees stray letters.
     """
-    mine = list(_peaks(own))
+    mine = _without_doubles(list(_peaks(own)))
     theirs = [(frame, chances) for frame, chances in _peaks(stock) if chances.argmax() != _SPACE]
     ascii_frames = [frame for frame, chances in mine if _SPACE < chances.argmax() < _ASCII_END]
     partners = _pair(ascii_frames, [frame for frame, _ in theirs])
@@ -52,15 +63,15 @@ def decode(own: Floats, stock: Floats) -> list[Char]:
             chances = chances * (1 - weight)
             chances[:_ASCII_END] += other * weight
         elif frame in ascii_frames and ALPHABET[chances.argmax()].isdigit():
-            chances = chances * 0.7
-            chances[0] += 0.3  # only one of the two saw it
+            chances = chances * 0.6
+            chances[0] += 0.4  # only one of the two saw it
         merged.append((frame, chances))
     hangul_frames = [frame for frame, chances in mine if chances.argmax() >= _ASCII_END]
     for index, (frame, chances) in enumerate(theirs):
         clear_of_hangul = all(abs(frame - other) > 2 for other in hangul_frames)
         missed = index not in partners.values() and all(abs(frame - other) >= 1 for other in ascii_frames)
         if missed and clear_of_hangul and chances.max() > 0.8 and ALPHABET[chances.argmax()] in "0123456789,.-:/":
-            merged.append((frame, np.concatenate([[0.3], chances[1:] * 0.7]).astype(np.float32)))
+            merged.append((frame, np.concatenate([[0.4], chances[1:] * 0.6]).astype(np.float32)))
     chars = [_char(chances, frame, len(own)) for frame, chances in sorted(merged, key=lambda pair: pair[0])]
     inked = [index for index, char in enumerate(chars) if char.text != " "]
     return chars[inked[0] : inked[-1] + 1] if inked else []

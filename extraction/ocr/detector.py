@@ -37,7 +37,7 @@ def find_strips(gray: Pixels, zoom: float = 1.0) -> list[Strip]:
         window = np.s_[top : top + height, left : left + width]
         rows, columns = np.nonzero(labels[window] == label)
         if area >= 8 and min(width, height) >= 2 and heat[window][rows, columns].mean() >= _MIN_SCORE:
-            blobs.append((np.stack([columns + left, rows + top], 1).astype(np.float32) + 0.5) * scale - 0.5)
+            blobs.append(((np.stack([columns + left, rows + top], 1) + 0.5) * scale - 0.5).astype(np.float32))
     return [_fit(blob, way, float(scale.mean())) for blob, way in zip(blobs, _directions(blobs), strict=True)]
 
 

@@ -1,15 +1,11 @@
 """Turn a page upright and find its lines; both engines start here."""
 
 from dataclasses import dataclass
-from functools import cache
 
-import cv2
 import numpy as np
-import onnxruntime
 from PIL import Image
 
-from extraction.ocr import onnx_models
-from extraction.ocr.alphabet import normalise
+from extraction.ocr.alphabet import ALPHABET
 from extraction.ocr.backbone import run_backbone
 from extraction.ocr.blots import find_blots
 from extraction.ocr.detector import find_strips
@@ -19,7 +15,8 @@ from extraction.ocr.untangling import untangle
 
 _MAX_LINES = 1500
 _SMALL_PRINT = 0.45  # of the frame's area, below which the print is searched again on its own
-_DIGIT_CLASSES = [ord(char) - 31 for char in "123457,"]  # not 0, 6, 8 or 9, which read as well upside down
+_AMOUNT_ASPECT = 3.0
+_DIGIT_CLASSES = [ALPHABET.index(char) for char in "23457,"]  # the others read as well upside down
 
 
 @dataclass(frozen=True)
@@ -69,23 +66,15 @@ def _closer_look(gray: Pixels, strips: list[Strip]) -> list[Strip]:
     return [strip.moved(left, top) for strip in find_strips(window)]
 
 
-@cache
-def _direction_session() -> onnxruntime.InferenceSession:
-    return onnx_models.open_session(onnx_models.stock_model(onnx_models.DIRECTION))
-
-
 def _is_upside_down(gray: Pixels, strips: list[Strip]) -> bool:
-    """A small classifier settles most pages; when it wavers, the way that shows more digits wins."""
-    lines = [strip for strip in strips if 2.5 < strip.length / strip.height < 12 and not strip.tangled]
-    crops = [strip.crop(gray) for strip in lines[:: max(1, len(lines) // 12)]]
-    if not crops:
-        return False
-    batch = np.stack([cv2.resize(normalise(crop[:, :192]), (192, 48)) for crop in crops]).astype(np.float32)
-    flipped = _direction_session().run(None, {"x": np.repeat(batch[:, None] / 127.5 - 1, 3, 1)})[0][:, 1].mean()
-    if flipped < 0.25:
-        return False
-    upright, turned = (
-        sum(float((run_backbone(crop[::way, ::way])[1][:, _DIGIT_CLASSES] > 0.9).sum()) for crop in crops)
-        for way in (1, -1)
-    )
-    return turned > upright if abs(turned - upright) > 3 else bool(flipped > 0.6)
+    """Read short lines both ways up until one way has clearly shown more digits."""
+    lines = [strip for strip in strips if strip.length > 1.5 * strip.height and not strip.tangled]
+    lines.sort(key=lambda strip: abs(strip.length / strip.height - _AMOUNT_ASPECT))
+    lead = 0
+    for strip in lines[:30]:
+        crop = strip.crop(gray)[:, :320]
+        upright, turned = (int((run_backbone(crop[::way, ::way])[1][:, _DIGIT_CLASSES] > 0.9).sum()) for way in (1, -1))
+        lead += upright - turned
+        if lead >= 6 or lead <= -10:
+            break
+    return lead < -1

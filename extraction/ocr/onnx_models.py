@@ -2,6 +2,7 @@
 
 import hashlib
 from importlib.metadata import distribution
+from pathlib import Path
 
 import onnxruntime
 
@@ -9,19 +10,17 @@ from extraction.errors import EngineUnavailableError
 
 DETECTOR = "PP-OCRv6_det_small.onnx"
 RECOGNISER = "PP-OCRv6_rec_small.onnx"
-DIRECTION = "ch_ppocr_mobile_v2.0_cls_mobile.onnx"
 
 # The Hangul head fits one backbone only, and another would misread without any error.
 _SHA256 = {
     DETECTOR: "090f04abcd9d9a7498bc4ebf677e4cb9bdce1fe4197ddb7e529f1ef44e1ff94f",
     RECOGNISER: "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
-    DIRECTION: "e47acedf663230f8863ff1ab0e64dd2d82b838fceb5957146dab185a89d6215c",
 }
 
 
 def stock_model(name: str) -> bytes:
     """The bytes of one of the package's models, checked against the expected hash."""
-    content = distribution("rapidocr").locate_file(f"rapidocr/models/{name}").read_bytes()
+    content = Path(str(distribution("rapidocr").locate_file(f"rapidocr/models/{name}"))).read_bytes()
     if hashlib.sha256(content).hexdigest() != _SHA256[name]:
         raise EngineUnavailableError(f"{name} is not the expected model. Reinstall rapidocr==3.10.0.")
     return content

@@ -16,12 +16,20 @@ _STRAIGHT = np.zeros(1, np.float32)
 def untangle(gray: Pixels, strips: list[Strip]) -> list[Strip]:
     """Cut each tangle into rows along the gaps in its ink, then join the fragments of each row."""
     lines = [strip for strip in strips if not strip.tangled]
-    heights = [strip.height for strip in lines if strip.length > 1.5 * strip.height]
-    if not heights:
-        return lines
-    unit = float(np.median(heights))
+    if not lines:
+        return []
+    unit = usual_height(lines)
     zones = _merge_zones([_padded(strip, unit) for strip in strips if strip.tangled], unit)
     return _join_fragments(lines + [piece for zone in zones for piece in _cut_rows(gray, zone, lines, unit)])
+
+
+def usual_height(lines: list[Strip]) -> float:
+    return float(np.median([line.height for line in lines if line.length > 1.5 * line.height] or [lines[0].height]))
+
+
+def cut_apart(gray: Pixels, strip: Strip, unit: float) -> list[Strip]:
+    """The rows of a thick strip that did not read as one line."""
+    return _cut_rows(gray, strip, [], unit, depth=0.85)
 
 
 def _padded(strip: Strip, unit: float) -> Strip:
@@ -57,14 +65,26 @@ def _merge_zones(zones: list[Strip], unit: float) -> list[Strip]:
     return merged
 
 
-def _cut_rows(gray: Pixels, zone: Strip, lines: list[Strip], unit: float) -> list[Strip]:
-    rows = int(np.clip(zone.height / unit * _UNIT_ROWS, 8, 2000))
+def _ink(gray: Pixels, zone: Strip, rows: int) -> Floats:
     flat = normalise(zone.crop(gray, rows=rows))
     ink = cv2.morphologyEx(flat, cv2.MORPH_BLACKHAT, np.ones((9, 9), np.uint8)).astype(np.float32)
-    ink = np.maximum(ink / max(float(np.percentile(ink, 97)), 1) - 0.25, 0)
+    return np.maximum(ink / max(float(np.percentile(ink, 97)), 1) - 0.25, 0)
+
+
+def _tilts(zone: Strip, unit: float) -> list[Strip]:
+    """The zone at the slopes that its rows may have; a narrow one's slope does not matter."""
+    slopes = (0, -0.03, 0.03, -0.06, 0.06) if zone.length > 3 * unit else (0,)
+    ways = (zone.direction + np.float32(slope) * zone.normal for slope in slopes)
+    return [replace(zone, direction=way / np.hypot(*way)) for way in ways]
+
+
+def _cut_rows(gray: Pixels, zone: Strip, lines: list[Strip], unit: float, depth: float = 0.65) -> list[Strip]:
+    rows = int(np.clip(zone.height / unit * _UNIT_ROWS, 8, 2000))
+    views = ((tilted, _ink(gray, tilted, rows)) for tilted in _tilts(zone, unit))
+    zone, ink = max(views, key=lambda view: float(np.square(np.diff(view[1].mean(1))).sum()))
     profile = np.convolve(ink.mean(1), (0.25, 0.5, 0.25), "same")
     profile /= max(float(np.percentile(profile, 80)), 1e-6)
-    cuts = _row_gaps(profile, _beside(zone, lines, rows, unit))
+    cuts = _row_gaps(profile, _beside(zone, lines, rows, unit), depth)
     pieces = []
     for top, bottom in pairwise(cuts):
         inked_rows = np.flatnonzero(profile[top:bottom] > 0.12) + top
@@ -80,16 +100,16 @@ def _cut_rows(gray: Pixels, zone: Strip, lines: list[Strip], unit: float) -> lis
 
 
 def _beside(zone: Strip, lines: list[Strip], rows: int, unit: float) -> Floats:
-    """1 at the heights where a well-found line runs beside the zone: no gap between rows lies there."""
+    """1 where a double-height line runs beside the zone: a gap there is one inside its syllables."""
     taken = np.zeros(rows, np.float32)
     offsets = (np.arange(rows) / rows - 0.5) * zone.height
     for line in lines:
-        if line.length > 1.2 * line.height and _gaps(zone, line)[0] < 14 * unit:
+        if line.height > 1.35 * unit and _gaps(zone, line)[0] < 16 * unit:
             taken[np.abs(offsets - (line.centre - zone.centre) @ zone.normal) < 0.22 * line.height] = 1
     return taken
 
 
-def _row_gaps(profile: Floats, taken: Floats) -> list[int]:
+def _row_gaps(profile: Floats, taken: Floats, depth: float) -> list[int]:
     """The emptiest heights, no closer together than a row can be."""
     cost = profile + 0.1 * np.convolve(profile, np.ones(5) / 5, "same") + 0.4 * taken
     inked = np.flatnonzero(profile > 0.12)
@@ -100,7 +120,7 @@ def _row_gaps(profile: Floats, taken: Floats) -> list[int]:
         inside = inked[0] + 2 < at < inked[-1] - 2
         reach = _UNIT_ROWS // 2
         crest = min(profile[max(0, at - reach) : at + 1].max(), profile[at : at + reach].max())
-        if cost[at] < max(0.38, 0.62 * crest) and inside and all(abs(at - cut) > 0.6 * _UNIT_ROWS for cut in cuts):
+        if cost[at] < max(0.38, depth * crest) and inside and all(abs(at - cut) > 0.6 * _UNIT_ROWS for cut in cuts):
             cuts.append(at)
     return [0, *sorted(cuts), len(profile)]
 
@@ -123,10 +143,17 @@ def _belong_together(left: Strip, right: Strip) -> bool:
     offset = abs(float((right.centre - left.centre) @ left.normal))
     gap, shortest = _gaps(left, right)[0], min(left.length, right.length)
     if gap < -0.7 * shortest:
-        return offset < 0.4 * high
+        return offset < 0.4 * low and (high < 1.6 * low or shortest < 1.5 * low)
     lone_syllable = right.length < 1.7 * right.height and left.length < 9 * left.height
     reach = 0.9 * low if lone_syllable or left.length < 1.7 * left.height else -0.45 * low
     return offset < 0.3 * low and high < 1.5 * low and gap < reach
+
+
+def covered_share(strip: Strip, other: Strip) -> float:
+    """How much of the strip lies under the other."""
+    along, across = _gaps(strip, other)
+    width = np.clip(-along, 0, min(strip.length, other.length))
+    return float(width * np.clip(-across, 0, min(strip.height, other.height)) / (strip.length * strip.height))
 
 
 def stacked_halves(strips: list[Strip]) -> list[tuple[Strip, Strip]]:

@@ -40,7 +40,7 @@ def with_role(amounts: Sequence[Amount], *roles: Role) -> list[Amount]:
 
 
 def find_amounts(rows: Sequence[Row]) -> list[Amount]:
-    found = []
+    found: list[Amount] = []
     for at, row in enumerate(rows):
         if _PROSE.search(row.packed):
             continue
@@ -76,6 +76,11 @@ def _labelled(label: str, run: list[Figure]) -> Amount | None:
     if not money:
         return None
     meaning = _best_meaning(label)
+    # A bare number beside a card's name is the end of its number; in brackets, a sequence number.
+    is_tender = meaning.role in (Role.CARD, Role.CASH, Role.OTHER_TENDER) and len(money[-1].digits) == 4
+    bracketed = money[-1].row.text[money[-1].stop :].startswith("]")
+    if bracketed or (is_tender and not money[-1].grouped and not money[-1].unit and money[-1].value % 100):
+        return None
     if not money[-1].looks_like_money and (meaning.likeness < SURE or run[-1] is not money[-1]):
         return Amount(label, Meaning(Role.UNKNOWN, 0), money[-1]) if money[-1].value >= 100 else None
     return Amount(" ".join(label.split()).strip(" :[]*-·>"), meaning, money[-1])

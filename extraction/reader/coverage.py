@@ -54,10 +54,8 @@ def ends_without_total(rows: Sequence[Row], table: Table, amounts: Sequence[Amou
     """The items are followed by a footer or by clean paper, with no room for a total between."""
     if not table.rows or bare_labels(rows, amounts, *_NAMES_A_TOTAL, Role.CARD, Role.VAT):
         return False
-    if any(
-        amount.role in (Role.SUPPLY, Role.VAT, Role.EXEMPT, Role.CHANGE, Role.TENDERED, Role.COUNT)
-        for amount in amounts
-    ):
+    # Any other figure below the items belongs to a block of totals.
+    if any(amount.row.index > table.rows[-1].index and (amount.sure or amount.figure.grouped) for amount in amounts):
         return False
     last = table.rows[-1]
     after = rows[rows.index(last) + 1 :]

@@ -32,7 +32,8 @@ _PAID = Words(
 )
 _DATED = Words("일시 일자 날짜 등록 판매 주문일 발행일 date")
 _OTHER = re.compile(
-    r"까지|이내|유효|기간|만료|소멸|교환|시행|원거래|원승인|원매출|원판매|예정|도착|출발|입차|입실|체크인|배송|재발행|재출력|유통|생년|가입|다음|~"
+    r"까지|이내|유효|기간|만료|소멸|교환|시행|원거래|원승인|원매출|원판매|"
+    r"예정|도착|출발|입차|입실|체크인|배송|재발행|재출력|유통|생년|가입|다음|~"
 )
 _STAMPED = re.compile(r"[출졸]력|인쇄|발급일|전송일|조회")
 _OLDEST_YEAR = 2000
@@ -113,10 +114,8 @@ def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sightin
     after = text[match.end() :]
     # The century's digits cannot be anything else.
     confidence = min(char.confidence for char in digits[year_length - 2 :])
-    if (
-        len(set(days)) > 1
-        and match.re is _YEAR_LAST
-        or (len(fields[2]) == 1 and month_length == 2 and fields[1][0].text == "0")
+    if (len(set(days)) > 1 and match.re is _YEAR_LAST) or (
+        len(fields[2]) == 1 and month_length == 2 and fields[1][0].text == "0"
     ):
         confidence = min(confidence, 0.5)  # day and month in either order, or the day's last digit lost
     time = _time_in(after[:26])
@@ -129,10 +128,8 @@ def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sightin
     elif time is None and (packed := re.match(r"([01][0-9]|2[0-3])([0-5][0-9])", after)):
         time = f"{packed[1]}:{packed[2]}"
     weight = 1 + labelled + 1.5 * bool(time) - (0.6 if year_length == 2 and not (time or labelled) else 0)
-    context = re.sub(r"\s", "", before[-24:] + after[: 3 if time else 8])
-    if _OTHER.search(context) and not (
-        time and after.lstrip()[:1] != "~" and not _OTHER.search(re.sub(r"\s", "", before))
-    ):
+    context = "".join((before[-24:] + re.split(r"[0-9\t]", after)[0][:8]).split())
+    if _OTHER.search(context):
         weight = -1.0
     elif _STAMPED.search(context):
         weight = 0.8

@@ -1,5 +1,6 @@
 """Choose among the possible readings of the items so that they add up to a printed total."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
@@ -14,6 +15,7 @@ from extraction.validation import TOLERANCE_KRW
 # A choice costs minus the log of its chance. The budget allows about two doubtful digits.
 _BUDGET = 7.0
 _MAX_SUMS = 3000
+_PROMOTION = re.compile(r"[0-9MN]\+[0-9MN]|행사|[0-9][천만]|[0-9]%|증정|덤|세일|특가|point", re.IGNORECASE)
 _KINDS: dict[Role, AdjustmentKind] = {
     Role.DISCOUNT: "discount",
     Role.POINTS: "discount",
@@ -94,7 +96,8 @@ def _line_terms(line: Line, sign: int) -> list[Term]:
         terms.append(Term(line, figure.value, None, 1, counted=False))
     elif not line.clear and figure.confidence < 0.6 and bare:  # a speck read as a number
         terms.append(Term(line, figure.value, None, 3, counted=False))
-    if bare and figure.value and "+" in line.name or bare and "행사" in line.name:
+    # A minus sign is easily lost. A promotion's line has no price or quantity, and names its terms.
+    if bare and figure.value and _PROMOTION.search(line.name):
         terms.append(Term(line, -figure.value, "discount", 2))
     return terms
 

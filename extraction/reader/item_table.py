@@ -8,14 +8,18 @@ from itertools import permutations
 from extraction.reader.amounts import Amount
 from extraction.reader.dates import has_date
 from extraction.reader.figures import Figure, figures_in
-from extraction.reader.labels import Role, meaning_of
+from extraction.reader.labels import SURE, Role, meaning_of
 from extraction.reader.rows import GAP, Row
 from extraction.reader.wording import Words, hangul, letters
 
-_NAME_COLUMN = re.compile(r"[상삼싱]품|품명|품목|메뉴|제품|내역|item|menu|description")
-_FIGURE_COLUMNS = (re.compile(r"단가|price"), re.compile(r"수[량랑림]|qty"), re.compile(r"금액|가액|가격|합계|amount"))
+_NAME_COLUMN = re.compile(r"[상삼싱]품|품명|품목|메뉴|제품|내역|적요|item|menu|description")
+_FIGURE_COLUMNS = (
+    re.compile(r"단가|price"),
+    re.compile(r"수[량랑림]|qty"),
+    re.compile(r"[금큼][액맥]|가액|가격|합계|amount|charge"),
+)
 _WHOLE_HEADERS = Words("상품명단가수량금액 품명단가수량금액 상품명수량금액 메뉴명단가수량금액 상품명수량단가금액")
-_AFTER_AMOUNT = re.compile(r"(금액|가액).*(세액|부가세|비고|잔액|입금)")
+_AFTER_AMOUNT = re.compile(r"([금큼]액|가액).*(세액|부가세|비고|잔액|입금)")
 _HEADER_FIELD = re.compile(
     r"사업자|대표|tel|전화|주소|테이블|주문번호|영수증|[0-9]{3}-[0-9]{2}-[0-9]{5}", re.IGNORECASE
 )
@@ -23,7 +27,7 @@ _ENDS_TABLE = frozenset(Role) - {Role.DISCOUNT, Role.FEE, Role.DEPOSIT, Role.ROU
 _OPTION = re.compile(r"\s*(?:[-+>└ㄴ▶►→]|L(?=[가-힣 -])|\(.{0,4}(?:옵션|선택))")
 _EXEMPT_MARK = re.compile(r"^[\s0-9$]*[*#]|\t[*#]\s*$|[0-9] ?[*#]$|\(면(?:세)?\)")
 _NUMBERING = re.compile(
-    r"^[\s*#$@<>+\-:;_|\[]*(?:[0-9]{1,3}[.)]\s*(?![0-9])|(?:0[0-9]{1,2}|[0-9]{5,})[*#\s]*|[0-9]{1,2}[*#]?\t)?[\s*#$@]*"
+    r"^[\s*#$@<>+\-:;_|\[]*(?:[0-9]{1,3}[.)]\s*(?![0-9])|(?:[0-9]{5,}|0[0-9]{1,2})[*#\s]*|[0-9]{1,2}[*#]?\t)?[\s*#$@]*"
 )
 
 
@@ -65,16 +69,12 @@ class Table:
 def is_header(row: Row) -> bool:
     if any(figure.looks_like_money for figure in figures_in(row)) or len(text := letters(row.text)) > 45:
         return False
-    columns = sum(bool(pattern.search(text)) for pattern in _FIGURE_COLUMNS)
-    return (
-        columns + bool(_NAME_COLUMN.search(text)) >= 2 and "표시" not in text or _WHOLE_HEADERS.has(hangul(text), 0.68)
-    )
+    columns = sum(bool(pattern.search(text)) for pattern in (_NAME_COLUMN, *_FIGURE_COLUMNS))
+    return (columns >= 2 and "표시" not in text) or _WHOLE_HEADERS.has(hangul(text), 0.68)
 
 
 def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
-    summary = {
-        amount.row for amount in amounts if amount.sure and amount.role in _ENDS_TABLE and not _is_sale(amount.row)
-    }
+    summary = {amount.row for amount in amounts if _ends_table(amount)}
     summary |= {row for row in rows if _is_bare_summary_label(row)}
     header = next((row for row in rows if is_header(row) and row not in summary), None)
     if header:
@@ -90,6 +90,8 @@ def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
         line = _read_line(row, name_row, header)
         if line is None:
             name_row = _note_unpriced(table, row, name_row)
+        elif _repeats_price(line, table.lines):
+            table.lines[-1] = replace(table.lines[-1], price=line.amount, rows=(*table.lines[-1].rows, row))
         elif _is_running_total(line, table.lines):
             break
         else:
@@ -100,6 +102,12 @@ def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
         if header and name_row and _follows(table.rows[-1], name_row) and _has_product_code(name_row):
             table.gaps.append(name_row)
     return table
+
+
+def _ends_table(amount: Amount) -> bool:
+    has_columns = len(_trailing_figures(amount.row)) > 1
+    known = amount.meaning.likeness >= (0.88 if has_columns else SURE)
+    return known and amount.role in _ENDS_TABLE and not _is_sale(amount.row)
 
 
 def _is_sale(row: Row) -> bool:
@@ -150,7 +158,7 @@ def _read_line(row: Row, name_row: Row | None, header: Row | None) -> Line | Non
     figures = [figure for figure in _trailing_figures(row) if not figure.is_code]
     if header and len(figures) > 1 and _AFTER_AMOUNT.search(header.packed):
         figures = figures[: figures.index(_under_amount_heading(figures, header)) + 1]
-    if not figures or not figures[-1].is_money or has_date(row) and not header:
+    if not figures or not figures[-1].is_money or (has_date(row) and not header):
         return None
     *others, amount = figures
     if not (amount.looks_like_money or amount.value == 0 or amount.negative or _factors(others, amount)):
@@ -164,7 +172,7 @@ def _read_line(row: Row, name_row: Row | None, header: Row | None) -> Line | Non
     line = Line(
         name, (row,), amount, option=bool(_OPTION.match(row.text)), exempt_mark=bool(_EXEMPT_MARK.search(row.text))
     )
-    if name_row and (len(letters(name)) < 2 or _has_product_code(row) and not hangul(name)):
+    if name_row and (len(letters(name)) < 2 or (_has_product_code(row) and not hangul(name))):
         if not (header or columns or _has_product_code(row)):
             return None
         marked = line.exempt_mark or bool(_EXEMPT_MARK.search(name_row.text))
@@ -175,7 +183,7 @@ def _read_line(row: Row, name_row: Row | None, header: Row | None) -> Line | Non
 
 
 def _under_amount_heading(figures: list[Figure], header: Row) -> Figure:
-    heading = re.search(r"금\s*액|가\s*액", header.text)
+    heading = re.search(r"[금큼]\s*액|가\s*액", header.text)
     x = header.marks[heading.start()].x if heading else header.marks[-1].x
     return min((figure for figure in figures), key=lambda figure: abs(figure.x - x))
 
@@ -215,8 +223,10 @@ def _with_columns(line: Line, columns: list[Figure], factors: tuple[Figure, Figu
 
 
 def _name_of(row: Row, stop: int) -> str:
-    name = re.sub(r"[*$]*\[? ?[0-9]{8,} ?\]?", "", row.text[:stop])
+    name = re.sub(r"[*$]*\[? ?[0-9]{8,} ?\]?|^(20[0-9]{2}[-./])?[01][0-9][-./\t][0-3][0-9]\t", "", row.text[:stop])
     name = _NUMBERING.sub("", name)
+    # A code or a count in a column of its own is no part of the name.
+    name = re.sub(r"(?<=[가-힣)])(\t[^가-힣\t]{1,9})+\t?$", "", name)
     name = re.sub(r"^[0-9]{2}[*#]? (?=[^0-9])", "", name)
     return " ".join(name.split()).strip(" :;_|*#-,.") if letters(name) else ""
 
@@ -237,9 +247,16 @@ def _note_unpriced(table: Table, row: Row, name_row: Row | None) -> Row | None:
         # The amount stood beside the name, and the price and quantity follow with the barcode.
         table.lines[-1] = _with_columns(replace(last, rows=(*last.rows, row)), figures, _factors(figures, last.amount))
         return None
-    if any(figure.grouped for figure in figures):
+    if any(figure.grouped or (figure.start and _is_column(figure) and len(figure.digits) > 2) for figure in figures):
         table.gaps.append(row)
-    return row if len(letters(row.text)) >= 2 or hangul(row.text) and row.confidence() > 0.9 else name_row
+    return row if len(letters(row.text)) >= 2 or (hangul(row.text) and row.confidence() > 0.9) else name_row
+
+
+def _repeats_price(line: Line, before: list[Line]) -> bool:
+    """A nameless figure left of the amount column, under an item with no price: that item's price."""
+    if not before or line.name or before[-1].price or not _follows(before[-1].rows[-1], line.rows[0]):
+        return False
+    return line.amount.right < before[-1].amount.x - 2 * line.rows[0].height
 
 
 def _is_running_total(line: Line, before: list[Line]) -> bool:
@@ -251,7 +268,12 @@ def _is_running_total(line: Line, before: list[Line]) -> bool:
         sum(each.amount.value for each in before if not each.amount.negative),
     )
     like_the_rest = not any(each.price or each.quantity for each in before)
-    label_like = meaning_of(line.name).role in _ENDS_TABLE or line.rows[-1].confidence(0, line.amount.start) < 0.9
-    return (line.amount.value in sums and (label_like or not like_the_rest)) or (
-        not like_the_rest and meaning_of(line.name).role in (Role.TOTAL, Role.DUE, Role.SUPPLY, Role.EXEMPT, Role.VAT)
+    role = meaning_of(line.name).role
+    label_like = role in _ENDS_TABLE or line.rows[-1].confidence(0, line.amount.start) < 0.85
+    # One item's amount again is more often a second item at the same price.
+    if line.amount.value in sums and (label_like or (len(before) > 1 and not like_the_rest)):
+        return True
+    is_base = line.amount.value % 10 > 0 and any(
+        abs(total / 1.1 - line.amount.value) <= len(before) + 2 for total in sums
     )
+    return is_base or (not like_the_rest and role in (Role.TOTAL, Role.DUE, Role.SUPPLY, Role.EXEMPT, Role.VAT))

@@ -15,6 +15,7 @@ from extraction.reader.rows import Row
 from extraction.reader.seller import find_business_number, find_name
 from extraction.reader.settlement import Settlement, settle
 from extraction.reader.slip import read_slip
+from extraction.reader.spelling import respelt
 from extraction.reader.total import Totals
 from extraction.reader.trades import categorise
 from extraction.reading import Reading
@@ -26,6 +27,7 @@ _LEGIBLE = 0.75  # the mean confidence of a page that is worth reading
 def read_purchase(rows: Sequence[Row], today: date) -> Reading:
     if not rows:
         return Reading(receipt=unread_receipt(), doubts=[finding("no_receipt")])
+    rows = [respelt(row) for row in rows]
     amounts = find_amounts(rows)
     table = find_table(rows, amounts)
     summary = [amount for amount in amounts if amount.row not in table.rows]
@@ -46,7 +48,8 @@ def read_purchase(rows: Sequence[Row], today: date) -> Reading:
             name.text if name else None,
             [item.name for item in money.items or ()] or [line.name for line in table.lines],
             "\n".join(row.text for row in rows),
-            has_barcodes=any(re.search("[0-9]{12}", row.text) for row in table.rows),
+            shelf_goods=bool(money.tax.exempt and money.tax.exempt.value)
+            or any(re.search("[0-9]{12}", row.text) for row in table.rows),
         ),
         kind="refund" if refund else "purchase",
         raw_date=dated.sighting.text if dated.sighting else None,

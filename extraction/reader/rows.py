@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     line: TextLine
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Row:
     """``text[i]`` is ``marks[i]``."""
 
@@ -34,6 +34,9 @@ class Row:
     marks: tuple[Mark, ...]
     y: float
     height: float
+
+    def __repr__(self) -> str:
+        return f"Row({self.index}, {self.text!r})"
 
     @cached_property
     def text(self) -> str:

@@ -11,10 +11,12 @@ from extraction.reader.figures import digit_readings, digits_in, figures_in
 from extraction.reader.item_table import is_header
 from extraction.reader.labels import SURE, meaning_of
 from extraction.reader.rows import Row
-from extraction.reader.trades import TRADE_WORDS
+from extraction.reader.trades import CHAINS, TRADE_WORDS
 from extraction.reader.wording import Words, hangul, letters
 
-_HYPHENATED = re.compile(r"(?<![0-9])(?<![0-9]-)[0-9]{3}\s?[-_.~]\s?[0-9]{2}\s?[-_.~]\s?[0-9]{5}(?![0-9])")
+_HYPHENATED = re.compile(
+    r"(?<![0-9])(?<![0-9]-)(?:[0-9] ?){3}[-_.~]\s?(?:[0-9] ?){2}[-_.~]\s?(?:[0-9] ?){4}[0-9](?![0-9])"
+)
 _LOOSE = re.compile(r"(?<![0-9*])(?<![0-9]-)[0-9]{3}[- ]?[0-9]{2}[- ]?[0-9]{5}(?![0-9*]|-[0-9])")
 _NUMBER_LABEL = Words("사업자 등록번호 사업자번호 사업자등록번호 biz")
 _OTHER_NUMBER = re.compile(r"승인|가맹점?번호|가맹점?no|단말|카드|전화|tel|주문|전표|결제|회원|식별|계좌|tid|cat")
@@ -22,21 +24,28 @@ _THIRD_PARTY = re.compile(
     r"대[행앵]|공급받는|받는자|구매자|매입사|카드사|van|pg사|정보통신|페이먼츠|이니시스|파이낸셜|여신금융"
 )
 _NAME_LABELS = Words(
-    "상호 상호명 매장명 가맹점명 가맹점 점포명 점명 상점명 업체명 판매자 판매자상호 판매자명 판매처 사업장명 업소명 상호법인명 법인명 약국명 "
-    "가게명 가게 매장 지점명 스토어명 이용가맹점 사용처 이용상점 공급자 회사명 주유소명 merchant store"
+    "상호 상호명 매장명 가맹점명 가맹점 점포명 점명 상점명 업체명 판매자 판매자상호 판매자명 판매처 사업장명 업소명 "
+    "상호법인명 법인명 약국명 가게명 가게 매장 지점명 역사명 스토어명 이용가맹점 사용처 이용상점 공급자 회사명 "
+    "주유소명 merchant store"
+)
+_OTHER_FIELDS = Words(
+    "상품명 품명 대표자 대표자명 대표이사 사업자 주소 전화번호 결제방식 결제방법 결제수단 거래일시 판매일자 판매원 "
+    "판매일 카드명 카드사 성명 담당자"
 )
 _NEXT_FIELD = re.compile(
     r"[\s(\[/]*(?:대\s*표\s*(?:자|:|$)|성\s*명|사\s*업\s*자|T\s?E\s?L|[Tt]el|전\s*화|\bT\s?[:.]|☎|상\s*호|주\s*소|POS"
     r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/)"
 )
 _TITLES = Words(
-    "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 현금영수증 현금소득공제 현금지출증빙 "
-    "거래명세서 세금계산서 전자세금계산서 계산서 주문서 재발행 주문번호 대기번호 거래확인증 결제정보 상세내역 이용내역 자세히보기 결제완료 주문내역 "
-    "매장식사 포장 승인 receipt ereceipt 대표자 전화번호"
+    "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 "
+    "현금영수증 현금소득공제 현금지출증빙 거래명세서 세금계산서 전자세금계산서 계산서 주문서 재발행 주문번호 "
+    "대기번호 거래확인증 결제정보 상세내역 이용내역 자세히보기 결제완료 주문내역 매장식사 포장 승인 구매영수증 "
+    "receipt ereceipt 대표자 전화번호"
 )
 _NOT_A_NAME = re.compile(
-    r"영수증|전표|니다|세요|교환|환불|지참|신고|포상금|경우|고객|번호|카드|승인|테이블|담당|계산원|소득공제|지출증빙|www|http|\.com|lte|wifi|kiosk"
-    r"|^대표|^주소|^전화|^tel|^pos|^본사"
+    r"영수증|전표|니다|세요|교환|환불|지참|신고|포상금|경우|고객|"
+    r"번호|카드|승인|테이블|담당|계산원|소득공제|지출증빙|www|http|\.com|lte|wifi|kiosk"
+    r"|일자|일시|단가|^대표|^주소|^전화|^tel|^pos|^본사"
 )
 _ADDRESS = re.compile(
     r"(특별|광역|자치)[시도]|[가-힣]+[시도구군]\s.*[가-힣0-9](로|길|동|읍|면)\s?[0-9]|[가-힣](로|길)\s?[0-9]+|[0-9]+\s?[층총호]\b"
@@ -56,11 +65,27 @@ class Found:
         return self.row.box(self.start, self.stop)
 
 
+def has_business_number(row: Row) -> bool:
+    return bool(_HYPHENATED.search(row.text))
+
+
+def _section(rows: Sequence[Row], row: Row, before: str) -> int:
+    """1 under a heading for the seller, -1 under one for another party, else 0."""
+    above = (letters(each.text) for each in reversed(rows[max(0, row.index - 5) : row.index]))
+    for distance, text in enumerate((before, *above)):
+        heading = distance < 2 or text.endswith("정보")
+        if heading and re.match("판매자|공급자|이용상점|하위", text):
+            return 1
+        if heading and _THIRD_PARTY.search(text) and (distance != 1 or not before or text.endswith("정보")):
+            return -1
+    return 0
+
+
 def find_business_number(rows: Sequence[Row]) -> tuple[Found | None, bool]:
     """The number, and whether one was seen that fails its checksum."""
     ranked: list[tuple[float, Found]] = []
     invalid = False
-    for above, row in zip([None, *rows], rows, strict=False):
+    for row in rows:
         for match in (*_HYPHENATED.finditer(row.text), *_LOOSE.finditer(row.text)):
             before = letters(row.text[: match.start()])
             labelled = bool(_NUMBER_LABEL.within(before)) or _NUMBER_LABEL.has(before, 0.7)
@@ -76,8 +101,7 @@ def find_business_number(rows: Sequence[Row]) -> tuple[Found | None, bool]:
             if not valid or (valid[0][1] < 1 and (len(valid) > 1 or not announced)):
                 invalid |= announced
                 continue
-            foreign = _THIRD_PARTY.search(before + (letters(above.text) if above and not before else ""))
-            rank = 2 * announced + (valid[0][1] == 1) - 5 * bool(foreign and "공급자" not in before) - row.index / 50
+            rank = 2 * announced + (valid[0][1] == 1) + 5 * _section(rows, row, before) - row.index / 50
             ranked.append((rank, Found(valid[0][0], row, *match.span())))
     rank, best = max(ranked, key=lambda each: each[0], default=(-9, None))
     return (best, False) if best and rank > -1 else (None, invalid)
@@ -89,7 +113,7 @@ def find_name(rows: Sequence[Row], body: int, number: Found | None) -> Found | N
     rank, best = max(ranked, key=lambda each: each[0], default=(0, None))
     if best is None or rank <= 0:
         return None
-    is_branch = best.text.endswith("점") and " " not in best.text and not TRADE_WORDS.within(best.text)
+    is_branch = best.text.endswith("점") and " " not in best.text and not CHAINS.within(best.text)
     logos = (row.text.strip() for row in rows[:8] if row.index < best.row.index and row.confidence() > 0.9)
     logo = next((text for text in logos if re.fullmatch(r"[A-Z][A-Z &']{3,}", text) and not _TITLES.has(text)), None)
     return Found(f"{logo} {best.text}", best.row, best.start, best.stop) if is_branch and logo else best
@@ -116,6 +140,8 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
         ]
         # A form's side heading may stand before the label.
         starts = (0, row.text.find("\t") + 1)
+        if _is_other_field(re.split(r"[\t:]", row.text)[0], 1):
+            continue
         options = [
             (_NAME_LABELS.nearest(letters(row.text[start:end])), end) for start in starts for end in ends if start < end
         ]
@@ -125,7 +151,12 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             options, key=lambda option: (option[0][1] >= 0.78, len(option[0][0]), option[0][1])
         )
         rest = letters(row.text[end:])
-        if likeness < 0.78 or re.match(r"번호|no|정보|주소|사업자|용|전화|식사|컵", rest) or "경우" in rest:
+        if (
+            likeness < 0.78
+            or _is_other_field(row.text[:end], likeness)
+            or re.match(r"번호|no|정보|주소|사업자|용|전화|식사|컵", rest)
+            or "경우" in rest
+        ):
             continue
         if len(label) == 2 and label != "상호" and not re.match(r"\s*[:\]\t]", row.text[end:]):
             continue
@@ -144,11 +175,15 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             if not (weak and _ADDRESS.search(found.text)):
                 yield (
                     (4 if weak else 8)
-                    + (label.startswith("판매자"))
+                    + 3 * _section(rows, row, label)
                     + found.row.confidence(found.start, found.stop)
                     - row.index / 30,
                     found,
                 )
+
+
+def _is_other_field(text: str, likeness: float = 0.8) -> bool:
+    return _OTHER_FIELDS.has(text, likeness)
 
 
 def _is_other_text(text: str) -> bool:
@@ -159,6 +194,7 @@ def _is_other_text(text: str) -> bool:
         or _ADDRESS.search(text)
         or _TITLES.has(packed, 0.7)
         or _NAME_LABELS.has(packed)
+        or _is_other_field(packed)
         or _NUMBER_LABEL.has(packed, 0.7)
         or meaning_of(text).likeness >= SURE
     )
@@ -171,14 +207,18 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
         if (row.index >= min(body, 14) and distance > 1) or is_header(row) or any(f.grouped for f in figures_in(row)):
             continue
         whole = [(0, len(row.text))] if max(map(len, row.text.split("\t"))) <= 2 else []
-        cells = whole or [cell.span() for cell in re.finditer(r"(?:\[[^\]]*\])?([^\t]+)", row.text) for cell in [cell]]
+        cells = whole or [cell.span() for cell in re.finditer(r"[^\t]+", row.text)]
         for start, stop in cells:
             if title := re.match(r"\[[^\]]*\]\s*(?=\S\S)", row.text[start:stop]):
                 start += title.end()
             if leading := _HYPHENATED.match(row.text, start):
                 start = leading.end()
             found = _cut(row, start, stop)
+            if re.match(r"\s*:", row.text[stop:]):
+                continue  # another field's label
             before = letters(row.text[:start])
+            if _is_other_field(before, 0.75) or re.search(r"[가-힣]\s*:", row.text[: start + 1]):
+                continue  # the value of some other field
             if (
                 not found
                 or _is_other_text(found.text)
@@ -191,5 +231,8 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
             rank += 1.5 * found.text.rstrip(")").endswith("점") + 1.2 * bool(_COMPANY.search(found.text))
             rank += 1.2 * bool(TRADE_WORDS.within(found.text)) + 0.9 * (distance <= 1) + 0.4 * (distance == 2)
             rank += 0.4 * (row.height > 1.3 * usual_height) - 0.7 * (not hangul(found.text))
+            if 2 <= len(hangul(before)) <= 5:  # a form's row, whose label was misread or is unknown
+                near = _NAME_LABELS.nearest(before)[1]
+                rank += 1.5 if near >= 0.6 and not _is_other_field(before, near) else -1.5
             rank -= 0.8 * (len(letters(found.text)) == 2) + 1.5 * (len(found.text.split()) > 3)
             yield rank, found

@@ -12,6 +12,7 @@ from extraction.reader.amounts import find_amounts, with_role
 from extraction.reader.dates import has_date
 from extraction.reader.labels import Role
 from extraction.reader.rows import Row, build_rows, level
+from extraction.reader.seller import has_business_number
 from extraction.reading import Reading
 from extraction.schema import ReceiptV3
 
@@ -70,11 +71,9 @@ def _columns(
         )
         sides = [piece(build_rows(page, index, side)) for side in (left, right)]
         # A lane between a receipt's labels and its figures leaves neither side with a labelled total.
-        if all(side.is_receipt for side in sides) and all(
-            _total_rows(side.rows) for side in sides if side.stands_alone
-        ):
-            if any(side.stands_alone for side in sides):
-                return [part for side in (left, right) for part in _columns(page, index, side, piece)]
+        totalled = [side.stands_alone and bool(_total_rows(side.rows)) for side in sides]
+        if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and _differ(*sides)):
+            return [part for side in (left, right) for part in _columns(page, index, side, piece)]
     return [whole]
 
 
@@ -98,16 +97,16 @@ def _total_rows(rows: Sequence[Row]) -> list[int]:
 
 
 def _stacked(sheet: Piece, piece: Callable[[Sequence[Row]], Piece]) -> list[Piece]:
-    """Try a cut at the widest gap between each total or date and the next."""
+    """Try a cut at the widest gap between each total, date or business number and the next."""
     rows, totals = sheet.rows, _total_rows(sheet.rows)
-    dated = [row.index for row in rows if has_date(row)]
-    if not totals or len(dated) < 2:
+    marked = [row.index for row in rows if has_date(row) or has_business_number(row)]
+    if not totals or len(marked) < 2:
         return [sheet]
-    anchors = sorted({*totals, *dated})
+    anchors = sorted({*totals, *marked})
     gaps = {at: rows[at].y - rows[at - 1].y for at in range(1, len(rows))}
     cuts = [max(range(upper + 1, lower + 1), key=gaps.__getitem__) for upper, lower in pairwise(anchors)]
     for cut in sorted(cuts, key=gaps.__getitem__, reverse=True)[:_MAX_CUTS]:
-        if cut > min(dated) and cut <= max(dated):
+        if marked[0] < cut <= marked[-1]:
             upper, lower = piece(rows[:cut]), piece(rows[cut:])
             if _differ(upper, lower) and not _is_part_payment(sheet, upper, lower):
                 return _stacked(upper, piece) + _stacked(lower, piece)

@@ -7,6 +7,7 @@ from extraction.findings import Finding, finding
 from extraction.geometry import Box
 from extraction.reader import coverage
 from extraction.reader.amounts import with_role
+from extraction.reader.figures import CLEAR
 from extraction.reader.item_sum import Sum
 from extraction.reader.item_table import Line, Table
 from extraction.reader.labels import Role
@@ -35,12 +36,13 @@ class Settlement:
 def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
     result = Settlement()
     chosen = totals.best()
-    if chosen and _real_total_is_hidden(rows, totals, chosen):
-        chosen = None
+    hidden = chosen is not None and _real_total_is_hidden(rows, totals, chosen)
+    chosen = None if hidden else chosen
     result.tax = (chosen.tax if chosen else None) or totals.tax.as_printed()
-    result.items_clear = bool(table.lines) and not _items_in_doubt(table)
+    result.items_clear = bool(table.lines) and not _partly_unread(table) and all(line.clear for line in table.lines)
     if chosen is None:
-        result.status = "not_printed" if coverage.ends_without_total(rows, table, totals.amounts) else "illegible"
+        if not hidden and coverage.ends_without_total(rows, table, totals.amounts):
+            result.status = "not_printed"
         result.items_clear &= all(line.rows[-1].confidence() > 0.85 for line in table.lines)
         _take_items(result, totals.items.plain)
     else:
@@ -78,7 +80,8 @@ def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:
     # Doubtful digits need a sum that pins them all, or a second reading; VAT alone leaves the last two free.
     pinned = chosen.items or chosen.derivation or (chosen.tax and chosen.tax.exact) or len(chosen.read_outright) > 1
     # With no label at all, one equation could be chance.
-    anonymous = chosen.claim < 0.7 and len(result.support) < 2
+    labelled_tax = chosen.tax and chosen.tax.exact and all(part.amount.sure for part in chosen.tax.parts)
+    anonymous = chosen.claim < 0.7 and len(result.support) < 2 and not labelled_tax
     if not (clearly_printed or pinned) or anonymous:
         result.support = []
     if rivals := totals.rivals(chosen):
@@ -95,16 +98,26 @@ def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:
         result.boxes[f"tenders.{number}"] = [payment.amount.figure.box()]
 
 
-def _items_in_doubt(table: Table) -> bool:
-    unread = bool(table.gaps) or coverage.cut_off_above(table) or coverage.hidden_within(table.rows)
-    return unread or not all(line.clear for line in table.lines)
+def _partly_unread(table: Table) -> bool:
+    return bool(table.gaps) or coverage.cut_off_above(table) or coverage.hidden_within(table.rows)
+
+
+def _misreading_could_explain(table: Table, difference: int) -> bool:
+    """Only a difference in the very places where digits are doubtful can be blamed on them."""
+    doubtful = [line.amount for line in table.lines if not line.clear]
+    if _partly_unread(table) or any(figure.broken for figure in doubtful):
+        return True
+    places = [10**at for figure in doubtful for at, char in enumerate(figure.digits[::-1]) if char.confidence < CLEAR]
+    return bool(places) and difference % min(places) == 0 and abs(difference) <= 9 * sum(places)
 
 
 def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen: Candidate) -> None:
     if chosen.items:
         result.items_clear = True
         _take_items(result, chosen.items)
-    elif table.lines and (result.items_clear or len(result.support) < 2):
+    elif table.lines and (
+        len(result.support) < 2 or not _misreading_could_explain(table, totals.items.plain.value - chosen.value)
+    ):
         _take_items(result, totals.items.plain)  # validation reports the mismatch
     elif table.lines or table.gaps:
         result.items = None

@@ -19,6 +19,7 @@ _CARD_CUES = Words(
 )
 _PAY_APPS = Words("카카오페이 네이버페이 페이코 payco 제로페이 토스페이 계좌이체 무통장 상품권 포인트결제")
 _METHOD_FIELD = re.compile(r"(?:결제|지불)(?:수단|방법|방식|구분)(?!별|변경)(.+)")
+_CASH_RECEIPT = re.compile(r"현금.{0,6}소득공제|소득공제용|자진발급|지출증빙|현금영수증(승인|발급)")
 _POLICY = re.compile(r"니다|세요|지참|불가|가능|취소시|환급|문의|혜택|캐시백|소요")
 
 
@@ -37,7 +38,12 @@ def read_slip(rows: Sequence[Row], paid_by: set[PaymentMethod]) -> Slip:
     approval, original = _approvals(facts)
     card = next((match[0] for row in facts if (match := _CARD_NUMBER.search(row.text)) and _is_payment_card(row)), None)
     cues = {cue for row in facts for cue in _CARD_CUES.within(row.text)}
-    by_card = "card" in paid_by or (not paid_by and len(cues) + bool(card) + bool(cues and approval) >= 2)
+    by_card = "card" in paid_by or (
+        not paid_by
+        and len(cues) + bool(card) + bool(approval) >= 2
+        and bool(cues or card)
+        and not (_CASH_RECEIPT.search(letters(text)) and not cues)
+    )
     evidence = _evidence(facts, letters(text), card_slip=by_card and bool(approval or (card and cues)))
     last4 = re.search(r"(?:\*[- ]?)([0-9]{4})[ -]*$", card or "")
     return Slip(
@@ -88,11 +94,7 @@ def _evidence(rows: Sequence[Row], text: str, card_slip: bool) -> Evidence:
         return "card_slip"
     if "지출증빙" in text:
         return "cash_receipt"
-    return (
-        "personal_cash_receipt"
-        if re.search(r"현금.{0,6}소득공제|소득공제용|자진발급|현금영수증(승인|발급)", text)
-        else "plain"
-    )
+    return "personal_cash_receipt" if _CASH_RECEIPT.search(text) else "plain"
 
 
 def _method(
@@ -110,4 +112,5 @@ def _method(
         return "card"
     if any(_PAY_APPS.within(row.text) for row in rows):
         return "other"
-    return "cash" if evidence in ("cash_receipt", "personal_cash_receipt") else None
+    headed_cash = any(letters(row.text).startswith("현금") for row in rows)
+    return "cash" if headed_cash or evidence in ("cash_receipt", "personal_cash_receipt") else None

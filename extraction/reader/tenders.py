@@ -68,11 +68,12 @@ class Tenders:
         lines = {
             (_method(line), line.value): line
             for line in self._lines
-            if line.meaning.likeness >= 0.75 and line.figure.clear and line.role is not Role.POINTS
+            if line.meaning.likeness >= 0.75
+            and line.figure.clear
+            and line.role is not Role.POINTS
+            and line.figure.looks_like_money
         }
         payments = [Payment(line, method, value) for (method, value), line in lines.items()]
         # Round cash above the total is what was handed over, with the change not printed or not read.
-        if len(payments) == 1 and payments[0].method == "cash" and not self._changes:
-            if payments[0].value > total and payments[0].value % 1000 == 0:
-                return []
-        return payments
+        only_cash = len(payments) == 1 and payments[0].method == "cash" and not self._changes
+        return [] if only_cash and payments[0].value > total and payments[0].value % 1000 == 0 else payments

@@ -7,6 +7,7 @@ from math import log
 
 from extraction.reader.amounts import Amount, with_role
 from extraction.reader.item_sum import ItemSums, Sum
+from extraction.reader.item_table import Line
 from extraction.reader.labels import Role
 from extraction.reader.tax_lines import TaxLines, TaxSums
 from extraction.reader.tenders import Payment, Tenders
@@ -72,7 +73,8 @@ class Candidate:
             Support.DISCOUNT: 2.5,
             Support.REPEATED: 1.0,
         }
-        return self.claim + sum(weights[each] for each in self.support) + 0.3 * min(len(self.read_outright), 4)
+        agreement = sum(weights[each] for each in self.support) + 0.3 * min(len(self.read_outright), 4)
+        return self.claim + agreement - 0.3 * (self.items.cost if self.items else 0)
 
 
 class Totals:
@@ -80,6 +82,9 @@ class Totals:
         self.amounts, self.items = amounts, items
         self.tax, self.tenders = TaxSums(amounts, item_count), Tenders(amounts)
         self._steps = [each for each in with_role(amounts, *_SIGNS) if each.value][:8]
+        self._item_discounts = -sum(
+            t.value for t in items.plain.counted if isinstance(t.source, Line) and t.kind and t.value < 0
+        )
 
     def best(self) -> Candidate | None:
         claimed = [each for each in with_role(self.amounts, *_CLAIMS, Role.EXEMPT) if each.value or each.sure][:60]
@@ -87,7 +92,10 @@ class Totals:
         candidates = [self._candidate(value, claimed) for value in values]
         candidates = [each for each in candidates if _is_credible(each)]
         # What comes before a discount is not the total, however often it is printed.
-        superseded = {each.derivation[0].value for each in candidates if each.derivation and each.claim >= 2}
+        superseded = {
+            each.derivation[0].value for each in candidates if each.derivation and (each.tax or each.claim >= 3)
+        }
+        superseded -= {each.value for each in candidates if each.tax and each.claim >= 3 and each.payments}
         return max(candidates, key=lambda each: each.score - 4 * (each.value in superseded), default=None)
 
     def _candidate(self, value: int, claimed: list[Amount]) -> Candidate:
@@ -105,6 +113,8 @@ class Totals:
         for start in with_role(self.amounts, Role.TOTAL, Role.SUBTOTAL, Role.AMOUNT)[:6]:
             if steps := self._steps_between(start.value, value):
                 return [start, *steps]
+            if self._item_discounts and start.value - self._item_discounts == value:
+                return [start]
         return []
 
     def _steps_between(self, start: int, end: int) -> tuple[Amount, ...]:

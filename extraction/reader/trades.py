@@ -1,42 +1,44 @@
 """Words that tell what a shop sells, and the category that follows from them."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 
 from extraction.reader.wording import Words, letters
 from extraction.schema import Category
 
-# Trade words and nationwide chains.
-_SELLERS: dict[Category, Words] = {
-    "meal": Words(
-        "식당 분식 반점 횟집 국밥 국수 냉면 갈비 구이 곱창 족발 보쌈 순대 찌개 삼계탕 감자탕 설렁탕 해장 치킨 통닭 피자 버거 김밥 떡볶이 돈까스 돈가스 "
-        "스시 초밥 라멘 우동 샤브 뷔페 포차 주점 호프 맥주 이자카야 카페 커피 베이커리 제과 도넛 토스트 샌드위치 도시락 죽집 밥상 밥집 한식 중식 일식 "
-        "키친 다이닝 레스토랑 스테이크 파스타 푸드 가든 회관 다방 디저트 cafe coffee bakery burger pizza chicken kitchen restaurant "
-        "스타벅스 starbucks 투썸 이디야 할리스 폴바셋 커피빈 탐앤탐스 엔제리너스 파스쿠찌 공차 설빙 파리바게뜨 뚜레쥬르 던킨 배스킨 "
-        "맥도날드 mcdonald 롯데리아 kfc 맘스터치 써브웨이 subway 교촌 bbq bhc 한솥 본죽 배달의민족 요기요 쿠팡이츠"
-    ),
-    "supplies": Words(
-        "마트 슈퍼 수퍼 마켓 상회 유통 식자재 청과 정육 축산 농산 수산 농협 편의점 백화점 아울렛 문구 철물 서점 문고 전자 공구 상사 쇼핑 스토어 화원 "
-        "mart market store 홈플러스 코스트코 costco 트레이더스 노브랜드 다이소 올리브영 이케아 알파 오피스 "
-        "gs25 씨유 세븐일레븐 미니스톱 eleven 쿠팡 컬리 지마켓 옥션 십일번가"
-    ),
-    "transport": Words(
-        "택시 운수 교통 주유소 충전소 석유 에너지 오일뱅크 칼텍스 에쓰오일 oil 주차 파킹 도로공사 고속 철도 코레일 korail 항공 버스 터미널 "
-        "모빌리티 티머니 렌터카 렌트카 하이패스"
-    ),
-    "other": Words(
-        "약국 의원 병원 치과 한의원 클리닉 호텔 모텔 펜션 리조트 hotel resort 세탁 미용 헤어 네일 사우나 학원 우체국 택배 인쇄 사진관 스튜디오 "
-        "시네마 cgv 메가박스 노래 헬스 피트니스 정비 카센터 공업사 통신 텔레콤 보험 구청 시청"
-    ),
+_TRADES: dict[Category, str] = {
+    "meal": "식당 분식 반점 횟집 국밥 국수 냉면 갈비 구이 곱창 족발 보쌈 순대 찌개 삼계탕 감자탕 설렁탕 해장 치킨 "
+    "통닭 피자 버거 김밥 떡볶이 돈까스 돈가스 스시 초밥 라멘 우동 샤브 뷔페 포차 주점 호프 맥주 이자카야 카페 커피 "
+    "베이커리 제과 도넛 토스트 샌드위치 도시락 죽집 밥상 밥집 한식 중식 일식 키친 다이닝 레스토랑 스테이크 파스타 "
+    "푸드 가든 회관 다방 디저트 cafe coffee bakery burger pizza chicken kitchen restaurant",
+    "supplies": "마트 슈퍼 수퍼 마켓 상회 유통 식자재 청과 정육 축산 농산 수산 농협 편의점 백화점 아울렛 문구 철물 "
+    "서점 문고 책방 전자 공구 상사 쇼핑 스토어 화원 플라워 mart market store",
+    "transport": "택시 운수 교통 주유소 충전소 석유 에너지 주차 파킹 도로공사 고속 철도 항공 버스 모빌리티 렌터카 "
+    "렌트카 oil",
+    "other": "약국 의원 병원 치과 클리닉 호텔 모텔 펜션 리조트 세탁 미용 헤어 네일 사우나 학원 우체국 택배 인쇄 "
+    "사진관 스튜디오 시네마 노래 헬스 피트니스 정비 카센터 공업사 텔레콤 보험 hotel resort",
 }
+_CHAINS: dict[Category, str] = {
+    "meal": "스타벅스 starbucks 투썸 이디야 할리스 폴바셋 커피빈 탐앤탐스 엔제리너스 파스쿠찌 컴포즈 공차 설빙 "
+    "파리바게뜨 뚜레쥬르 던킨 배스킨 맥도날드 mcdonald 롯데리아 버거킹 kfc 맘스터치 써브웨이 subway 교촌 bbq bhc "
+    "한솥 본죽 배달의민족 요기요 쿠팡이츠",
+    "supplies": "이마트 롯데마트 하나로마트 홈플러스 코스트코 costco 트레이더스 노브랜드 다이소 올리브영 이케아 씨유 "
+    "지에스 세븐일레븐 eleven 미니스톱 쿠팡 컬리 지마켓 옥션",
+    "transport": "오일뱅크 칼텍스 에쓰오일 코레일 korail 티머니 하이패스",
+    "other": "cgv 메가박스",
+}
+_SELLERS = {category: Words(f"{trades} {_CHAINS[category]}") for category, trades in _TRADES.items()}
 _GOODS: dict[Category, Words] = {
     "meal": Words(
-        "아메리카노 라떼 에스프레소 카푸치노 콜드브루 프라푸치노 스무디 에이드 americano latte 찌개 국밥 정식 백반 덮밥 볶음밥 비빔밥 공기밥 공깃밥 "
-        "김밥 국수 냉면 우동 짜장면 탕수육 떡볶이 돈까스 돈가스 초밥 구이 전골 튀김 파스타 피자 버거 스테이크 샐러드 샌드위치 케이크 타코 "
-        "인분 세트 사리 생맥주 하이볼 추가 곱빼기"
+        "아메리카노 라떼 에스프레소 카푸치노 콜드브루 프라푸치노 스무디 에이드 americano latte 찌개 국밥 정식 백반 "
+        "덮밥 볶음밥 비빔밥 공기밥 공깃밥 김밥 국수 냉면 우동 짜장면 탕수육 떡볶이 돈까스 돈가스 초밥 구이 전골 튀김 "
+        "파스타 피자 버거 스테이크 샐러드 샌드위치 케이크 타코 인분 세트 사리 삼겹 목살 갈비 곱창 닭갈비 치킨 만두 "
+        "전병 탕면 짬뽕 순대 보쌈 족발 찜닭 계란찜 소주 맥주 음료수 주스 밀크티 빙수 와플 베이글 생맥주 하이볼 추가 "
+        "곱빼기"
     ),
     "supplies": Words(
-        "봉투 종량제 세제 휴지 타월 타올 장갑 건전지 테이프 용지 볼펜 노트 양파 대파 마늘 두부 우유 계란 식용유 간장 설탕 밀가루 kg 개입"
+        "봉투 종량제 세제 휴지 타월 타올 장갑 건전지 테이프 용지 볼펜 노트 양파 대파 마늘 두부 우유 계란 식용유 간장 "
+        "설탕 밀가루 kg 개입"
     ),
     "transport": Words("휘발유 경유 lpg 무연 주차 통행료 운임 승차권"),
     "other": Words("조제 진료 객실 숙박 수선 커트 등기 택배 수강 이용권 관람"),
@@ -52,9 +54,9 @@ _CUES: dict[Category, dict[str, float]] = {
         "테이크아웃": 2,
         "배달팁": 3,
         "배달비": 2,
-        "주문번호": 0.4,
+        "대기": 0.4,
     },
-    "supplies": {"교환": 1.2, "면세": 0.4, "신선": 1, "배송비": 2, "상품명": 0.3},
+    "supplies": {"교환": 1.2, "신선": 1, "배송비": 2, "면세물품": 0.5},
     "transport": {
         "승하차": 6,
         "택시": 4,
@@ -66,21 +68,23 @@ _CUES: dict[Category, dict[str, float]] = {
         "승차": 3,
         "하이패스": 4,
     },
-    "other": {"약제비": 6, "본인부담": 5, "진료": 4, "객실": 4, "체크인": 3, "우편": 2},
+    "other": {"약제비": 6, "본인부담": 5, "진료": 4, "객실": 4, "체크인": 3, "우편": 2, "약사": 3},
 }
+CHAINS = Words(" ".join(_CHAINS.values()))
 TRADE_WORDS = Words(word for words in _SELLERS.values() for word in words.words)
 
 
-def categorise(seller: str | None, item_names: Sequence[str], text: str, has_barcodes: bool) -> Category:
-    # A slip that shows nothing else is, more often than not, from a place to eat.
-    votes: Counter[Category] = Counter({"meal": 50, "supplies": 0, "transport": 0, "other": 0})
+def categorise(seller: str | None, item_names: Sequence[str], text: str, shelf_goods: bool) -> Category:
+    """``shelf_goods``: the items have barcodes or some are exempt, which is rare where meals are served."""
     packed = letters(text)
+    # With nothing to go by, a slip is most often from a place to eat, and a list of unknown items is goods.
+    votes: dict[Category, float] = {"meal": 0.5, "supplies": 0.3 * min(len(item_names), 3), "transport": 0, "other": 0}
     for category in votes:
-        named = _SELLERS[category].within(seller or "")
-        weight = 4 + max(map(len, named)) / 5 if named else 0
-        weight += 0.7 * bool(_SELLERS[category].within(text[:150]))
-        weight += 3.5 * sum(bool(_GOODS[category].within(name)) for name in item_names) / max(len(item_names), 1)
-        weight += sum(worth for cue, worth in _CUES[category].items() if cue in packed)
-        votes[category] += round(100 * weight)
-    votes["supplies"] += 200 * has_barcodes + 400 * (seller or "").upper().startswith(("CU", "GS"))
-    return votes.most_common(1)[0][0]
+        if named := _SELLERS[category].within(seller or ""):
+            votes[category] += 4 + max(map(len, named)) / 5
+        votes[category] += 0.7 * bool(_SELLERS[category].within(text[:150]))
+        if matching := sum(bool(_GOODS[category].within(name)) for name in item_names):
+            votes[category] += 0.5 + 4 * matching / len(item_names)
+        votes[category] += sum(worth for cue, worth in _CUES[category].items() if cue in packed)
+    votes["supplies"] += 2 * shelf_goods + 4 * bool(re.match("(CU|GS)(?![A-Z])", seller or ""))
+    return max(votes, key=votes.__getitem__)

@@ -4,12 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from importlib.resources import files
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Levenshtein
 
 _NOT_LETTER = re.compile("[^가-힣a-z]")
 _NOT_HANGUL = re.compile("[^가-힣]")
+
+
+# Goods, trades, chains and places: words that are never a misread label, and that a misread name may be.
+LEXICON = frozenset(files("extraction.reader").joinpath("lexicon.txt").read_text("utf-8").split())
 
 
 def jamo(text: str) -> str:

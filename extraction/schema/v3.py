@@ -54,7 +54,8 @@ class ReceiptV3(Core):
     )
     tenders: list[Tender] = Field(description="What paid the total; empty if none are printed.")
     evidence: Evidence = Field(
-        description="card_slip: has a card approval. cash_receipt: 지출증빙. personal_cash_receipt: 소득공제, 자진발급. "
+        description="card_slip: has a card approval. cash_receipt: 지출증빙. "
+        "personal_cash_receipt: 소득공제, 자진발급. "
         "tax_invoice: 세금계산서. exempt_invoice: 계산서. delivery_note: 거래명세서. Otherwise plain."
     )
     approval_number: str | None = Field(description="승인번호.")

@@ -13,6 +13,8 @@ __all__ = ["TOLERANCE_KRW", "amount_to_book", "validate"]
 
 def validate(reading: Reading, *, today: date, version: Version = DEFAULT_VERSION) -> list[Finding]:
     receipt = reading.receipt
+    if refusals := [doubt for doubt in reading.doubts if doubt.code in ("no_receipt", "image_unclear")]:
+        return refusals
     findings = [
         *checks.check_total(reading),
         *checks.check_items(receipt),

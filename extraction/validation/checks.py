@@ -13,8 +13,7 @@ TOLERANCE_KRW = 10
 def check_total(reading: Reading) -> Iterator[Finding]:
     receipt = reading.receipt
     if receipt.total_status == "illegible":
-        if not any(doubt.code in ("no_receipt", "image_unclear") for doubt in reading.doubts):
-            yield finding("total_illegible")
+        yield finding("total_illegible")
     elif receipt.total_status == "not_printed":
         if reading.items_clear and receipt.itemised_krw is not None and receipt.itemised_krw >= 0:
             yield finding("total_from_items", items_krw=receipt.itemised_krw)

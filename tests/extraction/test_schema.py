@@ -1,0 +1,47 @@
+import pytest
+from pydantic import ValidationError
+
+from extraction.schema import ReceiptV3, as_version, parse_document, unread_receipt, upgrade
+
+V2 = {"schema_version": "2", "total_krw": 0, "total_status": "read", "purchased_on": "2026-03-01", "category": "meal"}
+V3 = upgrade(parse_document(V2)).model_dump(mode="json")
+
+
+def test_version_2_has_exactly_five_keys_and_survives_an_upgrade():
+    assert as_version(ReceiptV3.model_validate(V3), "2").model_dump(mode="json") == V2
+
+
+@pytest.mark.parametrize("document", [V2, V3], ids=["2", "3"])
+def test_every_key_is_required(document):
+    assert parse_document(document).model_dump(mode="json") == document
+    for key in document:
+        with pytest.raises(ValidationError):
+            parse_document({name: value for name, value in document.items() if name != key})
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"total_krw": "12,000원"},
+        {"total_krw": "12000"},
+        {"total_krw": 12000.5},
+        {"total_krw": True},
+        {"total_krw": -1},
+        {"total_krw": None},
+        {"total_status": "illegible"},
+        {"schema_version": "4"},
+        {"category": "snacks"},
+        {"business_number": "123-45-67891"},
+        {"purchased_time": "24:00"},
+        {"id": 1},
+        {"user": "someone"},
+    ],
+    ids=ascii,
+)
+def test_refused(change):
+    with pytest.raises(ValidationError):
+        parse_document(V3 | change)
+
+
+def test_unknown_is_never_zero():
+    assert (unread_receipt().total_krw, unread_receipt().itemised_krw) == (None, None)
