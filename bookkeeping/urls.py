@@ -7,6 +7,7 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
+admin.site.enable_nav_sidebar = False
 admin.site.unregister(EmailAddress)
 admin.site.site_header = admin.site.site_title = _("Jangbu staff")
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]

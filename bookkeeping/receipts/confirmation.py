@@ -17,7 +17,7 @@ class Confirmation:
         self.receipt = receipt
         self.answered = data.getlist("answered") if data else []
         self.form = EntryForm(data, initial=self._initial())
-        self.doubts = receipt.doubts if receipt.status == Status.CONFIRM else []
+        self.doubts = posting.open_doubts(receipt) if receipt.status == Status.CONFIRM else []
         self.asks_again = False
 
     def save(self, user: User) -> Entry | None:

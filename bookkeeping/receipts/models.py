@@ -115,8 +115,10 @@ class Receipt(models.Model):
 
     @property
     def doubts(self) -> list[Finding]:
-        """The findings that keep it from posting."""
-        return [each for each in self.findings if each.decision != Decision.POST]
+        """The findings that keep it from posting, the strictest first."""
+        return [
+            each for level in (Decision.RETAKE, Decision.CONFIRM) for each in self.findings if each.decision == level
+        ]
 
     @property
     def is_waiting(self) -> bool:

@@ -63,6 +63,13 @@ def confirm(receipt: Receipt, values: EntryValues, *, user: User, answered: Coll
     return _post(receipt, values, user=user, basis=Basis.PERSON)
 
 
+def open_doubts(receipt: Receipt) -> list[Finding]:
+    """The books may have changed since the receipt was read, so those checks are made afresh."""
+    values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
+    from_paper = [each for each in receipt.doubts if each.code not in checks.CATALOGUE]
+    return [*from_paper, *(checks.against_the_books(receipt, values) if values else ())]
+
+
 def has_only_an_old_date(receipt: Receipt) -> bool:
     return receipt.status == Status.CONFIRM and [each.code for each in receipt.doubts] == ["date_old"]
 

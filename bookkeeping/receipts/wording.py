@@ -47,6 +47,10 @@ FINDINGS = {
         _("Was this really paid?"),
         _("It looks like a quotation, an order ticket or a card hold, not a payment."),
     ),
+    "handwritten": (
+        _("Are the total and the date right?"),
+        _("Handwriting is easily misread. Compare with the photo."),
+    ),
     "refund_needs_v3": (_("A purchase or a refund?"), _("This looks like a refund.")),
     "total_from_items": (_("No printed total"), _("The sum of the items, %(items_krw)s, is used.")),
     "items_unreadable": (_("Some items were not read"), _("The total rests on other lines of the receipt.")),

@@ -43,7 +43,7 @@ function setUp(viewer) {
   function centre(marks, across = marks, behavior = "instant") {
     const [frame, wide, tall] = [stage.getBoundingClientRect(), bounds(across), bounds(marks)];
     // Marks that do not all fit are shown from their lower end, where the total is.
-    const middle = Math.max(tall.top + tall.height / 2, tall.bottom - frame.height * 0.3);
+    const middle = Math.max(tall.top + tall.height / 2, tall.bottom - frame.height * 0.42);
     stage.scrollBy({
       left: wide.left + wide.width / 2 - frame.left - frame.width / 2,
       top: middle - frame.top - frame.height / 2,

@@ -1,0 +1,87 @@
+"""Walks every route under a shop, so that a new one is covered without being listed."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from bookkeeping.shops import services
+from tests.bookkeeping.factories import url
+
+
+def routes(patterns=None, prefix="/"):
+    for each in patterns or get_resolver().url_patterns:
+        route = prefix + str(each.pattern)
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, route)
+        elif "<int:shop_id>" in route:
+            yield each.name, route
+
+
+ROUTES = dict(routes())
+READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
+
+
+@pytest.fixture
+def address(shop, read, upload):
+    receipt = read()
+    services.invite(shop, email="new@example.com", role="employee")
+    ids = {
+        "shop_id": shop.pk,
+        "receipt_id": receipt.pk,
+        "entry_id": receipt.entry.pk,
+        "upload_id": upload.pk,
+        "member_id": shop.memberships.get().pk,
+        "invitation_id": shop.invitations.get().pk,
+        "page": 0,
+    }
+    return lambda route, **other: re.sub(r"<int:(\w+)>", lambda match: str((ids | other)[match[1]]), route)
+
+
+def statuses(client, path):
+    return {client.get(path).status_code, client.post(path).status_code} - {405}
+
+
+def test_the_owner_reaches_every_route(browser, address):
+    assert len(ROUTES) > 25
+    assert [
+        name for name, route in ROUTES.items() if browser.get(address(route)).status_code not in (200, 302, 405)
+    ] == []
+
+
+def test_another_shops_pages_are_404(browser_of, outsider, address):
+    client = browser_of(outsider)
+    assert [name for name, route in ROUTES.items() if statuses(client, address(route)) != {404}] == []
+
+
+def test_another_shops_rows_are_404_under_ones_own_shop(browser_of, outsider, address):
+    client, own = browser_of(outsider), outsider.memberships.get().shop_id
+    with_a_row = {name: address(route, shop_id=own) for name, route in ROUTES.items() if route.count("<int:") > 1}
+    assert len(with_a_row) > 15
+    assert [name for name, path in with_a_row.items() if statuses(client, path) != {404}] == []
+
+
+def test_a_visitor_is_sent_to_sign_in(address):
+    assert all(Client().get(address(route))["Location"].startswith("/accounts/login/") for route in ROUTES.values())
+
+
+@pytest.mark.parametrize(
+    ("role", "allowed"),
+    [("accountant", READING | {"ledger", "entry"}), ("employee", READING | {"upload", "replace_photo"})],
+)
+def test_a_role_is_forbidden_all_else(browser_of, address, member, role, allowed):
+    client = browser_of(member(role))
+    assert {name for name, route in ROUTES.items() if statuses(client, address(route)) != {403}} == allowed
+
+
+def test_an_employee_sees_only_their_own_receipts(browser_of, member, read, shop):
+    receipt, client = read(), browser_of(member("employee"))
+    assert client.get(url("receipt_image", receipt, 0)).status_code == 404
+    assert "달토끼" not in client.get(f"/shops/{shop.pk}/receipts/").text
+
+
+def test_the_staff_pages_are_closed_to_an_owner(browser, read):
+    receipt = read()
+    for path in ("", f"{receipt.pk}/change/", f"{receipt.pk}/pages/0.jpg"):
+        assert browser.get(f"/admin/receipts/receipt/{path}", follow=True).status_code == 403

@@ -1,0 +1,45 @@
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bookkeeping.common.filters import won
+from bookkeeping.common.typed import parse_date, parse_won
+
+
+@pytest.mark.parametrize("text", ["12,000원", "₩12,000", "１２０００", " 12 000 ", "￦12,000", "\\12000", "12000.00"])
+def test_an_amount_as_people_type_it(text):
+    assert parse_won(text) == 12_000
+
+
+@pytest.mark.parametrize("text", ["-1,000", "−1,000원", "-₩1,000", "△1,000"])
+def test_a_negative_amount(text):
+    assert parse_won(text) == -1_000
+
+
+@pytest.mark.parametrize("text", ["12.000", "12.5", "1,20", "--5", "1e3", "만원", ""])
+def test_an_amount_that_would_need_a_guess_is_refused(text):
+    with pytest.raises(ValueError):
+        parse_won(text)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(-(10**12), 10**12))
+def test_every_amount_shown_can_be_typed_back(amount):
+    assert parse_won(won(amount)) == amount
+
+
+@pytest.mark.parametrize("text", ["26.1.5", "2026-01-05", "2026/1/5", "2026년 1월 5일", "260105", "2026. 1. 5. (월)"])
+def test_a_date_as_people_type_it(text):
+    assert parse_date(text) == date(2026, 1, 5)
+
+
+def test_a_short_year_comes_first():
+    assert parse_date("25.03.04") == date(2025, 3, 4)
+
+
+@pytest.mark.parametrize("text", ["26.2.30", "1/5", "1/5/2026", "어제"])
+def test_an_impossible_or_unclear_date_is_refused(text):
+    with pytest.raises(ValueError):
+        parse_date(text)

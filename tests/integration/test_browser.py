@@ -1,0 +1,101 @@
+"""An owner's way through the app in Chromium."""
+
+import base64
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from extraction.pipeline import today_in_korea
+from tests import system_tools
+from tests.integration.server import EMAIL, PASSWORD, Server
+from tools.samples import sample
+
+pytestmark = pytest.mark.needs("font", "chromium")
+
+DAY = today_in_korea() - timedelta(days=2)
+HAND_OVER = """([kind, name, encoded]) => {
+  const files = new DataTransfer();
+  files.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
+  document.dispatchEvent(
+    kind === "paste" ? new ClipboardEvent(kind, { clipboardData: files }) : new DragEvent(kind, { dataTransfer: files }),
+  );
+}"""
+
+
+@pytest.fixture
+def open_app(tmp_path):
+    """Opens a page on a new installation and goes through the first visit."""
+    chromium, errors = system_tools.chromium_path(), []
+    expect.set_options(timeout=90_000)
+    with Server(tmp_path) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+
+        def first_visit(**device):
+            page = browser.new_page(**device)
+            page.on("pageerror", lambda error: errors.append(error))
+            page.goto(server.url)
+            page.get_by_label("가게 이름").fill("한결식당")
+            page.get_by_label("이메일").fill(EMAIL)
+            page.get_by_label("비밀번호").fill(PASSWORD)
+            page.get_by_role("button", name="가게 만들기").click()
+            page.wait_for_url("**/receipts/")
+            return page
+
+        yield first_visit
+        browser.close()
+    assert errors == []
+
+
+def jpeg(name, day=DAY):
+    return {"name": f"{name}.jpg", "mimeType": "image/jpeg", "buffer": sample(name, day)}
+
+
+def test_upload_confirm_and_ledger_by_keyboard(open_app):
+    page = open_app()
+    page.set_input_files("#files", [jpeg("mismatched")])
+    for kind, name in (("drop", "blurred"), ("paste", "clean")):
+        page.evaluate(HAND_OVER, [kind, name, base64.b64encode(sample(name, DAY)).decode()])
+    for status in ("posted", "confirm", "retake"):
+        expect(page.locator(f"[data-status={status}]")).to_have_count(1)
+
+    page.get_by_role("link", name="확인할 것 2").press("Enter")
+    expect(page.locator(".question")).to_be_focused()
+    expect(page.locator("polygon.in-doubt").first).to_be_visible()
+    page.keyboard.press("r")
+    expect(page.locator(".page")).to_have_css("rotate", "90deg")
+    page.get_by_label("금액", exact=True).first.fill("4,600")
+    expect(page.locator("[data-sum]")).to_have_text("8,800원")
+    page.keyboard.press("Escape")
+    page.keyboard.press("2")
+
+    page.get_by_role("link", name="직접 입력하기").press("Enter")
+    expect(page.get_by_label("결제 금액")).to_be_focused()
+    page.keyboard.type("12000")
+    page.keyboard.press("Tab")
+    page.keyboard.type(f"{DAY:%y.%m.%d}")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#total")).to_have_text(f"{38_600 + 8_800 + 12_000:,}원")
+
+
+def test_split_and_approve_old_dates_on_a_small_phone(open_app):
+    page = open_app(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
+
+    def fits():
+        return page.evaluate("document.documentElement.scrollWidth") == 360
+
+    old = DAY - timedelta(days=900)
+    page.set_input_files("#files", [jpeg("two_receipts", old), jpeg("mismatched")])
+    page.locator("[data-status=confirm]", has_text="어느 금액").get_by_role("link").tap()
+    page.wait_for_url("**/receipts/2/")
+    assert fits()
+    page.get_by_role("button", name="인쇄된 합계").tap()
+
+    page.wait_for_url("**/receipts/1/")
+    expect(page.locator("rect.part")).to_have_count(2)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="2장으로 나누기").tap()
+    page.get_by_role("button", name="2건 모두 기록").tap(timeout=90_000)
+    expect(page.locator("#total")).to_have_text(f"{38_600 + 8_690 + 8_600:,}원")
+    expect(page.locator(".month-head")).to_have_count(2)
+    assert fits()

@@ -1,0 +1,58 @@
+"""The programs that some tests need. Run as a module, it installs the missing ones where it can."""
+
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+DEBIAN_PACKAGES = {"font": "fonts-nanum", "tesseract": "tesseract-ocr-kor", "chromium": "chromium"}
+HOW_TO_INSTALL = {
+    "font": "a Korean font (Debian, Ubuntu: sudo apt-get install fonts-nanum)",
+    "tesseract": "Tesseract with Korean (Debian, Ubuntu: sudo apt-get install tesseract-ocr-kor; "
+    "macOS: brew install tesseract tesseract-lang; Windows: its installer with Korean ticked, then add it to PATH)",
+    "chromium": "Chromium (Debian: sudo apt-get install chromium; "
+    "elsewhere, with the Python in .venv: python -m playwright install chromium)",
+}
+
+
+@cache
+def chromium_path():
+    if system := shutil.which("chromium") or shutil.which("google-chrome"):
+        return system
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        bundled = playwright.chromium.executable_path
+    return bundled if Path(bundled).exists() else None
+
+
+@cache
+def is_present(tool):
+    if tool == "font":
+        from tools.thermal import find_font
+
+        return find_font() is not None
+    if tool == "tesseract":
+        languages = shutil.which("tesseract") and subprocess.run(["tesseract", "--list-langs"], capture_output=True)
+        return bool(languages) and b"kor" in languages.stdout.split()
+    return chromium_path() is not None
+
+
+def install(missing):
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        packages = [DEBIAN_PACKAGES[tool] for tool in missing]
+        subprocess.call(["apt-get", "update", "-qq"], env=environment)
+        subprocess.call(["apt-get", "install", "-qq", "-y", "--no-install-recommends", *packages], env=environment)
+        return
+    if "tesseract" in missing and shutil.which("brew"):
+        subprocess.call(["brew", "install", "tesseract", "tesseract-lang"])
+    if "chromium" in missing:
+        subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"])
+
+
+if __name__ == "__main__" and (missing := [tool for tool in HOW_TO_INSTALL if not is_present(tool)]):
+    print(f"Installing what some tests need: {', '.join(missing)} ...", flush=True)
+    install(missing)
