@@ -3,6 +3,7 @@
 import argparse
 import json
 import logging
+import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -53,7 +54,9 @@ def _positive(text: str) -> int:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, HEIC, TIFF or PDF")
     parser.add_argument("--json", action="store_true", help="print one JSON line a file, in UTF-8")
-    parser.add_argument("--ocr", choices=ENGINES, default=DEFAULT_ENGINE, help="the OCR engine (default: %(default)s)")
+    parser.add_argument(
+        "--ocr", choices=ENGINES, default=os.environ.get("JANGBU_OCR") or DEFAULT_ENGINE, help="default: %(default)s"
+    )
     parser.add_argument("--reader", choices=["builtin"], default="builtin", help="what reads the text")
     parser.add_argument("--schema", choices=list(MODELS), default=DEFAULT_VERSION, help="the document's version")
     parser.add_argument("--jobs", type=_positive, default=1, metavar="N", help="files to read at once (default: 1)")
