@@ -11,11 +11,11 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.urls import reverse
+from waitress.server import create_server
 
 from bookkeeping import celery, commands, worker
 from bookkeeping.receipts import queue
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
     celery.declare_queue()
     try:
         # The first visit looks at proxy headers to tell whether a request is really local.
-        server = waitress.create_server(
+        server = create_server(
             get_wsgi_application(), host=args.host, port=args.port, threads=8, clear_untrusted_proxy_headers=False
         )
     except (OSError, ValueError) as error:
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
     threading.Thread(target=server.run, name="web", daemon=True).start()
     _announce(args)
     _supervise(lambda: bool(stopping))
-    server.task_dispatcher.shutdown(timeout=2)  # type: ignore[union-attr]
+    server.task_dispatcher.shutdown(timeout=2)
     return 0
 
 

@@ -35,7 +35,7 @@ class LineForm(forms.Form):
         """None for a line that was left empty or removed."""
         if self.cleaned_data.get("amount_krw") is None:
             return None
-        return Line(**self.cleaned_data | {"kind": self.cleaned_data["kind"] or "item"})
+        return Line.model_validate(self.cleaned_data | {"kind": self.cleaned_data["kind"] or "item"})
 
 
 LineFormSet = forms.formset_factory(LineForm, extra=0, max_num=_MOST_LINES, validate_max=True)

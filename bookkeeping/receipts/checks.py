@@ -70,7 +70,7 @@ def _own_shop(shop: Shop, values: EntryValues) -> Iterator[Finding]:
 def _refund(books: EntryQuerySet, values: EntryValues) -> Iterator[Finding]:
     # A card's cancellation slip often repeats the purchase's number as its own.
     number = values.original_approval_number or values.approval_number
-    if values.kind != Kind.REFUND or not number:
+    if values.kind != "refund" or not number:
         return
     purchase = books.filter(kind=Kind.PURCHASE, approval_number=number).order_by("-purchased_on").first()
     if purchase is None:

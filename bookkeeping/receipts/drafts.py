@@ -20,7 +20,9 @@ _TEXT_LENGTHS = {
 
 def draft(document: ReceiptV3) -> dict[str, Any]:
     """A form's starting values; the total and the date may be None."""
-    lines = [Line(**item.model_dump() | {"name": clean_text(item.name)[:200]}) for item in document.items or ()]
+    lines = [
+        Line(name=clean_text(item.name)[:200], **item.model_dump(exclude={"name"})) for item in document.items or ()
+    ]
     lines += [
         Line(kind=line.kind, name=clean_text(line.label)[:200], amount_krw=line.amount_krw)
         for line in document.adjustments

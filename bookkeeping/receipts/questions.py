@@ -9,6 +9,7 @@ from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.receipts import posting, wording
 from bookkeeping.receipts.models import Receipt
 from extraction.findings import Finding
+from extraction.ocr.types import OcrPage
 
 # Saving is not answer enough for these: each is the kind of entry that should usually not be made.
 _NEED_A_TICK = ("likely_duplicate", "own_shop")
@@ -59,7 +60,7 @@ def ask(receipt: Receipt, doubts: Iterable[Finding], answered: Iterable[str] = (
         key, entry_id = posting.answer_key(doubt), doubt.values.get("entry_id")
         entry = receipt.shop.entries.filter(pk=entry_id).first() if entry_id else None
         questions.append(Question(doubt, key, _choices(doubt), doubt.code in _NEED_A_TICK, key in answered, entry))
-    return questions
+    return sorted(questions, key=lambda question: not question.needs_tick)  # their answer can make the rest moot
 
 
 def fields_in_doubt(doubts: Iterable[Finding]) -> set[str]:
@@ -72,6 +73,8 @@ def photo_pages(receipt: Receipt, url: Callable[[int], str], in_doubt: Iterable[
     pages = [PhotoPage(index, f"{url(index)}?turn={turn}") for index, turn in enumerate(receipt.rotations)]
     if receipt.reading is None:
         return pages
+    for page, read in zip(pages, receipt.reading.ocr_pages, strict=True):
+        page.marks.extend(_all_print(OcrPage.model_validate(read)))
     result = receipt.reading.result
     first_line = {"items": 0, "adjustments": len(result.receipt.items or ())}
     for name, boxes in result.boxes.items():
@@ -81,6 +84,15 @@ def photo_pages(receipt: Receipt, url: Callable[[int], str], in_doubt: Iterable[
             points = " ".join(f"{x:.4f},{y:.4f}" for x, y in box.corners)
             pages[box.page].marks.append(Mark(in_form, points, group in in_doubt))
     return pages
+
+
+def _all_print(page: OcrPage) -> list[Mark]:
+    """Never drawn: it lets the viewer open on the receipt and not on the table around it."""
+    corners = [corner for line in page.lines for corner in line.corners]
+    if not corners:
+        return []
+    xs, ys = [x / page.width for x, _y in corners], [y / page.height for _x, y in corners]
+    return [Mark("print", f"{min(xs):.4f},{min(ys):.4f} {max(xs):.4f},{max(ys):.4f}", in_doubt=False)]
 
 
 def _choices(doubt: Finding) -> list[Choice]:

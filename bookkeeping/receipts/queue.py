@@ -20,7 +20,6 @@ logger = logging.getLogger(__name__)
 
 READ_TASK = "jangbu.read_receipt"
 MAX_TRIES = 5
-RESEND_AFTER = timedelta(seconds=45)
 LONGEST_READING_SECONDS = 15 * 60
 
 
@@ -97,7 +96,7 @@ def sweep() -> None:
     expired = Receipt.objects.filter(status=Status.READING, lease_until__lt=now)
     fail(expired.filter(tries__gte=MAX_TRIES), "interrupted")
     expired.update(status=Status.QUEUED, sent_at=None)
-    unsent = Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER)
+    unsent = Q(sent_at=None) | Q(sent_at__lt=now - timedelta(seconds=settings.LEASE_SECONDS))
     due = Receipt.objects.filter(unsent, status=Status.QUEUED, due_at__lte=now).order_by("pk")
     for receipt_id in list(due.values_list("pk", flat=True)):
         if not _wake(receipt_id):

@@ -48,7 +48,8 @@ class ShopAdmin(KeptAdmin):
 @admin.register(User)
 class UserAdmin(KeptAdmin):
     list_display = ["email", "is_active", "is_staff", "last_login"]
-    search_fields = ordering = ["email"]
+    search_fields = ["email"]
+    ordering = ["email"]
     fields = ["email", "is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
     filter_horizontal = ["groups", "user_permissions"]
 

@@ -78,7 +78,8 @@ function setUpQuestions(form) {
     open.focus();
   });
 
-  if (questions.length) ask(questions[0]);
+  const firstWithChoices = questions.find((question) => question.querySelector("[data-sets]"));
+  if (firstWithChoices) ask(firstWithChoices);
   // Never a button: a key that is still held from the last receipt must not post this one.
   const wrong = form.querySelector("[aria-invalid=true]");
   const empty = [form.elements.total_krw, form.elements.purchased_on].find((input) => !input.value);

@@ -53,11 +53,12 @@ function setUp(viewer) {
 
   function showThePrint() {
     const marks = stage.querySelectorAll("polygon");
+    const fields = stage.querySelectorAll("polygon:not([data-mark=print])");
     const doubts = stage.querySelectorAll("polygon.in-doubt");
     layOut();
-    if ("whole" in viewer.dataset || !marks.length) return zoomTo(0);
-    zoomTo(Math.min(2.5, (0.86 * stage.clientWidth) / bounds(marks).width));
-    centre(doubts.length ? doubts : marks, marks);
+    if ("whole" in viewer.dataset || !fields.length) return zoomTo(0);
+    zoomTo(Math.min(2.5, (0.92 * stage.clientWidth) / bounds(marks).width));
+    centre(doubts.length ? doubts : fields, marks);
   }
 
   const on = (selector, keys, action) => {

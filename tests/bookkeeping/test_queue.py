@@ -44,12 +44,12 @@ def test_a_receipt_under_lease_is_left_alone(queued, sent):
     sent.assert_not_called()
 
 
-def test_a_lost_message_is_sent_again_but_not_at_every_sweep(queued, sent):
+def test_a_lost_message_is_sent_again_but_not_at_every_sweep(queued, sent, settings):
     queued()
     queue.sweep()
     queue.sweep()
     assert sent.call_count == 1
-    Receipt.objects.update(sent_at=timezone.now() - queue.RESEND_AFTER)
+    Receipt.objects.update(sent_at=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))
     queue.sweep()
     assert sent.call_count == 2
 

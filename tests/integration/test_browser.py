@@ -17,9 +17,8 @@ DAY = today_in_korea() - timedelta(days=2)
 HAND_OVER = """([kind, name, encoded]) => {
   const files = new DataTransfer();
   files.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
-  document.dispatchEvent(
-    kind === "paste" ? new ClipboardEvent(kind, { clipboardData: files }) : new DragEvent(kind, { dataTransfer: files }),
-  );
+  const Handing = kind === "paste" ? ClipboardEvent : DragEvent;
+  document.dispatchEvent(new Handing(kind, { clipboardData: files, dataTransfer: files }));
 }"""
 
 
@@ -86,6 +85,7 @@ def test_split_and_approve_old_dates_on_a_small_phone(open_app):
 
     old = DAY - timedelta(days=900)
     page.set_input_files("#files", [jpeg("two_receipts", old), jpeg("mismatched")])
+    expect(page.locator("[data-status=confirm]")).to_have_count(2)
     page.locator("[data-status=confirm]", has_text="어느 금액").get_by_role("link").tap()
     page.wait_for_url("**/receipts/2/")
     assert fits()

@@ -99,7 +99,7 @@ def remove_samples(request: ShopRequest) -> HttpResponse:
     return redirect("inbox", request.shop.pk)
 
 
-def _take(request: ShopRequest, batch: Upload, file: UploadedFile) -> dict[str, str]:
+def _take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> dict[str, str]:
     name = file.name or ""
     try:
         receipt, is_new = intake.receive(batch, intake.inspect(name, file), user=request.user)

@@ -13,6 +13,7 @@ from bookkeeping.common.typed import parse_date
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.models import Category
 from bookkeeping.receipts.selectors import just_posted_upload, posted_dates
+from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _PAGE_SIZE = 200
@@ -45,6 +46,7 @@ def ledger(request: ShopRequest) -> HttpResponse:
             for month, rows in groupby(page, lambda entry: entry.purchased_on.replace(day=1))
         ],
         "just_posted": just_posted,
+        "in_progress": visible(request).in_progress().count(),
         "has_samples": entries.filter(is_sample=True).exists(),
     }
     return render(request, "reports/ledger.html", context)
