@@ -77,7 +77,7 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
     "handwritten": (
         Decision.CONFIRM,
         "total_krw",
-        "The receipt seems to be written by hand, which is not read reliably.",
+        "The receipt is handwritten or indistinct, so its figures may be misread.",
     ),
     "refund_needs_v3": (Decision.CONFIRM, "kind", "This is a refund, which schema version 2 cannot express."),
     "total_from_items": (

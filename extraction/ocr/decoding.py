@@ -46,6 +46,10 @@ def _char(chances: Floats, frame: float, frames: int) -> Char:
     return Char(ALPHABET[best + 1], round((frame + 0.5) / frames, 4), round(confidence, 3), runners_up)
 
 
+def stock_text(stock: Floats) -> str:
+    return "".join(ALPHABET[chances.argmax()] for _, chances in _peaks(stock))
+
+
 def decode(own: Floats, stock: Floats) -> list[Char]:
     """The head decides where Hangul and spaces are. Between them, both readings of ASCII vote.
 

@@ -8,9 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytesseract
 from PIL import Image
+from rapidfuzz.distance import Levenshtein
 
 from extraction.errors import EngineUnavailableError
 from extraction.ocr.alphabet import normalise
+from extraction.ocr.backbone import run_backbone
+from extraction.ocr.decoding import stock_text
 from extraction.ocr.layout import find_layout
 from extraction.ocr.types import Char, OcrPage, TextLine, evenly_spaced
 
@@ -42,9 +45,27 @@ class TesseractEngine:
             for strip in layout.strips
         ]
         found = _recognise(crops) if crops else {}
+        for index, chars in found.items():
+            if sum(char.text.isdigit() for char in chars) >= 3:
+                found[index] = _cross_checked(
+                    chars, stock_text(run_backbone(layout.strips[index].crop(layout.gray))[1])
+                )
         return layout.page(
             [TextLine(chars=tuple(chars), corners=layout.strips[index].outline()) for index, chars in found.items()]
         )
+
+
+def _cross_checked(chars: list[Char], second_opinion: str) -> list[Char]:
+    """Tesseract is often sure of a wrong digit, so a digit is clear only if PP-OCR sees it too."""
+    places = [at for at, char in enumerate(chars) if char.text.isdigit()]
+    mine, theirs = "".join(chars[at].text for at in places), "".join(filter(str.isdigit, second_opinion))
+    checked = list(chars)
+    for tag, start, stop, other_start, _ in Levenshtein.opcodes(mine, theirs):
+        for offset, at in enumerate(places[start:stop]):
+            rivals = ((theirs[other_start + offset], 0.5),) if tag == "replace" else ()
+            confidence = max(chars[at].confidence, 0.9) if tag == "equal" else 0.5
+            checked[at] = Char(chars[at].text, chars[at].position, confidence, rivals)
+    return checked
 
 
 def _recognise(crops: list[Image.Image]) -> dict[int, list[Char]]:
@@ -66,7 +87,7 @@ def _recognise(crops: list[Image.Image]) -> dict[int, list[Char]]:
         # Tesseract makes a word of nearly every syllable, so only a real gap between two is a space.
         if chars and (left - ends[page] > 14 or (word[0] < "가" and chars[-1].text < "가")):
             chars.append(Char(" ", start, 1.0))
-        # Its scores top out near 96.
-        chars.extend(evenly_spaced(word, round(min(1.0, max(confidence, 0) / 95), 3), start, stop))
+        # Its scores top out near 96, and are too kind just below that.
+        chars.extend(evenly_spaced(word, round(min(1.0, max(confidence, 0) / 94) ** 1.5, 3), start, stop))
         ends[page] = left + width
     return lines

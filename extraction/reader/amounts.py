@@ -44,7 +44,7 @@ def find_amounts(rows: Sequence[Row]) -> list[Amount]:
     for at, row in enumerate(rows):
         if _PROSE.search(row.packed):
             continue
-        headings = _headings(rows[at - 1]) if at and rows[at - 1].page_index == row.page_index else []
+        headings = _headings(rows[at - 1]) if at and rows[at - 1].page is row.page and "**" not in row.text else []
         for label, run in _runs(row):
             if not letters(label) and headings:
                 found.extend(_under_headings(run, headings))

@@ -169,7 +169,7 @@ def _doubt(seen: list[Sighting], rivals: list[Sighting], today: date) -> Finding
     witnesses = len(seen) + sum(best.day in rival.others for rival in rivals) / 2 + (best.weekday_fits is True)
     for rival in rivals:
         one_digit_apart = sum(a != b for a, b in zip(str(best.day), str(rival.day), strict=True)) == 1
-        if rival.confidence < CLEAR or rival.day > today:
+        if rival.confidence < (0.5 if one_digit_apart else CLEAR) or rival.day > today:
             continue
         as_likely = rival.spelt and rival.weight >= best.weight - 0.5
         misread = one_digit_apart and witnesses < 2 and (rival.time or not rival.spelt) and rival.weight >= 1

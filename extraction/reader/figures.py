@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import prod
 
@@ -20,7 +20,7 @@ _NUMBER = re.compile(
       | (?P<broken>[0-9]{1,3} (?:,[0-9]{3})* \ ?,\ ? (?:[0-9]{4}|[0-9]{1,2}) )
       | (?P<decimal>[0-9]{1,4}\.[0-9]{1,2})
       | (?P<plain>[0-9]+) )
-    (?![0-9]|[-:/.,][0-9*]|\*\*|-\*) (?P<trailing_minus>-(?=\s|$))? (?P<unit>\s?원|\ ?(?:개|EA|ea|L|l)(?=\s|$))?""",
+    (?![0-9]|[-:/.,][0-9*]|\*\*|-\*) (?P<trailing_minus>-(?=\ ?T?(?:\s|$)))? (?P<unit>\s?원|\ ?(?:개|EA|ea|L|l)(?=\s|$))?""",
     re.VERBOSE,
 )
 
@@ -40,8 +40,17 @@ class Figure:
 
     @cached_property
     def value(self) -> int:
-        """Without its sign."""
-        return int("".join(char.text for char in self.digits))
+        """Without its sign. A fourth digit after the last comma is most often a misread 원."""
+        return int(self._text[:-1] if self._last_group == 4 else self._text)
+
+    @property
+    def _text(self) -> str:
+        return "".join(char.text for char in self.digits)
+
+    @property
+    def _last_group(self) -> int:
+        tail = self.row.text[self.start : self.stop].rpartition(",")[2]
+        return len(re.findall("[0-9]", tail)) if self.broken else 3
 
     @property
     def signed(self) -> int:
@@ -81,15 +90,13 @@ class Figure:
     @cached_property
     def readings(self) -> dict[int, float]:
         """Each value that the recogniser thought possible, with its chance relative to the first."""
-        found = {int(text): chance for text, chance in digit_readings(self.digits)}
         if self.broken:
-            found.update(dict.fromkeys(self._mended(), 0.3))
-        return found
+            return {self.value: 1.0} | {value: 0.3 for value in self._mended() if value != self.value}
+        return {int(text): chance for text, chance in digit_readings(self.digits)}
 
     def _mended(self) -> Iterator[int]:
         """A run of like digits is where the recogniser drops or doubles one."""
-        text = str(self.value)
-        last_group = len(re.findall("[0-9]", self.row.text[self.start : self.stop].rpartition(",")[2]))
+        text, last_group = self._text, self._last_group
         for at in range(max(0, len(text) - last_group), len(text)):
             if last_group == 2:
                 yield int(text[:at] + text[at] + text[at:])
@@ -98,9 +105,6 @@ class Figure:
 
     def box(self) -> Box:
         return self.row.box(self.start, self.stop)
-
-    def flipped(self) -> "Figure":
-        return replace(self, negative=not self.negative)
 
 
 def digit_readings(digits: Sequence[Char]) -> list[tuple[str, float]]:

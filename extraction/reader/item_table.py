@@ -227,7 +227,7 @@ def _name_of(row: Row, stop: int) -> str:
     name = _NUMBERING.sub("", name)
     # A code or a count in a column of its own is no part of the name.
     name = re.sub(r"(?<=[가-힣)])(\t[^가-힣\t]{1,9})+\t?$", "", name)
-    name = re.sub(r"^[0-9]{2}[*#]? (?=[^0-9])", "", name)
+    name = re.sub(r"^[0-9]{2}[*#]? (?=[^0-9])|\s[xX×]\s?[0-9]{0,3}\s*$", "", name)
     return " ".join(name.split()).strip(" :;_|*#-,.") if letters(name) else ""
 
 

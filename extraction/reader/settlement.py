@@ -64,10 +64,10 @@ def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
     unread = coverage.total_labels(rows, totals.amounts)
-    is_base = (
-        own.role is Role.AMOUNT and not chosen.tax and any(each.value for each in with_role(totals.amounts, Role.VAT))
-    )
-    return is_base or (bool(unread) and not own.sure and not chosen.tax and not chosen.items)
+    vats = [] if chosen.tax else [each.value for each in with_role(totals.amounts, Role.VAT) if each.value]
+    is_base = any(own.role is Role.AMOUNT or (abs(chosen.value / 10 - vat) < 3 and not chosen.support) for vat in vats)
+    is_stray_zero = bool(vats) and chosen.value == 0 and not chosen.derivation
+    return is_base or is_stray_zero or (bool(unread) and not own.sure and not chosen.tax and not chosen.items)
 
 
 def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:

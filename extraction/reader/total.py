@@ -44,6 +44,11 @@ class Candidate:
         return [each for each in self.prints if each.value == self.value]
 
     @property
+    def only_handed_over(self) -> bool:
+        named = with_role(self.prints, Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL, Role.AMOUNT)
+        return not (named or self.items or self.tax or self.change_fits)
+
+    @property
     def claim(self) -> float:
         return max(
             _CLAIMS.get(each.role, 0) * (1 if each.sure else 0.6) + 0.5 * log(each.figure.readings[self.value])
@@ -90,7 +95,8 @@ class Totals:
         claimed = [each for each in with_role(self.amounts, *_CLAIMS, Role.EXEMPT) if each.value or each.sure][:60]
         values = dict.fromkeys(value for each in claimed for value in each.figure.readings)
         candidates = [self._candidate(value, claimed) for value in values]
-        candidates = [each for each in candidates if _is_credible(each)]
+        gave_change = any(each.value for each in with_role(self.amounts, Role.CHANGE))
+        candidates = [each for each in candidates if _is_credible(each) and not (gave_change and each.only_handed_over)]
         # What comes before a discount is not the total, however often it is printed.
         superseded = {
             each.derivation[0].value for each in candidates if each.derivation and (each.tax or each.claim >= 3)
@@ -152,10 +158,12 @@ class Totals:
         ]
 
     def pending_steps(self, chosen: Candidate) -> bool:
-        """Whether a discount or fee follows the last print of this figure, so that the real total lies below it."""
+        """Whether this figure leaves out a printed discount or fee, so that the real total lies further down."""
         settled = (Role.DUE, Role.APPROVED, Role.CARD, Role.CASH, Role.OTHER_TENDER, Role.TENDERED)
         if chosen.derivation or with_role(chosen.prints, *settled):
             return False
+        if chosen.items and any(isinstance(t.source, Line) and t.kind and not t.counted for t in chosen.items.terms):
+            return True
         counted = {abs(term.value) for term in chosen.items.counted if term.kind} if chosen.items else set()
         counted.add(sum(counted))
         last = max(each.row.index for each in chosen.prints)
@@ -175,6 +183,6 @@ def _is_credible(candidate: Candidate) -> bool:
         return Support.DISCOUNT in support
     if own.role is Role.UNKNOWN or own.meaning.likeness < 0.7:
         return bool(support & {Support.ITEMS, Support.TAX}) or (Support.REPEATED in support and own.figure.grouped)
-    if own.role in (Role.TENDERED, Role.CASH) and not support:
+    if not support and (own.role in (Role.TENDERED, Role.CASH) or (own.value and not own.figure.looks_like_money)):
         return False
     return candidate.value > 0 or own.role in (Role.DUE, Role.TOTAL)
