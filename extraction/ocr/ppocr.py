@@ -46,10 +46,13 @@ class PpocrEngine:
         """Only for words: two like amounts, one above the other, would read well enough as one."""
         for halves in stacked_halves(layout.strips):
             apart = [lines[half] for half in halves if half in lines]
-            if len(apart) == 2 and min(line.confidence for line in apart) < _SURE:
+            wordy = len(apart) == 2 and not any(len(_digits(line)) > 1 for line in apart)
+            if wordy and min(line.confidence for line in apart) < 0.97:
                 whole = bounds_of(*halves)
                 line = self._read_line(layout, whole)
-                if re.fullmatch("[가-힣 :]{2,}", line.text) and line.confidence > 0.95:
+                if re.fullmatch("[가-힣 :]{2,}", line.text) and line.confidence > max(
+                    0.85, np.mean([half.confidence for half in apart])
+                ):
                     del lines[halves[0]], lines[halves[1]]
                     lines[whole] = line
 

@@ -14,7 +14,10 @@ from extraction.reader.wording import Words
 _SEPARATOR = r"\s?[-./,_]\s?"
 _YEAR, _TWO = r"(?P<y>20[0-9]{2}|[0-9]{2})", r"[0-9]{1,2}"
 _SPELT = (
-    re.compile(rf"(?<![0-9]){_YEAR}\s?[년넌년]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
+    re.compile(
+        rf"(?<![0-9])(?P<y>20[0-9]{{2}})\s?[가-힣]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?![0-9])(?:\s?일)?"
+    ),
+    re.compile(rf"(?<![0-9]){_YEAR}\s?[년넌]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
     re.compile(rf"(?<![0-9])(?P<y>20[0-9]{{2}}){_SEPARATOR}(?P<m>{_TWO}){_SEPARATOR}(?P<d>{_TWO})(?![0-9])"),
     # The space before the time may be lost, or one separator.
     re.compile(rf"(?<![0-9]){_YEAR}{_SEPARATOR}(?P<m>[0-9]{{2}}){_SEPARATOR}(?P<d>[0-9]{{2}})(?=[0-9]{{2}}:)"),
@@ -28,7 +31,7 @@ _PACKED = re.compile(rf"(?<![0-9])(?<![0-9]-){_YEAR}(?P<m>[01][0-9])(?P<d>[0-3][
 _TIME = re.compile(r"(오전|오후|AM|PM)?\s?(?<![0-9:])([0-2]?[0-9])\s?[:시]\s?([0-5][0-9])(?::[0-9]{2})?\s?(AM|PM)?")
 _WEEKDAY = re.compile(r"\.?\s?[(\[]([월화수목금토일])[)\]요]")
 _PAID = Words(
-    "거래일 승인일 결제일 판매일 매출일 구매 계산일 작성일 판매시간 계산시간 "
+    "거래일 승인일 결제일 판매일 매출일 구매 계산일 작성일 판매시간 계산시간 영업일 "
     "취소일 반품일 환불일 조제일 발매일 수납일 이용일"
 )
 _DATED = Words("일시 일자 날짜 등록 판매 주문일 발행일 date")
@@ -86,6 +89,7 @@ def _time_in(text: str) -> str | None:
 
 def _sightings(row: Row, above: Row | None) -> Iterator[Sighting]:
     text = re.sub(r"(?<=[0-9./-])[OoIl](?=[0-9./-])", lambda match: "0" if match[0] in "Oo" else "1", row.text)
+    text = re.sub(r"(?<=20[0-9]{2}[-.][0-9]{2}[-.][0-3])[/|!lI](?=\s)", "1", text)
     taken: list[range] = []
     for pattern in (*_SPELT, _YEAR_LAST, _PACKED):
         for match in pattern.finditer(text):
@@ -153,7 +157,7 @@ def find_date(rows: Sequence[Row], today: date) -> PurchaseDate:
 
     spelt_days = [day for day, seen in by_day.items() if any(each.spelt for each in seen)]
     # With no date in view, a receipt number such as 20260106-01-0026 still offers one to confirm.
-    days = spelt_days or [day for day, seen in by_day.items() if day <= today and len(seen[0].text) == 8]
+    days = spelt_days or [day for day, seen in by_day.items() if day <= today and _heads_serial(seen[0])]
     if not days:
         return PurchaseDate()
     day = max(days, key=score)
@@ -162,6 +166,10 @@ def find_date(rows: Sequence[Row], today: date) -> PurchaseDate:
     time = next((each.time for each in seen if each.time), None) or next(filter(None, nearby), None)
     rivals = [each for other in by_day if other != day for each in by_day[other]]
     return PurchaseDate(seen[0], time, _doubt(seen, rivals, today))
+
+
+def _heads_serial(sighting: Sighting) -> bool:
+    return len(sighting.text) == 8 or sighting.row.text[sighting.stop :].startswith("-")
 
 
 def _doubt(seen: list[Sighting], rivals: list[Sighting], today: date) -> Finding | None:

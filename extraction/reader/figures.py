@@ -121,9 +121,13 @@ def digit_readings(digits: Sequence[Char]) -> list[tuple[str, float]]:
 
 
 def digits_in(row: Row, start: int, stop: int, text: str | None = None) -> tuple[Char, ...]:
-    """The digits of a stretch of a row; ``text`` is the row's text with lookalike letters replaced."""
+    """The digits of a stretch of a row; ``text`` is the row's text with lookalikes replaced, which stay in doubt."""
     pairs = zip((text or row.text)[start:stop], row.marks[start:stop], strict=True)
-    return tuple(mark.char._replace(text=char) for char, mark in pairs if char in "0123456789")
+    return tuple(
+        mark.char if char == mark.char.text else Char(char, mark.char.position, min(mark.char.confidence, 0.8))
+        for char, mark in pairs
+        if char in "0123456789"
+    )
 
 
 @lru_cache(maxsize=512)

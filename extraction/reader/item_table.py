@@ -97,11 +97,18 @@ def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
         else:
             table.lines.append(line)
             name_row = None
+    if header is None and all(_is_misread_label(line) for line in table.lines):
+        return Table()
     if table.lines:
         table.rows = list(rows[start : rows.index(table.lines[-1].rows[-1]) + 1])
         if header and name_row and _follows(table.rows[-1], name_row) and _has_product_code(name_row):
             table.gaps.append(name_row)
     return table
+
+
+def _is_misread_label(line: Line) -> bool:
+    label_like = len(letters(line.name)) < 2 or meaning_of(line.name).role in _ENDS_TABLE
+    return label_like and line.price is None and line.quantity is None
 
 
 def _ends_table(amount: Amount) -> bool:

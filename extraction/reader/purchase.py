@@ -12,7 +12,7 @@ from extraction.reader.dates import find_date
 from extraction.reader.item_sum import ItemSums
 from extraction.reader.item_table import find_table
 from extraction.reader.rows import Row
-from extraction.reader.seller import find_business_number, find_name
+from extraction.reader.seller import find_business_number, find_name, is_address
 from extraction.reader.settlement import Settlement, settle
 from extraction.reader.slip import read_slip
 from extraction.reader.spelling import respelt
@@ -46,8 +46,8 @@ def read_purchase(rows: Sequence[Row], today: date) -> Reading:
         purchased_on=dated.sighting.day if dated.sighting else None,
         category=categorise(
             name.text if name else None,
-            [item.name for item in money.items or ()] or [line.name for line in table.lines],
-            "\n".join(row.text for row in rows),
+            [(line.name, line.amount.value) for line in table.lines if line.amount.signed > 0],
+            "\n".join(row.text for row in rows if not is_address(row)),  # 평택시 is no taxi
             shelf_goods=bool(money.tax.exempt and money.tax.exempt.value)
             or any(re.search("[0-9]{12}", row.text) for row in table.rows),
         ),

@@ -1,5 +1,6 @@
 """Rebuild printed rows from OCR boxes, on paper that is tilted or curled."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -160,10 +161,24 @@ def _join(cells: Cells, flat: Floats, limit: float) -> list[list[int]]:
     return [sorted(group, key=lambda index: cells.x[index]) for group in unique.values()]
 
 
+def _close_up(marks: list[Mark], height: float) -> list[Mark]:
+    """Double-width digits stand so far apart that spaces are read between them; an even pitch gives that away."""
+    stray: set[int] = set()
+    for run in re.finditer(r"[0-9][-0-9,. ]{3,}[0-9]", "".join(mark.char.text for mark in marks)):
+        pitches = np.diff([mark.x for mark in marks[run.start() : run.end()] if mark.char.text != " "])
+        if (
+            len(pitches) >= 3
+            and 0.52 * height < np.median(pitches) < 1.2 * height
+            and pitches.max() < 1.5 * np.median(pitches)
+        ):
+            stray.update(at for at in range(*run.span()) if marks[at].char.text == " ")
+    return [mark for at, mark in enumerate(marks) if at not in stray]
+
+
 def _marks(parts: list[tuple[TextLine, float, float, float]]) -> tuple[Mark, ...]:
     marks: list[Mark] = []
     for line, left, right, height in parts:
-        placed = [Mark(char, left + char.position * (right - left), line) for char in line.chars]
+        placed = _close_up([Mark(char, left + char.position * (right - left), line) for char in line.chars], height)
         inked = [(at, mark) for at, mark in enumerate(placed) if mark.char.text != " "]
         for (before_at, before), (at, mark) in zip([(0, None), *inked], inked, strict=False):
             if before is None:

@@ -29,12 +29,12 @@ _NAME_LABELS = Words(
     "주유소명 merchant store"
 )
 _OTHER_FIELDS = Words(
-    "상품명 품명 대표자 대표자명 대표이사 사업자 주소 전화번호 결제방식 결제방법 결제수단 거래일시 판매일자 판매원 "
+    "상품명 품명 거래처명 대표자 대표자명 대표이사 사업자 주소 전화번호 결제방식 결제방법 결제수단 거래일시 판매일자 판매원 "
     "판매일 카드명 카드사 성명 담당자"
 )
 _NEXT_FIELD = re.compile(
     r"[\s(\[/]*(?:대\s*표\s*(?:자|:|$)|성\s*명|사\s*업\s*자|T\s?E\s?L|[Tt]el|전\s*화|\bT\s?[:.]|☎|상\s*호|주\s*소|POS"
-    r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/)"
+    r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/|#[0-9])"
 )
 _TITLES = Words(
     "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 "
@@ -65,6 +65,10 @@ class Found:
         return self.row.box(self.start, self.stop)
 
 
+def is_address(row: Row) -> bool:
+    return bool(_ADDRESS.search(row.text))
+
+
 def has_business_number(row: Row) -> bool:
     return bool(_HYPHENATED.search(row.text))
 
@@ -89,6 +93,7 @@ def find_business_number(rows: Sequence[Row]) -> tuple[Found | None, bool]:
         for match in (*_HYPHENATED.finditer(row.text), *_LOOSE.finditer(row.text)):
             before = letters(row.text[: match.start()])
             labelled = bool(_NUMBER_LABEL.within(before)) or _NUMBER_LABEL.has(before, 0.7)
+            labelled |= not before and row.index > 0 and "사업자" in rows[row.index - 1].packed
             announced = labelled or match.re is _HYPHENATED
             if not announced and (_OTHER_NUMBER.search(before) or row.index > 12):
                 continue
@@ -112,11 +117,22 @@ def find_name(rows: Sequence[Row], body: int, number: Found | None) -> Found | N
     ranked = [*_labelled_names(rows), *_bare_names(rows, body, number)]
     rank, best = max(ranked, key=lambda each: each[0], default=(0, None))
     if best is None or rank <= 0:
-        return None
+        return _chain_named_anywhere(rows)
     is_branch = best.text.endswith("점") and " " not in best.text and not CHAINS.within(best.text)
     logos = (row.text.strip() for row in rows[:8] if row.index < best.row.index and row.confidence() > 0.9)
     logo = next((text for text in logos if re.fullmatch(r"[A-Z][A-Z &']{3,}", text) and not _TITLES.has(text)), None)
     return Found(f"{logo} {best.text}", best.row, best.start, best.stop) if is_branch and logo else best
+
+
+def _chain_named_anywhere(rows: Sequence[Row]) -> Found | None:
+    """With the heading out of view, a chain still advertises itself at the foot."""
+    named = [
+        Found(word, row, at, at + len(word))
+        for row in rows[-5:]
+        for word in CHAINS.words
+        if len(word) > 2 and (at := row.text.find(word)) >= 0
+    ]
+    return named[0] if named else None
 
 
 def _cut(row: Row, start: int, stop: int) -> Found | None:
@@ -168,9 +184,16 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             if tail and len(letters(row.text[end : end + 4 + tail.start()])) > 1
             else len(row.text),
         )
-        if not rest and below and label != "가맹점" and not _is_other_text(below.text):
-            found = _cut(below, 0, len(below.text))
-        if found and not _THIRD_PARTY.search(letters(found.text)) and not _TITLES.has(found.text):
+        # A form may repeat the label in English and put the value underneath.
+        if not rest or re.fullmatch("[a-z]*name[a-z]*", letters(found.text if found else "")):
+            value = below.text.split("\t")[0] if below and label != "가맹점" else ""
+            found = _cut(below, 0, len(value)) if below and value and not _is_other_text(value) else None
+        if (
+            found
+            and not re.search("[0-9]{6}", found.text)
+            and not _THIRD_PARTY.search(letters(found.text))
+            and not _TITLES.has(found.text)
+        ):
             weak = label in ("회사명", "매장", "공급자", "지점명")
             if not (weak and _ADDRESS.search(found.text)):
                 yield (
@@ -204,7 +227,19 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
     usual_height = sorted(row.height for row in rows)[len(rows) // 2]
     for row in rows:
         distance = abs(row.index - number.row.index) if number else 99
-        if (row.index >= min(body, 14) and distance > 1) or is_header(row) or any(f.grouped for f in figures_in(row)):
+        above, below = (rows[at].text if 0 <= at < len(rows) else "" for at in (row.index - 1, row.index + 1))
+        if "주소" in hangul(above) and len(letters(row.text)) < 6:
+            continue  # the end of a long address
+        heads_details = bool(re.match("전화|tel|주소", letters(below))) and not _ADDRESS.search(above + row.text)
+        if (
+            (
+                row.index >= min(body, 14)
+                and distance > 1 + bool(_COMPANY.search(row.text))
+                and not (heads_details and row.index < 14)
+            )
+            or is_header(row)
+            or any(f.grouped for f in figures_in(row))
+        ):
             continue
         whole = [(0, len(row.text))] if max(map(len, row.text.split("\t"))) <= 2 else []
         cells = whole or [cell.span() for cell in re.finditer(r"[^\t]+", row.text)]
@@ -214,7 +249,7 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
             if leading := _HYPHENATED.match(row.text, start):
                 start = leading.end()
             found = _cut(row, start, stop)
-            if re.match(r"\s*:", row.text[stop:]):
+            if re.match(r"\s*:", row.text[stop:]) or re.search(r":\s*$|^[^\[]*\]", row.text[start:stop]):
                 continue  # another field's label
             before = letters(row.text[:start])
             if _is_other_field(before, 0.75) or re.search(r"[가-힣]\s*:", row.text[: start + 1]):
@@ -230,9 +265,14 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
             rank = 1.5 + 4 * (confidence - 0.9) - 0.12 * min(row.index, 10) - 0.7 * has_date(row)
             rank += 1.5 * found.text.rstrip(")").endswith("점") + 1.2 * bool(_COMPANY.search(found.text))
             rank += 1.2 * bool(TRADE_WORDS.within(found.text)) + 0.9 * (distance <= 1) + 0.4 * (distance == 2)
+            rank += (
+                1.2 * bool(CHAINS.within(found.text)) + 0.6 * heads_details - 2 * bool(re.search("[0-9]등", found.text))
+            )
             rank += 0.4 * (row.height > 1.3 * usual_height) - 0.7 * (not hangul(found.text))
             if 2 <= len(hangul(before)) <= 5:  # a form's row, whose label was misread or is unknown
                 near = _NAME_LABELS.nearest(before)[1]
                 rank += 1.5 if near >= 0.6 and not _is_other_field(before, near) else -1.5
-            rank -= 0.8 * (len(letters(found.text)) == 2) + 1.5 * (len(found.text.split()) > 3)
+            rank -= 0.8 * (len(letters(found.text)) + len(hangul(found.text)) <= 4) + 2.5 * (
+                len(found.text.split()) > 3
+            )
             yield rank, found

@@ -101,7 +101,8 @@ class Totals:
         superseded = {
             each.derivation[0].value for each in candidates if each.derivation and (each.tax or each.claim >= 3)
         }
-        superseded -= {each.value for each in candidates if each.tax and each.claim >= 3 and each.payments}
+        if not any(each.derivation and each.tax for each in candidates):  # the discount is then one of the tenders
+            superseded -= {each.value for each in candidates if each.tax and each.claim >= 3 and each.payments}
         return max(candidates, key=lambda each: each.score - 4 * (each.value in superseded), default=None)
 
     def _candidate(self, value: int, claimed: list[Amount]) -> Candidate:
@@ -179,6 +180,8 @@ class Totals:
 def _is_credible(candidate: Candidate) -> bool:
     """With no label that names it, a figure needs an equation to stand as the total."""
     own, support = candidate.prints[0], set(candidate.support)
+    if 0 < candidate.value < 100 and not support & {Support.ITEMS, Support.DISCOUNT}:
+        return False  # a count, or the tail of a larger figure
     if own.role is Role.EXEMPT:
         return Support.DISCOUNT in support
     if own.role is Role.UNKNOWN or own.meaning.likeness < 0.7:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from extraction.reader.wording import Words, letters
+from extraction.reader.wording import LEXICON, Words, letters
 from extraction.schema import Category
 
 _TRADES: dict[Category, str] = {
@@ -15,7 +15,7 @@ _TRADES: dict[Category, str] = {
     "서점 문고 책방 전자 공구 상사 쇼핑 스토어 화원 플라워 mart market store",
     "transport": "택시 운수 교통 주유소 충전소 석유 에너지 주차 파킹 도로공사 고속 철도 항공 버스 모빌리티 렌터카 "
     "렌트카 oil",
-    "other": "약국 의원 병원 치과 클리닉 호텔 모텔 펜션 리조트 세탁 미용 헤어 네일 사우나 학원 우체국 택배 인쇄 "
+    "other": "약국 의원 병원 치과 클리닉 호텔 모텔 펜션 리조트 세탁 수선 크리닝 미용 헤어 네일 사우나 학원 우체국 택배 인쇄 "
     "사진관 스튜디오 시네마 노래 헬스 피트니스 정비 카센터 공업사 텔레콤 보험 hotel resort",
 }
 _CHAINS: dict[Category, str] = {
@@ -28,21 +28,6 @@ _CHAINS: dict[Category, str] = {
     "other": "cgv 메가박스",
 }
 _SELLERS = {category: Words(f"{trades} {_CHAINS[category]}") for category, trades in _TRADES.items()}
-_GOODS: dict[Category, Words] = {
-    "meal": Words(
-        "아메리카노 라떼 에스프레소 카푸치노 콜드브루 프라푸치노 스무디 에이드 americano latte 찌개 국밥 정식 백반 "
-        "덮밥 볶음밥 비빔밥 공기밥 공깃밥 김밥 국수 냉면 우동 짜장면 탕수육 떡볶이 돈까스 돈가스 초밥 구이 전골 튀김 "
-        "파스타 피자 버거 스테이크 샐러드 샌드위치 케이크 타코 인분 세트 사리 삼겹 목살 갈비 곱창 닭갈비 치킨 만두 "
-        "전병 탕면 짬뽕 순대 보쌈 족발 찜닭 계란찜 소주 맥주 음료수 주스 밀크티 빙수 와플 베이글 생맥주 하이볼 추가 "
-        "곱빼기"
-    ),
-    "supplies": Words(
-        "봉투 종량제 세제 휴지 타월 타올 장갑 건전지 테이프 용지 볼펜 노트 양파 대파 마늘 두부 우유 계란 식용유 간장 "
-        "설탕 밀가루 kg 개입"
-    ),
-    "transport": Words("휘발유 경유 lpg 무연 주차 통행료 운임 승차권"),
-    "other": Words("조제 진료 객실 숙박 수선 커트 등기 택배 수강 이용권 관람"),
-}
 # Words anywhere on the paper, with their weights.
 _CUES: dict[Category, dict[str, float]] = {
     "meal": {
@@ -56,13 +41,13 @@ _CUES: dict[Category, dict[str, float]] = {
         "배달비": 2,
         "대기": 0.4,
     },
-    "supplies": {"교환": 1.2, "신선": 1, "배송비": 2, "면세물품": 0.5},
+    "supplies": {"교환": 0.8, "신선": 1, "배송비": 2, "면세물품": 0.5},
     "transport": {
         "승하차": 6,
         "택시": 4,
         "차량번호": 2,
         "주유": 3,
-        "입차": 5,
+        "입차시": 5,
         "운임": 4,
         "통행료": 3,
         "승차": 3,
@@ -74,17 +59,28 @@ CHAINS = Words(" ".join(_CHAINS.values()))
 TRADE_WORDS = Words(word for words in _SELLERS.values() for word in words.words)
 
 
-def categorise(seller: str | None, item_names: Sequence[str], text: str, shelf_goods: bool) -> Category:
+def _kind_of(item: str) -> str | None:
+    """A Korean compound ends in its head word: 고추튀김 is a dish and 튀김가루 is not."""
+    text = letters(item)
+    words = (text[start:end] for end in range(len(text), 1, -1) for start in range(max(0, end - 7), end - 1))
+    return next((LEXICON[word] for word in words if LEXICON.get(word, "any") != "any"), None)
+
+
+def categorise(seller: str | None, items: Sequence[tuple[str, int]], text: str, shelf_goods: bool) -> Category:
     """``shelf_goods``: the items have barcodes or some are exempt, which is rare where meals are served."""
-    packed = letters(text)
-    # With nothing to go by, a slip is most often from a place to eat, and a list of unknown items is goods.
-    votes: dict[Category, float] = {"meal": 0.5, "supplies": 0.3 * min(len(item_names), 3), "transport": 0, "other": 0}
+    packed, kinds = letters(text), [_kind_of(name) for name, _ in items]
+    # With nothing to go by, a slip is most often from a place to eat.
+    votes: dict[Category, float] = {"meal": 0.5, "supplies": 0.2 * min(len(items), 3), "transport": 0, "other": 0}
     for category in votes:
         if named := _SELLERS[category].within(seller or ""):
-            votes[category] += 4 + max(map(len, named)) / 5
+            votes[category] += 3 + max(map(len, named)) / 5 + 2 * bool(set(named) & set(CHAINS.words))
+        elif seller and _kind_of(seller) == category:
+            votes[category] += 2
         votes[category] += 0.7 * bool(_SELLERS[category].within(text[:150]))
-        if matching := sum(bool(_GOODS[category].within(name)) for name in item_names):
-            votes[category] += 0.5 + 4 * matching / len(item_names)
+        if matching := kinds.count(category):
+            votes[category] += 1.5 + 4.5 * matching / len(items)
         votes[category] += sum(worth for cue, worth in _CUES[category].items() if cue in packed)
-    votes["supplies"] += 2 * shelf_goods + 4 * bool(re.match("(CU|GS)(?![A-Z])", seller or ""))
+    # Menus have round prices, and shelves have prices such as 3,980.
+    odd_prices = sum(won % 50 > 0 for _, won in items) / max(len(items), 1)
+    votes["supplies"] += 1.5 * shelf_goods + 3 * odd_prices + 4 * bool(re.match("(CU|GS)(?![A-Z])", seller or ""))
     return max(votes, key=votes.__getitem__)

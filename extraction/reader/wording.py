@@ -13,8 +13,11 @@ _NOT_LETTER = re.compile("[^가-힣a-z]")
 _NOT_HANGUL = re.compile("[^가-힣]")
 
 
-# Goods, trades, chains and places: words that are never a misread label, and that a misread name may be.
-LEXICON = frozenset(files("extraction.reader").joinpath("lexicon.txt").read_text("utf-8").split())
+_LEXICON_TEXT = files("extraction.reader").joinpath("lexicon.txt").read_text("utf-8")
+# Goods, trades, chains and places, each with its section: never a misread label, and what a misread name may be.
+LEXICON = {
+    word: section for section, words in re.findall(r"\[(\w+)\]([^\[]*)", _LEXICON_TEXT) for word in words.split()
+}
 
 
 def jamo(text: str) -> str:

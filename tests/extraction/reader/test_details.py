@@ -105,3 +105,17 @@ def test_business_number_is_mended_only_when_one_reading_fits(printed, number):
 )
 def test_seller(heading, name):
     assert read_with(f"{heading}\n2026-03-04 12:30").merchant == name
+
+
+@pytest.mark.parametrize(
+    ("shop", "item", "category"),
+    [
+        ("달토끼", "고추튀김      1      11,000", "meal"),
+        ("달토끼", "청양고추      1      11,000", "supplies"),
+        ("별무리백화점", "메밀국수정식      1      11,000", "meal"),
+        ("달토끼 수선", "", "other"),
+        ("은하수에너지", "", "transport"),
+    ],
+)
+def test_category_follows_the_items_then_the_seller_and_never_the_address(shop, item, category):
+    assert read_with(f"상호: {shop}\n경기 평택시 가상구 장부로 12\n2026-03-04 12:30\n{item}").category == category

@@ -244,3 +244,29 @@ def test_each_field_keeps_its_box():
     tops = [boxes[field][0].corners[0][1] for field in ("merchant", "purchased_on", "items.0", "items.1", "total_krw")]
     assert tops == sorted(set(tops))
     assert boxes["total_krw"][0].corners[0][0] > 0.6
+
+
+def test_a_partner_discount_after_the_total_lowers_it_when_the_slip_shows_its_vat():
+    got = read_body("""
+        밀크티         6,000     2     12,000
+        부가세                          1,090
+        합계                           12,000
+        받을금액                       12,000
+        신용카드                       10,800
+        제휴할인                        1,200
+        [금액] 10,800원    [부가세] 981원
+    """)
+    assert (got.decision, got.total_krw, got.vat_krw) == ("post", 10_800, 981)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "금액      7,909\n부가세      791\n합계",
+        "합계\n받은돈    10,000\n현금    10,000\n거스름돈     1,300",
+        "합계수량/금액     12",
+    ],
+    ids=["the base", "the cash handed over", "a count"],
+)
+def test_another_figure_does_not_stand_in_for_a_hidden_total(lines):
+    assert read_body(lines).total_status == "illegible"
