@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -15,15 +16,19 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
-from extraction.errors import EngineUnavailableError, ExtractionError
+from extraction.errors import ExtractionError
 from extraction.findings import Decision
 from extraction.imaging import MAX_FILE_BYTES
+from extraction.model_reader.asking import wait_before_next_round
+from extraction.model_reader.config import READERS, ModelReader, configured_reader
+from extraction.model_reader.consulting import consult
 from extraction.ocr.engines import DEFAULT_ENGINE, ENGINES, get_engine
 from extraction.pipeline import Extraction, extract
 from extraction.schema import DEFAULT_VERSION, MODELS
 from extraction.validation import amount_to_book
 
 logger = logging.getLogger(__name__)
+_LONGEST_WAIT_SECONDS = 30  # someone is waiting at the terminal
 _STYLES = {Decision.POST: "green", Decision.CONFIRM: "yellow", Decision.RETAKE: "red"}
 
 
@@ -57,7 +62,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ocr", choices=ENGINES, default=os.environ.get("JANGBU_OCR") or DEFAULT_ENGINE, help="default: %(default)s"
     )
-    parser.add_argument("--reader", choices=["builtin"], default="builtin", help="what reads the text")
+    parser.add_argument("--reader", choices=READERS, help="ask this model about every file (default: JANGBU_READER)")
+    parser.add_argument("--send-image", action="store_true", help="send the model the picture, not only masked text")
     parser.add_argument("--schema", choices=list(MODELS), default=DEFAULT_VERSION, help="the document's version")
     parser.add_argument("--jobs", type=_positive, default=1, metavar="N", help="files to read at once (default: 1)")
 
@@ -66,14 +72,15 @@ def run(args: argparse.Namespace) -> int:
     """0 if every file was read, whatever the decisions; 1 if any was not; 2 if nothing could be tried."""
     messages = Console(stderr=True)
     try:
+        model = configured_reader(os.environ, args.reader)
         get_engine(args.ocr)
-    except EngineUnavailableError as error:
-        messages.print(Text(str(error)))
+    except ExtractionError as error:
+        messages.print(Text(str(error)), soft_wrap=True)
         return 2
     table, failed = _empty_table(), False
     pool = ThreadPoolExecutor(args.jobs)
     try:
-        outcomes = pool.map(partial(_read_file, args), args.files)
+        outcomes = pool.map(partial(_read_file, args, model), args.files)
         quiet = args.json or not messages.is_terminal
         for outcome in track(outcomes, "Reading", len(args.files), console=messages, transient=True, disable=quiet):
             failed |= outcome.error is not None
@@ -91,19 +98,30 @@ def run(args: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _read_file(args: argparse.Namespace, name: str) -> Outcome:
+def _read_file(args: argparse.Namespace, model: ModelReader | None, name: str) -> Outcome:
     try:
         with Path(name).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         return Outcome(name, error=f"The file cannot be opened: {error.strerror}.")
     try:
-        return Outcome(name, extract(data, engine=args.ocr, version=args.schema))
+        result = extract(data, engine=args.ocr, version=args.schema)
+        return Outcome(name, _consult_patiently(result, model, data if args.send_image else None) if model else result)
     except ExtractionError as error:
         return Outcome(name, error=str(error))
     except Exception as error:  # one file's fault must not cost the rest of the batch
         logger.exception("Reading %s failed", name)
         return Outcome(name, error=f"Reading failed unexpectedly ({type(error).__name__}).")
+
+
+def _consult_patiently(first: Extraction, model: ModelReader, image_of: bytes | None) -> Extraction:
+    rounds = 0
+    while True:
+        result, rounds = consult(first, model, image_of=image_of), rounds + 1
+        wait = wait_before_next_round(result.consultation, rounds)
+        if wait is None or wait > _LONGEST_WAIT_SECONDS:
+            return result
+        time.sleep(wait)
 
 
 def _empty_table() -> Table:

@@ -14,6 +14,8 @@ class Decision(StrEnum):
     RETAKE = "retake"
 
 
+_STANDS = "The built-in reading stands."
+
 # code: (decision, field, message). A code that allows posting is a remark on the entry.
 CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
     "no_receipt": (Decision.RETAKE, None, "No receipt was found. Photograph the receipt so that it fills the frame."),
@@ -80,6 +82,38 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
         "The receipt seems to be written by hand, which is not read reliably.",
     ),
     "refund_needs_v3": (Decision.CONFIRM, "kind", "This is a refund, which schema version 2 cannot express."),
+    "readers_differ": (
+        Decision.CONFIRM,
+        "total_krw",
+        "The built-in reader read {total_krw:,} won and the model {other_krw:,} won.",
+    ),
+    "total_not_on_paper": (
+        Decision.CONFIRM,
+        "total_krw",
+        "The model's total of {total_krw:,} won is not in the receipt's text.",
+    ),
+    "date_not_on_paper": (Decision.CONFIRM, "purchased_on", "The model's date {date} is not in the receipt's text."),
+    "amount_not_on_paper": (
+        Decision.CONFIRM,
+        "items",
+        "The model's line of {amount_krw:,} won is not in the receipt's text.",
+    ),
+    "details_not_on_paper": (
+        Decision.POST,
+        None,
+        "{count} of the model's details are not in the receipt's text and were left out.",
+    ),
+    "model_unavailable": (Decision.POST, None, "The model gave no reply ({reason}). " + _STANDS),
+    "model_bad_key": (Decision.POST, None, "The model's API key was refused. " + _STANDS),
+    "model_refusal": (Decision.POST, None, "The model refused to read the receipt. " + _STANDS),
+    "model_cut_off": (Decision.POST, None, "The model's reply hit the token limit. " + _STANDS),
+    "model_filtered": (Decision.POST, None, "The vendor's content filter stopped the reply. " + _STANDS),
+    "model_broken": (Decision.POST, None, "The model's reply was empty or broke off. " + _STANDS),
+    "model_syntax": (Decision.POST, None, "The model's reply was not valid JSON. " + _STANDS),
+    "model_schema": (Decision.POST, None, "The model's reply did not match the schema. " + _STANDS),
+    "model_cap_reached": (Decision.POST, None, "This month's tokens are used up. " + _STANDS),
+    "model_withheld": (Decision.POST, None, "A receipt that may hold health data is never sent to a model."),
+    "model_text_too_long": (Decision.POST, None, "The text is over the 20,000 characters that are sent to a model."),
     "total_from_items": (
         Decision.POST,
         "total_krw",

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from extraction import imaging
 from extraction.findings import Decision, Finding, decide
+from extraction.model_reader.record import Consultation
 from extraction.ocr.engines import DEFAULT_ENGINE, get_engine
 from extraction.ocr.types import OcrPage
 from extraction.reader import BuiltinReader
@@ -30,6 +31,7 @@ class Extraction(BaseModel):
     engine: str
     reader: str
     seconds: dict[str, float]
+    consultation: Consultation | None = None  # set by model_reader.consulting.consult
 
 
 def today_in_korea() -> date:

@@ -38,6 +38,7 @@ _OTHER = re.compile(
 )
 _STAMPED = re.compile(r"[출졸]력|인쇄|발급일|전송일|조회")
 _OLDEST_YEAR = 2000
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 @dataclass(frozen=True)
@@ -137,6 +138,30 @@ def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sightin
     weekday = _WEEKDAY.match(after)
     fits = "월화수목금토일"[days[0].weekday()] == weekday[1] if weekday else None
     return Sighting(days[0], row, *match.span(), weight, confidence, frozenset(days[1:]), time, fits, spelt)
+
+
+def row_printing(rows: Sequence[Row], day: date) -> Row | None:
+    """A row that clearly prints this date in any spelling, and not as a deadline or the like."""
+    year, month, number = (
+        f"(?:20)?{day.year % 100:02}",
+        f"(?:0?{day.month}|{_MONTHS[day.month - 1]}[a-z]*)",
+        f"0?{day.day}",
+    )
+    orders = [(year, month, number)] + [(month, number, year), (number, month, year)] * (day.day > 12)
+    spellings = [r"[^0-9]{1,3}".join(order) for order in orders]
+    spellings += [
+        rf"{_MONTHS[day.month - 1]}[a-z. ]*{number}\W+{year}",
+        rf"{number}\W*{_MONTHS[day.month - 1]}[a-z]*\W*{year}",
+    ]
+    for row in rows:
+        match = re.search(f"(?<![0-9])(?:{'|'.join(spellings)})(?![0-9])", row.text, re.IGNORECASE)
+        if (
+            match
+            and not _OTHER.search(row.packed)
+            and all(char.confidence >= CLEAR for char in digits_in(row, *match.span()))
+        ):
+            return row
+    return None
 
 
 def find_date(rows: Sequence[Row], today: date) -> PurchaseDate:

@@ -12,8 +12,10 @@ from textwrap import dedent
 
 from extraction.findings import decide
 from extraction.ocr.types import OcrPage, TextLine, evenly_spaced
+from extraction.pipeline import Extraction
 from extraction.reader import BuiltinReader
 from extraction.reading import Reading
+from extraction.schema import as_version
 from extraction.validation import validate
 
 TODAY = date(2026, 12, 25)
@@ -96,3 +98,17 @@ HEAD = """
 def read_body(text, **options):
     """A receipt with an ordinary heading above this text."""
     return read(HEAD + dedent(text).strip("\n"), **options)
+
+
+def extraction_of(text, version="3"):
+    result = read(text, version=version)
+    return Extraction(
+        document=as_version(result.reading.receipt, version),
+        decision=result.decision,
+        findings=result.findings,
+        reading=result.reading,
+        pages=[page(text)],
+        engine="text",
+        reader="builtin",
+        seconds={},
+    )

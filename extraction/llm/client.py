@@ -1,0 +1,75 @@
+"""Call the configured vendor. Each SDK is imported only when it is used, and never retries by itself."""
+
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+from importlib import import_module
+
+import httpx2
+
+from extraction.llm.errors import Fault, VendorError
+from extraction.llm.settings import ModelSettings, Vendor
+from extraction.llm.types import Completion, JsonRequest, Stop
+
+_MODULES: dict[Vendor, str] = {
+    "openai": "openai_responses",
+    "anthropic": "anthropic_messages",
+    "gemini": "gemini",
+    "openai-compatible": "chat_completions",
+}
+_MAX_REPLY_CHARS = 200_000
+
+
+class Client:
+    def __init__(self, settings: ModelSettings) -> None:
+        self.settings = settings
+
+    def complete(self, request: JsonRequest) -> Completion:
+        """Raises VendorError when no reply comes. The key is in neither result."""
+        try:
+            completion = self._within_deadline(request)
+        except VendorError as error:
+            raise VendorError(error.fault, self._storable(error.detail)[:400], error.retry_after) from None
+        empty = completion.stop is Stop.COMPLETE and not 0 < len(completion.text.strip()) <= _MAX_REPLY_CHARS
+        return replace(
+            completion,
+            stop=Stop.BROKEN if empty else completion.stop,
+            text=self._storable(completion.text)[:_MAX_REPLY_CHARS],
+            vendor_reason=self._storable(completion.vendor_reason)[:200],
+        )
+
+    def _storable(self, text: str) -> str:
+        """Databases refuse NUL and lone surrogates, and a server may echo the key."""
+        key = self.settings.api_key
+        text = text.replace(key, "[key]") if len(key) >= 8 else text
+        return text.replace("\0", "").encode("utf-8", "replace").decode("utf-8")
+
+    def _within_deadline(self, request: JsonRequest) -> Completion:
+        """The SDKs time each read, so a server that sends a byte now and then could hold a worker for ever."""
+        backend = import_module(f"extraction.llm.backends.{_MODULES[self.settings.vendor]}")
+        outcome: Future[Completion] = Future()
+
+        def call() -> None:
+            try:
+                outcome.set_result(backend.complete(self.settings, request))
+            except VendorError as error:
+                outcome.set_exception(error)
+            except Exception as error:
+                _explain(error, outcome)
+
+        threading.Thread(target=call, daemon=True).start()
+        try:
+            return outcome.result(self.settings.timeout_seconds)
+        except TimeoutError:
+            raise VendorError(Fault.TIMEOUT) from None
+
+
+def _explain(error: Exception, outcome: Future[Completion]) -> None:
+    """OpenAI's and Anthropic's SDKs wrap the transport's error; Gemini's lets it through."""
+    transport = error if isinstance(error, httpx2.TransportError) else error.__cause__
+    if isinstance(transport, httpx2.TimeoutException):
+        outcome.set_exception(VendorError(Fault.TIMEOUT))
+    elif isinstance(transport, httpx2.TransportError) and "complete message body" not in str(transport):
+        outcome.set_exception(VendorError(Fault.UNREACHABLE, type(transport).__name__))
+    else:  # the reply stopped halfway, or is not the vendor's format: the SDKs do not check its shape
+        outcome.set_result(Completion(Stop.BROKEN, vendor_reason=type(transport or error).__name__))

@@ -1,0 +1,1 @@
+"""A second reading by a language model, trusted no more than OCR is."""
