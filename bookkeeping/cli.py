@@ -10,8 +10,13 @@ from importlib import import_module
 from django.core.exceptions import ImproperlyConfigured
 
 from bookkeeping.environment import load_env_file
+from extraction.errors import ExtractionError
 
 DEFAULT_PORT = 8000
+_LIBRARY_COMMANDS = {
+    "extract": ("extraction.cli", "read receipt files, with no database"),
+    "schema": ("extraction.schema_cli", "print the receipt document's JSON Schema"),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,12 +29,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv[:1] == ["manage"]:
             manage(["jangbu manage", *argv[1:]])
             return 0
-        args = _parser(with_extract=argv[:1] == ["extract"]).parse_args(argv)
+        args = _parser(argv[0] if argv else "").parse_args(argv)
         module, function = args.handler
         if module.startswith("bookkeeping."):
             set_up_django()
         return int(getattr(import_module(module), function)(args))
-    except (ImproperlyConfigured, OSError) as error:
+    except (ImproperlyConfigured, ExtractionError, OSError) as error:
         print(f"jangbu: {error}", file=sys.stderr)
         return 1
 
@@ -54,7 +59,7 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _parser(*, with_extract: bool) -> argparse.ArgumentParser:
+def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="jangbu", description="Photograph a receipt, get a checked ledger entry.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -64,10 +69,14 @@ def _parser(*, with_extract: bool) -> argparse.ArgumentParser:
     serve.add_argument("--open", action="store_true", help="open the app in a browser once it is ready")
     serve.set_defaults(handler=("bookkeeping.serve", "run"))
 
-    extract = commands.add_parser("extract", help="read receipt files, with no database")
-    extract.set_defaults(handler=("extraction.cli", "run"))
-    if with_extract:  # its imports are slow
-        import_module("extraction.cli").add_arguments(extract)
+    for name, (module, summary) in _LIBRARY_COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        command.set_defaults(handler=(module, "run"))
+        if name == chosen:  # their imports are slow
+            import_module(module).add_arguments(command)
+
+    doctor = commands.add_parser("doctor", help="check OCR, the database, the broker and the model")
+    doctor.set_defaults(handler=("bookkeeping.doctor", "run"))
 
     add_shop = commands.add_parser("add-shop", help="make a shop and its owner")
     add_shop.add_argument("name", metavar="NAME")

@@ -18,6 +18,7 @@ from django.urls import reverse
 from waitress.server import create_server
 
 from bookkeeping import celery, commands, worker
+from bookkeeping.llm.services import current_reader
 from bookkeeping.receipts import queue
 from bookkeeping.shops import first_visit
 
@@ -33,6 +34,7 @@ def run(args: Namespace) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, frame: stopping.append(received))
 
+    current_reader()  # a mistake in the model's settings stops the start, not each receipt
     commands.migrate()
     celery.declare_queue()
     try:

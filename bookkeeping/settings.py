@@ -23,6 +23,7 @@ if OCR_ENGINE not in ENGINES:
     raise ImproperlyConfigured(f"JANGBU_OCR must be one of: {', '.join(ENGINES)}.")
 WORKER_THREADS: int = env.int("JANGBU_WORKER_THREADS", 2)
 LEASE_SECONDS: int = env.int("JANGBU_LEASE_SECONDS", 30)
+MONTHLY_TOKENS: int = env.int("JANGBU_MONTHLY_TOKENS", 1_000_000)
 
 PUBLIC_URL: str = env.str("JANGBU_PUBLIC_URL", "").strip().rstrip("/")
 _public = urlsplit(PUBLIC_URL)
@@ -40,6 +41,7 @@ ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JANGBU_PROXY_COUNT", 0)
 
 INSTALLED_APPS = [
     "bookkeeping.shops",
+    "bookkeeping.llm",
     "bookkeeping.ledger",
     "bookkeeping.receipts",
     "bookkeeping.reports",
@@ -150,5 +152,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
+        # At DEBUG the vendors' SDKs log whole requests, receipt text included.
+        **{name: {"level": "WARNING"} for name in ("openai", "anthropic", "google_genai", "httpx2", "httpcore2")},
     },
 }

@@ -23,6 +23,7 @@ urlpatterns = [
     path("language/", set_language, name="set_language"),
     path("admin/", admin.site.urls),
     path("", include("bookkeeping.shops.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.llm.urls")),
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
 ]

@@ -18,9 +18,9 @@ from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.forms import CorrectionForm
 from bookkeeping.ledger.models import Entry
-from bookkeeping.receipts import lifecycle, questions, selectors, splitting, wording
+from bookkeeping.receipts import lifecycle, model_rates, questions, selectors, splitting, wording
 from bookkeeping.receipts.confirmation import Confirmation
-from bookkeeping.receipts.models import Receipt, ReceiptQuerySet
+from bookkeeping.receipts.models import ModelCall, Receipt, ReceiptQuerySet
 from bookkeeping.receipts.views.files import picture_response
 from bookkeeping.shops.admin import KeptAdmin
 from bookkeeping.shops.models import User
@@ -48,6 +48,29 @@ class FindingFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         code = self.value()
         return cast(ReceiptQuerySet, queryset).with_finding(code) if code else queryset
+
+
+@admin.register(ModelCall)
+class ModelCallAdmin(KeptAdmin):
+    list_display = ["created_at", "receipt", "model", "schema_version", "stage", "tokens", "seconds"]
+    list_filter = ["stage", "model", "receipt__shop"]
+    list_select_related = ["receipt"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        rates = {"title": _("Model calls"), "weeks": model_rates.recent_weeks(), "stages": model_rates.FAILING_STAGES}
+        return super().changelist_view(request, rates)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        """Raw replies are shown on the receipt's page, where each look is logged."""
+        call: ModelCall | None = self.get_object(request, object_id)
+        if call is None:
+            raise Http404
+        return redirect("admin:receipts_receipt_change", call.receipt_id)
 
 
 @admin.register(Receipt)
@@ -167,5 +190,6 @@ class ReceiptAdmin(KeptAdmin):
             "may_change": self.has_change_permission(request, receipt),
             "ocr_lines": [line for page in ocr_pages for line in page.lines],
             "document": json.dumps(reading.document, ensure_ascii=False, indent=2) if reading else "",
+            "model_calls": receipt.model_calls.order_by("-pk"),
             "readings": receipt.readings.defer("ocr_pages", "details").order_by("-pk"),
         }

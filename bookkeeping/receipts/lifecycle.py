@@ -53,6 +53,7 @@ def read_again(receipt: Receipt) -> None:
     receipt = lock_waiting(receipt)
     receipt.status, receipt.tries, receipt.due_at, receipt.sent_at = Status.QUEUED, 0, timezone.now(), None
     receipt.failure = receipt.failure_detail = ""
+    receipt.model_waits = 0
     receipt.save()
     queue.wake_on_commit(receipt.pk)
 

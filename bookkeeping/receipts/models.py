@@ -84,6 +84,7 @@ class Receipt(models.Model):
 
     attempt = models.PositiveIntegerField(default=0)  # only ever rises, so it tells a worker that it was overtaken
     tries = models.PositiveSmallIntegerField(default=0)  # since a person last asked for a reading
+    model_waits = models.PositiveSmallIntegerField(default=0)  # likewise; times that the model was busy or down
     due_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
@@ -168,6 +169,26 @@ class Reading(models.Model):
     @cached_property
     def result(self) -> ReaderResult:
         return ReaderResult.model_validate(self.details)
+
+
+class ModelCall(models.Model):
+    """One round of requests to a language model, with each raw reply. Never rewritten."""
+
+    receipt = models.ForeignKey(Receipt, models.CASCADE, related_name="model_calls", verbose_name=_("Receipt"))
+    created_at = models.DateTimeField(_("Created"), auto_now_add=True, db_index=True)
+    model = models.CharField(_("Model"), max_length=200)
+    schema_version = models.CharField(_("Schema version"), max_length=10)
+    stage = models.CharField(_("Stage reached"), max_length=20)
+    tokens = models.PositiveBigIntegerField(_("Tokens"))
+    seconds = models.FloatField(_("Seconds"))
+    details = models.JSONField()  # a model_reader.record.Consultation
+
+    class Meta:
+        verbose_name = _("Model call")
+        verbose_name_plural = _("Model calls")
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
 
 
 class Posting(models.Model):

@@ -104,6 +104,7 @@ def _choices(doubt: Finding) -> list[Choice]:
         "vat_mismatch": [printed, ("sum_krw", _("Sum of the tax lines"))],
         "tenders_mismatch": [printed, ("paid_krw", _("Sum of the payments"))],
         "total_ambiguous": [("total_krw", ""), ("other_krw", "")],
+        "readers_differ": [("total_krw", _("Built-in reader")), ("other_krw", _("AI model"))],
         "total_unsupported": [("total_krw", yes)],
         "date_ambiguous": [("date", ""), ("other_date", "")],
         "date_unclear": [("date", yes)],

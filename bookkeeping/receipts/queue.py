@@ -90,6 +90,13 @@ def try_later(held: Claim, detail: str) -> None:
         held.row().update(status=Status.QUEUED, due_at=due_at, sent_at=None)
 
 
+def wait_for_model(held: Claim, seconds: float) -> None:
+    """The receipt is not at fault, so this costs it no try."""
+    due_at = timezone.now() + timedelta(seconds=seconds)
+    counts = {"tries": F("tries") - 1, "model_waits": F("model_waits") + 1}
+    held.row().update(status=Status.QUEUED, due_at=due_at, sent_at=None, **counts)
+
+
 def sweep() -> None:
     """Takes back the receipts of dead workers, and sends for every receipt that nobody has picked up."""
     now = timezone.now()

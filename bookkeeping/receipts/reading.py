@@ -5,10 +5,11 @@ import logging
 from django.conf import settings
 from django.db import transaction
 
-from bookkeeping.receipts import lifecycle, posting, queue
+from bookkeeping.receipts import lifecycle, posting, queue, second_reading
 from bookkeeping.receipts.models import Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
+from extraction.model_reader.asking import wait_before_next_round
 
 logger = logging.getLogger(__name__)
 
@@ -23,8 +24,14 @@ def read(receipt_id: int) -> None:
 
     try:
         with queue.lease_kept(held):
-            data = Receipt.objects.get(pk=receipt_id).read_bytes()
-            record(held, pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress))
+            receipt = Receipt.objects.get(pk=receipt_id)
+            data = receipt.read_bytes()
+            first = pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress)
+            result = second_reading.with_model(receipt, first, data)
+            if (wait := wait_before_next_round(result.consultation, receipt.model_waits + 1)) is None:
+                record(held, result)
+            else:
+                queue.wait_for_model(held, wait)
     except BadFileError as error:
         queue.fail(held.row(), error.code, error.message)
     except EngineUnavailableError as error:

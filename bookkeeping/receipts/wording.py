@@ -9,6 +9,8 @@ from django.utils.translation import gettext_noop as _
 from bookkeeping.common.filters import won
 from extraction.findings import Finding
 
+_WITHOUT_MODEL = _("Read without the AI model")
+
 # code: (the question or a short title, the facts)
 FINDINGS = {
     "no_receipt": (_("No receipt in the picture"), _("Photograph the receipt so that it fills the frame.")),
@@ -49,9 +51,40 @@ FINDINGS = {
     ),
     "handwritten": (
         _("Are the total and the date right?"),
-        _("Handwriting is easily misread. Compare with the photo."),
+        _("Handwritten or indistinct figures are easily misread. Compare with the photo."),
     ),
     "refund_needs_v3": (_("A purchase or a refund?"), _("This looks like a refund.")),
+    "readers_differ": (
+        _("Which amount is right?"),
+        _("The built-in reader read %(total_krw)s and the AI model %(other_krw)s."),
+    ),
+    "total_not_on_paper": (
+        _("Is the total right?"),
+        _("The AI model read %(total_krw)s, which was not found on the receipt."),
+    ),
+    "date_not_on_paper": (
+        _("Is the date right?"),
+        _("The AI model read %(date)s, which was not found on the receipt."),
+    ),
+    "amount_not_on_paper": (
+        _("Are the items right?"),
+        _("The AI model read a line of %(amount_krw)s, which was not found on the receipt."),
+    ),
+    "details_not_on_paper": (
+        _("Some details were left out"),
+        _("The AI model gave details that were not found on the receipt."),
+    ),
+    "model_unavailable": (_WITHOUT_MODEL, _("The AI model did not answer.")),
+    "model_bad_key": (_WITHOUT_MODEL, _("The API key was refused. Tell whoever runs this app.")),
+    "model_refusal": (_WITHOUT_MODEL, _("The AI model refused to read this receipt.")),
+    "model_cut_off": (_WITHOUT_MODEL, _("The AI model's answer was cut short.")),
+    "model_filtered": (_WITHOUT_MODEL, _("The vendor's filter stopped the answer.")),
+    "model_broken": (_WITHOUT_MODEL, _("The AI model's answer was empty or broke off.")),
+    "model_syntax": (_WITHOUT_MODEL, _("The AI model's answer could not be understood.")),
+    "model_schema": (_WITHOUT_MODEL, _("The AI model's answer was not in the required form.")),
+    "model_cap_reached": (_WITHOUT_MODEL, _("This month's AI allowance is used up.")),
+    "model_withheld": (_WITHOUT_MODEL, _("A receipt that may hold health data is never sent out.")),
+    "model_text_too_long": (_WITHOUT_MODEL, _("The text is too long to send.")),
     "total_from_items": (_("No printed total"), _("The sum of the items, %(items_krw)s, is used.")),
     "items_unreadable": (_("Some items were not read"), _("The total rests on other lines of the receipt.")),
     "business_number_invalid": (_("No business number"), _("The number read was not valid and was left out.")),

@@ -34,10 +34,13 @@ class Layout:
 def find_layout(image: Image.Image) -> Layout:
     gray = np.asarray(image.convert("L"))
     strips = find_strips(gray)
-    sideways = sum(strip.height for strip in strips) > sum(strip.length for strip in strips)
-    if sideways:
-        gray = np.ascontiguousarray(np.rot90(gray))
-        strips = find_strips(gray)
+    sideways = False
+    if sum(strip.height for strip in strips) > sum(strip.length for strip in strips):
+        turned = np.ascontiguousarray(np.rot90(gray))
+        turned_strips = find_strips(turned)
+        # A blur has no direction, and should stay as it was taken.
+        if sideways := _line_length(turned_strips) > max(_line_length(strips), 15):
+            gray, strips = turned, turned_strips
     strips = _closer_look(gray, strips)
     upside_down = _is_upside_down(gray, strips)
     if upside_down:
@@ -47,6 +50,11 @@ def find_layout(image: Image.Image) -> Layout:
     rotations: tuple[Rotation, ...] = (0, 90, 180, 270)
     pieces.sort(key=lambda strip: float(strip.centre[1]))
     return Layout(gray, rotations[sideways + 2 * upside_down], pieces)
+
+
+def _line_length(strips: list[Strip]) -> float:
+    """The length of all proper lines, in line heights."""
+    return sum(aspect for strip in strips if (aspect := strip.length / strip.height) > 2 and not strip.tangled)
 
 
 def _closer_look(gray: Pixels, strips: list[Strip]) -> list[Strip]:
@@ -77,4 +85,4 @@ def _is_upside_down(gray: Pixels, strips: list[Strip]) -> bool:
         lead += upright - turned
         if lead >= 6 or lead <= -10:
             break
-    return lead < -1
+    return lead < -2

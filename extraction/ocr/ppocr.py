@@ -51,7 +51,7 @@ class PpocrEngine:
                 whole = bounds_of(*halves)
                 line = self._read_line(layout, whole)
                 if re.fullmatch("[가-힣 :]{2,}", line.text) and line.confidence > max(
-                    0.85, np.mean([half.confidence for half in apart])
+                    0.85, sum(half.confidence for half in apart) / 2
                 ):
                     del lines[halves[0]], lines[halves[1]]
                     lines[whole] = line

@@ -15,7 +15,9 @@ from extraction.ocr.alphabet import normalise
 from extraction.ocr.backbone import run_backbone
 from extraction.ocr.decoding import stock_text
 from extraction.ocr.layout import find_layout
+from extraction.ocr.strips import Strip
 from extraction.ocr.types import Char, OcrPage, TextLine, evenly_spaced
+from extraction.ocr.untangling import usual_height
 
 _BORDER = 10
 _TIMEOUT_SECONDS = 60
@@ -40,19 +42,24 @@ class TesseractEngine:
 
     def read(self, image: Image.Image) -> OcrPage:
         layout = find_layout(image)
-        crops = [
-            Image.fromarray(np.pad(normalise(strip.crop(layout.gray)), _BORDER, constant_values=235))
-            for strip in layout.strips
+        unit = usual_height(layout.strips) if layout.strips else 0
+        # Double-height print is too narrow for Tesseract, so a tall line is also tried wider.
+        tries = [
+            (strip, stretch) for strip in layout.strips for stretch in ((1, 1.7) if strip.height > 1.3 * unit else (1,))
         ]
-        found = _recognise(crops) if crops else {}
-        for index, chars in found.items():
+        crops = [
+            np.pad(normalise(strip.crop(layout.gray, stretch)), _BORDER, constant_values=235)
+            for strip, stretch in tries
+        ]
+        lines: dict[Strip, TextLine] = {}
+        for index, chars in _recognise([Image.fromarray(crop) for crop in crops]).items() if crops else ():
+            strip = tries[index][0]
             if sum(char.text.isdigit() for char in chars) >= 3:
-                found[index] = _cross_checked(
-                    chars, stock_text(run_backbone(layout.strips[index].crop(layout.gray))[1])
-                )
-        return layout.page(
-            [TextLine(chars=tuple(chars), corners=layout.strips[index].outline()) for index, chars in found.items()]
-        )
+                chars = _cross_checked(chars, stock_text(run_backbone(crops[index][_BORDER:-_BORDER])[1]))
+            line = TextLine(chars=tuple(chars), corners=strip.outline())
+            if strip not in lines or line.confidence > lines[strip].confidence:
+                lines[strip] = line
+        return layout.page(list(lines.values()))
 
 
 def _cross_checked(chars: list[Char], second_opinion: str) -> list[Char]:
@@ -60,10 +67,10 @@ def _cross_checked(chars: list[Char], second_opinion: str) -> list[Char]:
     places = [at for at, char in enumerate(chars) if char.text.isdigit()]
     mine, theirs = "".join(chars[at].text for at in places), "".join(filter(str.isdigit, second_opinion))
     checked = list(chars)
-    for tag, start, stop, other_start, _ in Levenshtein.opcodes(mine, theirs):
-        for offset, at in enumerate(places[start:stop]):
-            rivals = ((theirs[other_start + offset], 0.5),) if tag == "replace" else ()
-            confidence = max(chars[at].confidence, 0.9) if tag == "equal" else 0.5
+    for edit in Levenshtein.opcodes(mine, theirs):
+        for offset, at in enumerate(places[edit.src_start : edit.src_end]):
+            rivals = ((theirs[edit.dest_start + offset], 0.5),) if edit.tag == "replace" else ()
+            confidence = max(chars[at].confidence, 0.9) if edit.tag == "equal" else 0.5
             checked[at] = Char(chars[at].text, chars[at].position, confidence, rivals)
     return checked
 

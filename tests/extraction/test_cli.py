@@ -4,7 +4,12 @@ from datetime import date
 
 import pytest
 
+from bookkeeping.cli import main
 from extraction import cli
+from extraction.llm.schemas import vendor_schema
+from extraction.schema import ReceiptV3
+from tests.extraction.pdfs import text_pdf
+from tests.extraction.vendors import FakeVendors, Reply
 from tools.samples import sample
 
 pytestmark = pytest.mark.needs("font")
@@ -46,3 +51,26 @@ def test_table_for_people(photo, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     assert run(photo) == 0
     assert capsys.readouterr().out.splitlines()[1].split()[:3] == ["[red]lunch.png", "confirm", "2026-01-05"]
+
+
+def test_naming_a_reader_always_asks_it_and_outlasts_a_server_error(tmp_path, capsysbinary, monkeypatch):
+    (tmp_path / "a.pdf").write_bytes(text_pdf(["달토끼 분식", "2026-01-05 10:01", "김밥\t4,500원", "합계\t4,500원"]))
+    answer = {
+        "schema_version": "2",
+        "total_krw": 4500,
+        "total_status": "read",
+        "purchased_on": "2026-01-05",
+        "category": "other",
+    }
+    with FakeVendors() as server:
+        server.will_say(Reply(status=503), answer)
+        for name, value in (server.environment("gemini") | {"JANGBU_READER": "builtin"}).items():
+            monkeypatch.setenv(name, value)
+        assert run("--json", "--schema", "2", "--reader", "gemini", tmp_path / "a.pdf") == 0
+    line = json.loads(capsysbinary.readouterr().out)
+    assert (line["decision"], line["receipt"], len(server.requests)) == ("post", answer, 2)
+
+
+def test_schema_prints_what_is_sent(capsys):
+    assert main(["schema", "--version", "3", "--vendor", "anthropic"]) == 0
+    assert json.loads(capsys.readouterr().out) == vendor_schema(ReceiptV3, "anthropic")

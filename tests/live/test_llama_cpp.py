@@ -14,7 +14,7 @@ RECEIPTS = 20
 
 
 def first_reply(output, number):
-    url = os.environ["JANGBU_TEST_LLAMA_URL"]
+    url = os.environ["LLAMA_SERVER_URL"]
     settings = ModelSettings(
         "openai-compatible", "local", base_url=url, output=output, timeout_seconds=300, max_tokens=120
     )

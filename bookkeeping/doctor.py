@@ -1,0 +1,99 @@
+"""``jangbu doctor``: try each part for real, and say how to mend what fails. No shop's data is used."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from bookkeeping import celery
+from bookkeeping.llm.services import current_reader, recipient
+from extraction.errors import ExtractionError
+from extraction.llm.settings import KEY_VARIABLES
+from extraction.model_reader.asking import ask
+from extraction.model_reader.prompt import first_request
+from extraction.model_reader.record import Stage
+from extraction.pipeline import extract, today_in_korea
+from extraction.schema import DEFAULT_VERSION
+
+_INVENTED_ROWS = ("달토끼 분식", "2026-01-05 12:30", "김밥\t1\t4,500", "합계\t4,500")
+_OTHER_OUTPUT = "If the server lacks strict output, set JANGBU_MODEL_OUTPUT to json or instructions."
+_MENDS = {
+    "timeout": "Raise JANGBU_MODEL_TIMEOUT, or choose a faster model.",
+    "unreachable": "Check the network and JANGBU_BASE_URL, and that the server is running.",
+    "rate_limited": "Wait, or check the account's quota and billing.",
+    "server_error": "The trouble is on the server's side. Try again later.",
+    "rejected": f"Check the name in JANGBU_MODEL, and that JANGBU_BASE_URL has the right path. {_OTHER_OUTPUT}",
+    "cut_off": "Raise JANGBU_MODEL_MAX_TOKENS.",
+}
+
+
+class UnwellError(Exception):
+    """The message ends with the remedy."""
+
+
+def check_ocr() -> str:
+    result = extract((settings.ASSETS / "static" / "samples" / "clean.jpg").read_bytes(), engine=settings.OCR_ENGINE)
+    if not result.reading.support:
+        raise UnwellError(f"{settings.OCR_ENGINE} misread the sample receipt. Install Jangbu again.")
+    return f"{settings.OCR_ENGINE} read the sample receipt in {sum(result.seconds.values()):.1f} s."
+
+
+def check_database() -> str:
+    name = connection.settings_dict["NAME"]
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("PRAGMA quick_check")
+            if cursor.fetchone() != ("ok",):
+                raise DatabaseError("it is damaged")
+        executor = MigrationExecutor(connection)
+        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    except DatabaseError as error:
+        remedy = "Check the folder's permissions and free space; if the file is damaged, put back a copy of the folder."
+        raise UnwellError(f"{name}: {error}. {remedy}") from error
+    return f"{name} is sound." + (f" jangbu serve will apply {len(pending)} migrations." if pending else "")
+
+
+def check_broker() -> str:
+    try:
+        with celery.app.connection_for_write(connect_timeout=5) as broker:
+            broker.ensure_connection(max_retries=0)
+            celery.declare_queue()
+            return f"{broker.transport_cls} answers."
+    except Exception as error:  # each transport has errors of its own, and their text may hold a password
+        remedy = "Start the broker that JANGBU_BROKER_URL names and install its client. For the default broker, "
+        raise UnwellError(f"{type(error).__name__}. {remedy}stop the app and delete broker.sqlite3.") from error
+
+
+def check_model() -> str:
+    reader = current_reader()
+    if reader is None:
+        return "none is configured, so the built-in reader works alone."
+    model = reader.settings
+    asked = ask(model, first_request(model, DEFAULT_VERSION, _INVENTED_ROWS, today_in_korea()), DEFAULT_VERSION)
+    last = asked.attempts[-1]
+    if last.stage is not Stage.MEANING:
+        mends = _MENDS | {"bad_key": f"Put a valid key in {KEY_VARIABLES[model.vendor][0]}."}
+        remedy = mends.get(last.problem, "Choose a more capable model, on a server with strict output.")
+        raise UnwellError(f"{recipient(reader)} stopped at {last.stage}: {last.problem} {last.detail}. {remedy}")
+    return f"{model.model} at {recipient(reader)} gave a valid document in {last.seconds:.1f} s. Each shop must opt in."
+
+
+CHECKS: dict[str, Callable[[], str]] = {
+    "OCR": check_ocr,
+    "Database": check_database,
+    "Broker": check_broker,
+    "Model": check_model,
+}
+
+
+def run(args: Namespace) -> int:
+    failed = False
+    for name, check in CHECKS.items():
+        try:
+            print(f"ok    {name}: {check()}")
+        except (UnwellError, ExtractionError) as error:
+            print(f"FAIL  {name}: {error}")
+            failed = True
+    return int(failed)
