@@ -32,7 +32,9 @@ def recent_weeks() -> list[Week]:
         for model in (Reading, ModelCall)
     )
     stages = {stage.value: Count("pk", filter=Q(stage=stage)) for stage in FAILING_STAGES}
-    called: dict[object, dict[str, Any]] = {row["week"]: dict(row) for row in calls.annotate(calls=Count("pk"), **stages)}
+    called: dict[object, dict[str, Any]] = {
+        row["week"]: dict(row) for row in calls.annotate(calls=Count("pk"), **stages)
+    }
     confirms = Count("pk", filter=Q(decision=Decision.CONFIRM))
     weeks = []
     for row in readings.annotate(readings=Count("pk"), confirms=confirms).order_by("-week"):

@@ -13,6 +13,7 @@ from extraction.ocr.types import OcrPage
 
 # Saving is not answer enough for these: each is the kind of entry that should usually not be made.
 _NEED_A_TICK = ("likely_duplicate", "own_shop")
+_REPEATS = ("total_not_on_paper", "date_not_on_paper", "total_unsupported", "date_unclear")
 _ALSO_IN_DOUBT = {
     "items": ("total_krw", "adjustments"),
     "tenders": ("total_krw",),
@@ -60,7 +61,19 @@ def ask(receipt: Receipt, doubts: Iterable[Finding], answered: Iterable[str] = (
         key, entry_id = posting.answer_key(doubt), doubt.values.get("entry_id")
         entry = receipt.shop.entries.filter(pk=entry_id).first() if entry_id else None
         questions.append(Question(doubt, key, _choices(doubt), doubt.code in _NEED_A_TICK, key in answered, entry))
+    questions = [
+        each for at, each in enumerate(questions) if not any(_settles(other, each) for other in questions[:at])
+    ]
     return sorted(questions, key=lambda question: not question.needs_tick)  # their answer can make the rest moot
+
+
+def _settles(earlier: Question, later: Question) -> bool:
+    """A model's objection often asks again what another question asks."""
+    if not earlier.choices or later.finding.code not in _REPEATS:
+        return False
+    offered = {choice.value for choice in earlier.choices}
+    figures = {choice.value for choice in later.choices} or set(later.finding.values.values())
+    return earlier.finding.code in ("readers_differ", "date_ambiguous") and figures <= offered
 
 
 def fields_in_doubt(doubts: Iterable[Finding]) -> set[str]:

@@ -23,6 +23,7 @@ _MAX_REPLY_CHARS = 200_000
 class Client:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
+        self._backend = import_module(f"extraction.llm.backends.{_MODULES[settings.vendor]}")
 
     def complete(self, request: JsonRequest) -> Completion:
         """Raises VendorError when no reply comes. The key is in neither result."""
@@ -46,12 +47,11 @@ class Client:
 
     def _within_deadline(self, request: JsonRequest) -> Completion:
         """The SDKs time each read, so a server that sends a byte now and then could hold a worker for ever."""
-        backend = import_module(f"extraction.llm.backends.{_MODULES[self.settings.vendor]}")
         outcome: Future[Completion] = Future()
 
         def call() -> None:
             try:
-                outcome.set_result(backend.complete(self.settings, request))
+                outcome.set_result(self._backend.complete(self.settings, request))
             except VendorError as error:
                 outcome.set_exception(error)
             except Exception as error:

@@ -21,13 +21,14 @@ def ask(
     settings: ModelSettings, request: JsonRequest, version: Version, tokens_left: int | None = None
 ) -> Consultation:
     """One round of at most three requests. A reply that reaches ``MEANING`` has yet to be judged there."""
+    client = Client(settings)
     attempts: list[Attempt] = []
     document, retry_after = None, None
     may_repair = may_raise_cap = True
     while True:
         started = time.perf_counter()
         try:
-            completion = Client(settings).complete(request)
+            completion = client.complete(request)
         except VendorError as error:
             seconds = round(time.perf_counter() - started, 3)
             attempts.append(Attempt(stage=Stage.REQUEST, problem=error.fault, detail=error.detail, seconds=seconds))

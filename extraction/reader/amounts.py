@@ -44,7 +44,7 @@ def find_amounts(rows: Sequence[Row]) -> list[Amount]:
     for at, row in enumerate(rows):
         if _PROSE.search(row.packed):
             continue
-        headings = _headings(rows[at - 1]) if at and rows[at - 1].page is row.page and "**" not in row.text else []
+        headings = [] if "**" in row.text else _headings_above(rows, at)
         for label, run in _runs(row):
             if not letters(label) and headings:
                 found.extend(_under_headings(run, headings))
@@ -92,6 +92,19 @@ def _best_meaning(label: str) -> Meaning:
     cells = [cell for cell in re.split(r"[\t\[\]:]", label) if letters(cell)]
     tails = [meaning_of("".join(cells[at:])) for at in range(1, len(cells)) if len(letters(cells[at - 1])) > 1]
     return whole if whole.likeness >= SURE else next((tail for tail in tails if tail.likeness >= 0.9), whole)
+
+
+def names_columns(row: Row) -> bool:
+    """A form's row of labels for the amounts underneath, led by the total's."""
+    cells = [meaning_of(label) for _, label in _headings(row)]
+    return len(cells) > 2 and cells[0].role in (Role.TOTAL, Role.DUE) and cells[0].likeness >= SURE
+
+
+def _headings_above(rows: Sequence[Row], at: int) -> list[tuple[float, str]]:
+    """The text of a cell that spans both rows may come between the labels and their amounts."""
+    if at > 1 and names_columns(rows[at - 2]) and not figures_in(rows[at - 1]):
+        return _headings(rows[at - 2])
+    return _headings(rows[at - 1]) if at and rows[at - 1].page is rows[at].page else []
 
 
 def _headings(row: Row) -> list[tuple[float, str]]:

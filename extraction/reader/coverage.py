@@ -1,14 +1,16 @@
 """Whether the picture shows all of the receipt, which tells a hidden total from one that was never printed."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
 from extraction.reader.amounts import Amount
-from extraction.reader.item_table import Table
+from extraction.reader.item_table import Table, is_misread_label
 from extraction.reader.labels import SURE, Role, meaning_of
 from extraction.reader.rows import Row
 
+_FAREWELL = re.compile("감사|고맙|니다|세요|thank", re.IGNORECASE)
 _NAMES_A_TOTAL = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL)
 
 
@@ -57,6 +59,8 @@ def ends_without_total(rows: Sequence[Row], table: Table, amounts: Sequence[Amou
     # Any other figure below the items belongs to a block of totals.
     if any(amount.row.index > table.rows[-1].index and (amount.sure or amount.figure.grouped) for amount in amounts):
         return False
+    if any(is_misread_label(line) for line in table.lines):
+        return False
     last = table.rows[-1]
     after = rows[rows.index(last) + 1 :]
     if last.page.exact:
@@ -66,6 +70,7 @@ def ends_without_total(rows: Sequence[Row], table: Table, amounts: Sequence[Amou
         last, after[0] if after else None, _extent(last)[3]
     ):
         return False
-    if len(after) <= 1 and last.page.height - _extent(rows[-1])[3] < (0.7 if after else 2.2) * pitch:
+    signs_off = any(_FAREWELL.search(row.packed) for row in after)
+    if not signs_off and last.page.height - _extent(rows[-1])[3] < 2.2 * pitch:
         return False
     return not after or after[0].y - last.y < 4.2 * pitch

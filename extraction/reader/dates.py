@@ -39,6 +39,7 @@ _OTHER = re.compile(
     r"까지|이내|유효|기간|만료|소멸|교환|시행|원거래|원승인|원매출|원판매|"
     r"예정|도착|출발|입차|입실|체크인|배송|재발행|재출력|유통|생년|가입|다음|~"
 )
+_CANCELLED_ON = re.compile(r"(취소|반품|환불)(일|날짜)")
 _STAMPED = re.compile(r"[출졸]력|인쇄|발급일|전송일|조회")
 _OLDEST_YEAR = 2000
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -168,8 +169,12 @@ def row_printing(rows: Sequence[Row], day: date) -> Row | None:
     return None
 
 
-def find_date(rows: Sequence[Row], today: date) -> PurchaseDate:
+def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> PurchaseDate:
     sightings = [each for above, row in zip([None, *rows], rows, strict=False) for each in _sightings(row, above)]
+    if refund:  # it is booked on the day of the cancellation, though the purchase's may be printed too
+        sightings = [
+            each for each in sightings if _CANCELLED_ON.search(each.row.packed) and each.weight > 0
+        ] or sightings
     by_day: dict[date, list[Sighting]] = defaultdict(list)
     for sighting in sightings:
         if sighting.weight > 0:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
 
-from extraction.reader.amounts import Amount
+from extraction.reader.amounts import Amount, names_columns
 from extraction.reader.dates import has_date
 from extraction.reader.figures import Figure, figures_in
 from extraction.reader.labels import SURE, Role, meaning_of
@@ -25,6 +25,9 @@ _HEADER_FIELD = re.compile(
 )
 _ENDS_TABLE = frozenset(Role) - {Role.DISCOUNT, Role.FEE, Role.DEPOSIT, Role.ROUNDING, Role.IGNORED, Role.UNKNOWN}
 _OPTION = re.compile(r"\s*(?:[-+>└ㄴ▶►→]|L(?=[가-힣 -])|\(.{0,4}(?:옵션|선택))")
+# In a delivery app, the priced choices under a dish, which its own amount includes.
+_DETAIL = re.compile(r"[.·•*]\s?[^:\t]{1,14}:[^\t]*[0-9]\s?원\)?$")
+_COUNT_IN_NAME = re.compile(r"\s([0-9]{1,3})\s?개$")
 _EXEMPT_MARK = re.compile(r"^[\s0-9$]*[*#]|\t[*#]\s*$|[0-9] ?[*#]$|\(면(?:세)?\)")
 _NUMBERING = re.compile(
     r"^[\s*#$@<>+\-:;_|\[]*(?:[0-9]{1,3}[.)]\s*(?![0-9])|(?:[0-9]{5,}|0[0-9]{1,2})[*#\s]*|[0-9]{1,2}[*#]?\t)?[\s*#$@]*"
@@ -75,8 +78,10 @@ def is_header(row: Row) -> bool:
 
 def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
     summary = {amount.row for amount in amounts if _ends_table(amount)}
-    summary |= {row for row in rows if _is_bare_summary_label(row)}
+    summary |= {row for row in rows if _is_bare_summary_label(row) or names_columns(row)}
     header = next((row for row in rows if is_header(row) and row not in summary), None)
+    if header is None:
+        rows = [row for row in rows if row in summary or not _DETAIL.match(row.text)]
     if header:
         start = rows.index(header) + 1
     else:
@@ -97,7 +102,7 @@ def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
         else:
             table.lines.append(line)
             name_row = None
-    if header is None and all(_is_misread_label(line) for line in table.lines):
+    if header is None and all(is_misread_label(line) for line in table.lines):
         return Table()
     if table.lines:
         table.rows = list(rows[start : rows.index(table.lines[-1].rows[-1]) + 1])
@@ -106,7 +111,7 @@ def find_table(rows: Sequence[Row], amounts: Sequence[Amount]) -> Table:
     return table
 
 
-def _is_misread_label(line: Line) -> bool:
+def is_misread_label(line: Line) -> bool:
     label_like = len(letters(line.name)) < 2 or meaning_of(line.name).role in _ENDS_TABLE
     return label_like and line.price is None and line.quantity is None
 
@@ -180,8 +185,11 @@ def _read_line(row: Row, name_row: Row | None, header: Row | None) -> Line | Non
         name, (row,), amount, option=bool(_OPTION.match(row.text)), exempt_mark=bool(_EXEMPT_MARK.search(row.text))
     )
     if name_row and (len(letters(name)) < 2 or (_has_product_code(row) and not hangul(name))):
-        if not (header or columns or _has_product_code(row)):
+        count = _COUNT_IN_NAME.search(name_row.text)
+        if not (header or columns or count or _has_product_code(row)):
             return None
+        if count and not columns:
+            return replace(line, name=_name_of(name_row, count.start()), rows=(name_row, row), quantity=float(count[1]))
         marked = line.exempt_mark or bool(_EXEMPT_MARK.search(name_row.text))
         line = replace(line, name=_name_of(name_row, len(name_row.text)), rows=(name_row, row), exempt_mark=marked)
     elif not letters(name) and not (header or columns):
@@ -230,7 +238,7 @@ def _with_columns(line: Line, columns: list[Figure], factors: tuple[Figure, Figu
 
 
 def _name_of(row: Row, stop: int) -> str:
-    name = re.sub(r"[*$]*\[? ?[0-9]{8,} ?\]?|^(20[0-9]{2}[-./])?[01][0-9][-./\t][0-3][0-9]\t", "", row.text[:stop])
+    name = re.sub(r"[*$]*\[? ?[0-9]{8,} ?\]?|^(20[0-9]{2}[-./])?[01][0-9][-./\s][0-3][0-9]\t", "", row.text[:stop])
     name = _NUMBERING.sub("", name)
     # A code or a count in a column of its own is no part of the name.
     name = re.sub(r"(?<=[가-힣)])(\t[^가-힣\t]{1,9})+\t?$", "", name)

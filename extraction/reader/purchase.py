@@ -33,7 +33,7 @@ def read_purchase(rows: Sequence[Row], today: date) -> Reading:
     summary = [amount for amount in amounts if amount.row not in table.rows]
     refund, kind_is_certain = nature.read_kind(rows, summary)
     money = settle(rows, table, Totals(summary, ItemSums(table, summary, refund), len(table.lines)))
-    dated = find_date(rows, today)
+    dated = find_date(rows, today, refund)
     number, number_is_invalid = find_business_number(rows)
     body = min([row.index for row in table.rows[:1]] + [amount.row.index for amount in summary if amount.sure] + [99])
     name = find_name(rows, body, number)

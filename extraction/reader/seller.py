@@ -39,13 +39,13 @@ _NEXT_FIELD = re.compile(
 _TITLES = Words(
     "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 "
     "현금영수증 현금소득공제 현금지출증빙 거래명세서 세금계산서 전자세금계산서 계산서 주문서 재발행 주문번호 "
-    "대기번호 거래확인증 결제정보 상세내역 이용내역 자세히보기 결제완료 주문내역 매장식사 포장 승인 구매영수증 "
-    "receipt ereceipt 대표자 전화번호"
+    "대기번호 거래확인증 결제정보 상세내역 이용내역 자세히보기 결제완료 주문내역 주문상세 결제내역 매장식사 포장 "
+    "승인 구매영수증 receipt ereceipt 대표자 전화번호"
 )
 _NOT_A_NAME = re.compile(
     r"영수증|전표|니다|세요|교환|환불|지참|신고|포상금|경우|고객|"
     r"번호|카드|승인|테이블|담당|계산원|소득공제|지출증빙|www|http|\.com|lte|wifi|kiosk"
-    r"|일자|일시|단가|^대표|^주소|^전화|^tel|^pos|^본사"
+    r"|일자|일시|단가|조회|삭제|신청|^대표|^주소|^전화|^tel|^pos|^본사"
 )
 _ADDRESS = re.compile(
     r"(특별|광역|자치)[시도]|[가-힣]+[시도구군]\s.*[가-힣0-9](로|길|동|읍|면)\s?[0-9]|[가-힣](로|길)\s?[0-9]+|[0-9]+\s?[층총호]\b"
@@ -176,6 +176,8 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             continue
         if len(label) == 2 and label != "상호" and not re.match(r"\s*[:\]\t]", row.text[end:]):
             continue
+        if label == "법인명" and row.text[:end].rstrip().endswith(")"):
+            continue  # the second line of 상호(법인명)
         tail = re.search(r"\t(?=\S\S)", row.text[end + 4 :])
         found = _cut(
             row,
@@ -185,7 +187,11 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             else len(row.text),
         )
         # A form may repeat the label in English and put the value underneath.
-        if not rest or re.fullmatch("[a-z]*name[a-z]*", letters(found.text if found else "")):
+        if (
+            not rest
+            or re.fullmatch(".?상호", rest)
+            or re.fullmatch("[a-z]*name[a-z]*", letters(found.text if found else ""))
+        ):
             value = below.text.split("\t")[0] if below and label != "가맹점" else ""
             found = _cut(below, 0, len(value)) if below and value and not _is_other_text(value) else None
         if (

@@ -13,7 +13,7 @@ from extraction.reader.dates import has_date
 from extraction.reader.labels import Role
 from extraction.reader.rows import Row, build_rows, level
 from extraction.reader.seller import has_business_number
-from extraction.reading import Reading
+from extraction.reading import Reading, Support
 from extraction.schema import ReceiptV3
 
 Read = Callable[[Sequence[Row]], Reading]
@@ -33,14 +33,17 @@ class Piece:
 
     @property
     def stands_alone(self) -> bool:
-        """Has a total and something that identifies a purchase."""
-        receipt = self.receipt
-        return receipt.total_krw is not None and bool(receipt.purchased_on or receipt.business_number)
+        """Has a total, and either something that identifies a purchase or items that add up to it."""
+        receipt, support = self.receipt, self.reading.support
+        itemised = Support.ITEMS in support and len(support) > 1
+        return receipt.total_krw is not None and bool(receipt.purchased_on or receipt.business_number or itemised)
 
     @property
     def is_receipt(self) -> bool:
         """Perhaps with its total out of view."""
-        return self.stands_alone or bool(self.receipt.purchased_on and self.receipt.business_number)
+        return self.stands_alone or bool(
+            self.receipt.purchased_on and (self.receipt.business_number or self.receipt.items)
+        )
 
 
 def separate(pages: Sequence[OcrPage], read: Read) -> list[Piece]:
@@ -71,7 +74,7 @@ def _columns(
         )
         sides = [piece(build_rows(page, index, side)) for side in (left, right)]
         # A lane between a receipt's labels and its figures leaves neither side with a labelled total.
-        totalled = [side.stands_alone and bool(_total_rows(side.rows)) for side in sides]
+        totalled = [side.stands_alone and bool(_total_rows(side.rows, Role.SUBTOTAL, Role.SUPPLY)) for side in sides]
         if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and _differ(*sides)):
             return [part for side in (left, right) for part in _columns(page, index, side, piece)]
     return [whole]
@@ -91,8 +94,8 @@ def _lanes(lines: Sequence[TextLine]) -> list[list[bool]]:
     return [side for side in sides if _MIN_LINES <= sum(side) <= len(lines) - _MIN_LINES][:4]
 
 
-def _total_rows(rows: Sequence[Row]) -> list[int]:
-    totals = with_role(find_amounts(rows), Role.DUE, Role.TOTAL, Role.APPROVED)
+def _total_rows(rows: Sequence[Row], *also: Role) -> list[int]:
+    totals = with_role(find_amounts(rows), Role.DUE, Role.TOTAL, Role.APPROVED, *also)
     return [amount.row.index for amount in totals if amount.sure]
 
 
@@ -128,7 +131,7 @@ def _differ(first: Piece, second: Piece) -> bool:
         return None not in (values := (getattr(one, name), getattr(other, name))) and values[0] != values[1]
 
     if not (first.stands_alone and second.stands_alone):
-        return clash("business_number") and (clash("purchased_on") or clash("purchased_time"))
+        return clash("purchased_on") or (clash("business_number") and clash("purchased_time"))
     if clash("total_krw"):
         # One doubtful figure is more likely a misreading than a second purchase.
         return (

@@ -93,6 +93,10 @@ def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:
         and any(each.value for each in with_role(totals.amounts, Role.VAT) if each.sure)
     ):
         result.doubts.append(finding("vat_unclear"))
+    # Too little VAT may mean exempt goods, or a discount further down. Validation judges it if the base is there.
+    vat = result.tax.vat
+    if vat and not (chosen.tax or chosen.settled or result.tax.supply) and 0 < vat.value < chosen.value // 11:
+        result.doubts.append(finding("vat_implausible", vat_krw=vat.value, total_krw=chosen.value))
     for number, payment in enumerate(chosen.payments or totals.tenders.as_printed(chosen.value)):
         result.tenders.append(Tender(method=payment.method, amount_krw=payment.value))
         result.boxes[f"tenders.{number}"] = [payment.amount.figure.box()]

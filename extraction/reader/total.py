@@ -44,6 +44,12 @@ class Candidate:
         return [each for each in self.prints if each.value == self.value]
 
     @property
+    def settled(self) -> bool:
+        """Is printed as due or paid, or follows from the discounts: no more of them can come."""
+        final = (Role.DUE, Role.APPROVED, Role.CARD, Role.CASH, Role.OTHER_TENDER, Role.TENDERED)
+        return bool(self.derivation or self.payments or self.change_fits or with_role(self.prints, *final))
+
+    @property
     def only_handed_over(self) -> bool:
         named = with_role(self.prints, Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL, Role.AMOUNT)
         return not (named or self.items or self.tax or self.change_fits)
@@ -160,8 +166,7 @@ class Totals:
 
     def pending_steps(self, chosen: Candidate) -> bool:
         """Whether this figure leaves out a printed discount or fee, so that the real total lies further down."""
-        settled = (Role.DUE, Role.APPROVED, Role.CARD, Role.CASH, Role.OTHER_TENDER, Role.TENDERED)
-        if chosen.derivation or with_role(chosen.prints, *settled):
+        if chosen.settled:
             return False
         if chosen.items and any(isinstance(t.source, Line) and t.kind and not t.counted for t in chosen.items.terms):
             return True

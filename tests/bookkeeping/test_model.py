@@ -15,7 +15,7 @@ from bookkeeping.receipts.models import Receipt
 from bookkeeping.shops.models import User
 from extraction import pipeline
 from tests.bookkeeping.factories import DAY, codes
-from tests.extraction.model_reader.papers import CLEAN, document, item
+from tests.extraction.model_reader.papers import CLEAN, document
 from tests.extraction.paper import extraction_of
 from tests.extraction.vendors import KEY, FakeVendors, Reply
 
@@ -94,10 +94,10 @@ def test_the_photo_is_a_separate_choice(vendor, agree, queued):
 
 def test_the_owner_chooses_between_two_totals(vendor, agree, queued, browser):
     agree()
-    vendor.will_say(ANSWER | {"total_krw": 4_500, "items": [item("참치김밥", 4_500)]})
+    vendor.will_say(ANSWER | {"total_krw": 8_200})
     receipt = work(queued())
-    (question, *_) = browser.get(receipt.get_absolute_url()).context["questions"]
-    assert (receipt.status, [choice.value for choice in question.choices]) == ("confirm", [8_700, 4_500])
+    (question,) = browser.get(receipt.get_absolute_url()).context["questions"]
+    assert (receipt.status, [choice.value for choice in question.choices]) == ("confirm", [8_700, 8_200])
 
 
 def test_a_busy_vendor_is_waited_for_on_the_row_and_then_the_builtin_reading_stands(vendor, agree, queued):

@@ -313,3 +313,54 @@ def test_dollars_are_not_booked_as_won():
         Total                    $1,200.00
     """)
     assert got.decision != "post"
+
+
+def test_invoice_form_with_cells_that_span_two_rows():
+    got = read("""
+        전자세금계산서
+        등록번호   123-45-67891           등록번호   999-22-00449
+        공   상호                    급   상호
+                   별무리유통                        달토끼 분식
+        급   (법인명)                받   (법인명)
+        작성일자        공급가액          세액
+        2026-11-03       300,000        30,000
+        품목       수량     단가    공급가액      세액
+        식용유        6   50,000     300,000    30,000
+        합계금액       현금       수표       어음
+                                                     이 금액을 (청구) 함
+         330,000
+    """)
+    assert (got.decision, got.total_krw, got.merchant, got.lines) == (
+        "post",
+        330_000,
+        "별무리유통",
+        [("식용유", 300_000)],
+    )
+
+
+def test_delivery_app_with_choices_under_each_dish():
+    got = read("""
+        달토끼치킨 가상점
+        주문일시: 2026년 11월 3일 오후 7:05
+        후라이드치킨 1개
+        · 기본 : 19,000원
+        · 소스 추가 : 양념소스 (500원)
+        19,500원
+        치즈볼 2개
+        · 기본 : 2,500원
+        5,000원
+        총 결제금액                    24,500원
+    """)
+    assert (got.decision, got.lines) == ("post", [("후라이드치킨", 19_500), ("치즈볼", 5_000)])
+
+
+def test_a_cancellation_is_dated_when_it_was_cancelled():
+    got = read("""
+        구름다리커피
+        이용일시        2026.11.03 08:10
+        승인상태                승인취소
+        취소일자              2026.11.04
+        부가세                     409원
+        합계                     4,500원
+    """)
+    assert (got.kind, got.purchased_on) == ("refund", date(2026, 11, 4))

@@ -74,3 +74,9 @@ def test_a_long_receipt_over_two_pages_is_one():
     top, bottom = receipt().split("합계")
     got = read(top, "합계" + bottom)
     assert (got.decision, got.total_krw, got.lines) == ("post", 4_400, [("라면", 4_400)])
+
+
+def test_a_second_page_with_no_heading_or_no_total_is_still_another_purchase():
+    headless = "".join(OTHER.splitlines(keepends=True)[4:])
+    totalless = "".join(OTHER.replace("11-03", "11-04").splitlines(keepends=True)[3:5])
+    assert [len(read(receipt(), other).reading.parts) for other in (headless, totalless)] == [2, 2]
