@@ -59,6 +59,7 @@ def decode(own: Floats, stock: Floats) -> list[Char]:
     theirs = [(frame, chances) for frame, chances in _peaks(stock) if chances.argmax() != _SPACE]
     ascii_frames = [frame for frame, chances in mine if _SPACE < chances.argmax() < _ASCII_END]
     partners = _pair(ascii_frames, [frame for frame, _ in theirs])
+    hangul_frames = [frame for frame, chances in mine if chances.argmax() >= _ASCII_END]
     merged = []
     for frame, chances in mine:
         if frame in partners:
@@ -67,10 +68,11 @@ def decode(own: Floats, stock: Floats) -> list[Char]:
             chances = chances * (1 - weight)
             chances[:_ASCII_END] += other * weight
         elif frame in ascii_frames and ALPHABET[chances.argmax()].isdigit():
-            chances = chances * 0.6
-            chances[0] += 0.4  # only one of the two saw it
+            # Only one of the two saw it. Beside a syllable that says less, since the other is often lost there.
+            doubt = 0.28 if any(abs(frame - other) < 4 for other in hangul_frames) else 0.4
+            chances = chances * (1 - doubt)
+            chances[0] += doubt
         merged.append((frame, chances))
-    hangul_frames = [frame for frame, chances in mine if chances.argmax() >= _ASCII_END]
     for index, (frame, chances) in enumerate(theirs):
         clear_of_hangul = all(abs(frame - other) > 2 for other in hangul_frames)
         missed = index not in partners.values() and all(abs(frame - other) >= 1 for other in ascii_frames)

@@ -1,6 +1,8 @@
 """Turn a page upright and find its lines; both engines start here."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from PIL import Image
@@ -8,6 +10,7 @@ from PIL import Image
 from extraction.ocr.alphabet import ALPHABET
 from extraction.ocr.backbone import run_backbone
 from extraction.ocr.blots import find_blots
+from extraction.ocr.decoding import stock_text
 from extraction.ocr.detector import find_strips
 from extraction.ocr.strips import Pixels, Strip
 from extraction.ocr.types import OcrPage, Rotation, TextLine
@@ -15,6 +18,7 @@ from extraction.ocr.untangling import untangle
 
 _MAX_LINES = 1500
 _SMALL_PRINT = 0.45  # of the frame's area, below which the print is searched again on its own
+_AMOUNT = re.compile(r"[1-9][0-9]{0,2} ?[,.] ?[0-9]{2}0")
 _AMOUNT_ASPECT = 3.0
 _DIGIT_CLASSES = [ALPHABET.index(char) for char in "23457,"]  # the others read as well upside down
 
@@ -74,9 +78,19 @@ def _closer_look(gray: Pixels, strips: list[Strip]) -> list[Strip]:
     return [strip.moved(left, top) for strip in find_strips(window)]
 
 
+def _shows_amounts(gray: Pixels, lines: list[Strip]) -> bool:
+    """Two amounts at the right-hand edge settle it cheaply, as on most receipts."""
+    short = [strip for strip in lines if strip.length < 5 * strip.height]
+    short.sort(key=lambda strip: -float(strip.centre[0]) - strip.length / 2)
+    amounts = (strip for strip in short[:10] if _AMOUNT.match(stock_text(run_backbone(strip.crop(gray))[1])))
+    return len(list(islice(amounts, 2))) == 2
+
+
 def _is_upside_down(gray: Pixels, strips: list[Strip]) -> bool:
     """Read short lines both ways up until one way has clearly shown more digits."""
     lines = [strip for strip in strips if strip.length > 1.5 * strip.height and not strip.tangled]
+    if _shows_amounts(gray, lines):
+        return False
     lines.sort(key=lambda strip: abs(strip.length / strip.height - _AMOUNT_ASPECT))
     lead = 0
     for strip in lines[:30]:

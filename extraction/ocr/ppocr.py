@@ -18,6 +18,7 @@ from extraction.ocr.untangling import bounds_of, covered_share, cut_apart, stack
 _COLUMN_FRAMES = 2.1  # frames to a half-width column at which both readings do best
 _SURE = 0.9
 _SPECK = 0.3
+_PROSE_ASPECT = 11  # a longer line is an address or a notice, whose words are not worth a second look
 
 
 class PpocrEngine:
@@ -61,6 +62,8 @@ class PpocrEngine:
         line = self._recognise(layout, strip, 1.0)
         stretch = _fitting_stretch(line, strip)
         doubtful = [char.text for char in line.chars if char.confidence < _SURE and char.text != " "]
+        if strip.length > _PROSE_ASPECT * strip.height and not any(map(str.isdigit, doubtful)):
+            return line
         if stretch < 1.6 and not (doubtful and not 0.7 < stretch < 1.15):
             if not any(map(str.isdigit, doubtful)) or len(_digits(line)) < 3:
                 return line

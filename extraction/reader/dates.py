@@ -14,9 +14,7 @@ from extraction.reader.wording import Words
 _SEPARATOR = r"\s?[-./,_]\s?"
 _YEAR, _TWO = r"(?P<y>20[0-9]{2}|[0-9]{2})", r"[0-9]{1,2}"
 _SPELT = (
-    re.compile(
-        rf"(?<![0-9])(?P<y>20[0-9]{{2}})\s?[가-힣]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?![0-9])(?:\s?일)?"
-    ),
+    re.compile(rf"(?<![0-9])(?P<y>20[0-9]{{2}})\s?[가-힣]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
     re.compile(rf"(?<![0-9]){_YEAR}\s?[년넌]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
     re.compile(rf"(?<![0-9])(?P<y>20[0-9]{{2}}){_SEPARATOR}(?P<m>{_TWO}){_SEPARATOR}(?P<d>{_TWO})(?![0-9])"),
     # The space before the time may be lost, or one separator.
@@ -125,6 +123,8 @@ def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sightin
         len(fields[2]) == 1 and month_length == 2 and fields[1][0].text == "0"
     ):
         confidence = min(confidence, 0.5)  # day and month in either order, or the day's last digit lost
+    if match.re is _SPELT[0] and after[:1].isdigit() and not match[0].endswith("일"):
+        confidence = min(confidence, 0.5)  # 일 was read as a digit
     time = _time_in(after[:26])
     labelled = 2.0 if _PAID.within(before) else 1.0 if _DATED.within(before) else 0.0
     spelt = (

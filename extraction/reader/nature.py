@@ -33,7 +33,7 @@ _HAND_FILLED_PAD = Words("간이영수증 공급대가총액 위금액을정히�
 def read_kind(rows: Sequence[Row], amounts: Sequence[Amount]) -> tuple[bool, bool]:
     """Whether this is a refund, and whether that is certain."""
     totals = [
-        each for each in with_role(amounts, Role.DUE, Role.TOTAL, Role.APPROVED, Role.CARD, Role.CASH) if each.value
+        each for each in with_role(amounts, Role.DUE, Role.TOTAL, Role.APPROVED, Role.CARD, Role.CASH) if each.value > 9
     ]
     negative = sum(each.figure.negative for each in totals)
     titled = suspect = False

@@ -34,7 +34,7 @@ _OTHER_FIELDS = Words(
 )
 _NEXT_FIELD = re.compile(
     r"[\s(\[/]*(?:대\s*표\s*(?:자|:|$)|성\s*명|사\s*업\s*자|T\s?E\s?L|[Tt]el|전\s*화|\bT\s?[:.]|☎|상\s*호|주\s*소|POS"
-    r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/|#[0-9])"
+    r"|\(?0[0-9]{1,2}\s?[-)]\s?[0-9]{3}|\(0[0-9]{4}|1[0-9]{3}-[0-9]{4}|[0-9]{3}-?[0-9]{2}-?[0-9]{5}|20[0-9]{2}[-./][0-9]|\s/|#[0-9])"
 )
 _TITLES = Words(
     "영수증 전자영수증 매출전표 신용카드매출전표 신용카드전표 카드영수증 신용승인 고객용 회원용 가맹점용 보관용 "
@@ -49,6 +49,7 @@ _NOT_A_NAME = re.compile(
 )
 _ADDRESS = re.compile(
     r"(특별|광역|자치)[시도]|[가-힣]+[시도구군]\s.*[가-힣0-9](로|길|동|읍|면)\s?[0-9]|[가-힣](로|길)\s?[0-9]+|[0-9]+\s?[층총호]\b"
+    r"|[가-힣][시군]\s[가-힣]+[읍면동구]\s"
     r"|^(서울|경기|인천|부산|대구|대전|광주|울산|강원|충[북남]|전[북남]|경[북남]|제주)[시도]?\s\S+[시구군]\b"
 )
 _COMPANY = re.compile(r"\(주\)|주\)|㈜|주식회사|\(유\)|유한회사|조합|공사")
@@ -201,7 +202,7 @@ def _labelled_names(rows: Sequence[Row]) -> Iterator[tuple[float, Found]]:
             and not _TITLES.has(found.text)
         ):
             weak = label in ("회사명", "매장", "공급자", "지점명")
-            if not (weak and _ADDRESS.search(found.text)):
+            if not ((weak or likeness < 1) and _ADDRESS.search(found.text)):
                 yield (
                     (4 if weak else 8)
                     + 3 * _section(rows, row, label)
@@ -225,6 +226,7 @@ def _is_other_text(text: str) -> bool:
         or _NAME_LABELS.has(packed)
         or _is_other_field(packed)
         or _NUMBER_LABEL.has(packed, 0.7)
+        or len(text.split()) > 4
         or meaning_of(text).likeness >= SURE
     )
 
