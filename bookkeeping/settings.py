@@ -42,6 +42,8 @@ INSTALLED_APPS = [
     "bookkeeping.shops",
     "bookkeeping.ledger",
     "bookkeeping.receipts",
+    "bookkeeping.statements",
+    "bookkeeping.tax",
     "bookkeeping.reports",
     "allauth",
     "allauth.account",

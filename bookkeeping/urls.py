@@ -25,4 +25,6 @@ urlpatterns = [
     path("", include("bookkeeping.shops.urls")),
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
 ]
