@@ -17,6 +17,11 @@ def clean_text(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.replace("\0", "").split()))
 
 
+def squeezed(name: str) -> str:
+    """A name with nothing but its letters and digits, for comparing."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
 def plain(text: str) -> str:
     """Full-width digits and signs as their ASCII forms."""
     return unicodedata.normalize("NFKC", clean_text(text))

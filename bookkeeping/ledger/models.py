@@ -1,15 +1,53 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
-from bookkeeping.ledger.values import SIGNED_FIELDS, EntryValues
-from bookkeeping.shops.models import Shop, User
+from bookkeeping.ledger.accounts import Account, Flow
+from bookkeeping.ledger.values import NEGATIVE_KINDS, SIGNED_FIELDS, EntryValues
+from bookkeeping.shops.models import Shop, User, Vehicle
 
 
 class Kind(models.TextChoices):
     PURCHASE = "purchase", _("Purchase")
     REFUND = "refund", _("Refund")
+    ASSET = "asset", _("Asset")
+    SALE = "sale", _("Sale")
+    SALE_REFUND = "sale_refund", _("Cancelled sale")
+
+
+class Channel(models.TextChoices):
+    CARD = "card", _("Card sales")
+    CASH_RECEIPT = "cash_receipt", _("Cash-receipt sales")
+    TAX_INVOICE = "tax_invoice", _("Tax-invoice sales")
+    BAEMIN = "baemin", "배달의민족"
+    COUPANG_EATS = "coupang_eats", "쿠팡이츠"
+    YOGIYO = "yogiyo", "요기요"
+    DDANGYO = "ddangyo", "땡겨요"
+    OTHER_APP = "other_app", _("Another delivery app")
+    OTHER = "other", _("Cash and other sales")
+
+
+DELIVERY_CHANNELS = (Channel.BAEMIN, Channel.COUPANG_EATS, Channel.YOGIYO, Channel.DDANGYO, Channel.OTHER_APP)
+
+
+class VatOverride(models.TextChoices):
+    DEDUCTIBLE = "deductible", _("Deduct it")
+    NOT_DEDUCTIBLE = "not_deductible", _("Do not deduct it")
+
+
+class HometaxVat(models.TextChoices):
+    DEDUCTIBLE = "deductible", "공제"
+    OPTIONAL = "optional", "선택불공제"
+    BARRED = "barred", "당연불공제"
+
+
+class SellerType(models.TextChoices):
+    CORPORATION = "corporation", "법인사업자"
+    GENERAL = "general", "일반과세자"
+    SIMPLIFIED = "simplified", "간이과세자"
+    EXEMPT = "exempt", "면세사업자"
 
 
 class Category(models.TextChoices):
@@ -41,6 +79,7 @@ class Basis(models.TextChoices):
     PRINTED = "printed", _("The printed total agreed with the rest of the receipt.")
     ITEM_SUM = "item_sum", _("No total was printed, so the sum of the items was booked.")
     PERSON = "person", _("A person checked this total.")
+    STATEMENT = "statement", _("This total came from an imported statement.")
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -58,6 +97,10 @@ class Entry(models.Model):
     basis = models.CharField(max_length=20, choices=Basis)
     is_void = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False)
+    # Void because another entry, such as the month's invoice, already counts it.
+    covered_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="covers")
+    # Live again only because that entry was voided; restoring it covers this one again.
+    released_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 
     kind = models.CharField(_("Kind"), max_length=20, choices=Kind)
     total_krw = models.BigIntegerField(_("Total"))
@@ -76,14 +119,33 @@ class Entry(models.Model):
     card_last4 = models.CharField(_("Card's last four digits"), max_length=4, blank=True)
     memo = models.CharField(_("Memo"), max_length=500, blank=True)
     lines = models.JSONField(_("Items"), default=list, blank=True)
+    account = models.CharField(
+        pgettext_lazy("ledger", "Account"), max_length=20, choices=Account, default=Account.OTHER
+    )
+    channel = models.CharField(_("Sales channel"), max_length=20, choices=Channel, blank=True)
+    refund_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="refunds", verbose_name=_("Refunded purchase")
+    )
+    vehicle = models.ForeignKey(
+        Vehicle, models.PROTECT, null=True, blank=True, related_name="entries", verbose_name=_("Vehicle")
+    )
+    exempt_is_food = models.BooleanField(_("The exempt part is food"), null=True, blank=True)
+    vat_override = models.CharField(_("Input VAT"), max_length=20, choices=VatOverride, blank=True)
+    hometax_vat = models.CharField(_("Hometax's view of the VAT"), max_length=20, choices=HometaxVat, blank=True)
+    seller_type = models.CharField(_("Seller's tax type"), max_length=20, choices=SellerType, blank=True)
 
     objects = EntryQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "purchased_on"]), models.Index(fields=["shop", "approval_number"])]
+        indexes = [
+            models.Index(fields=["shop", "purchased_on"]),
+            models.Index(fields=["shop", "approval_number"]),
+            models.Index(fields=["shop", "business_number"]),
+        ]
         constraints = [
             models.CheckConstraint(
-                condition=Q(kind="purchase", total_krw__gte=0) | Q(kind="refund", total_krw__lte=0),
+                condition=Q(kind__in=["purchase", "asset", "sale"], total_krw__gte=0)
+                | Q(kind__in=NEGATIVE_KINDS, total_krw__lte=0),
                 name="entry_sign_follows_kind",
             )
         ]
@@ -99,9 +161,95 @@ class Entry(models.Model):
         fields = {name: getattr(self, name) for name in EntryValues.model_fields}
         return EntryValues(**fields | {name: abs(fields[name]) for name in SIGNED_FIELDS if fields[name]})
 
+    @property
+    def is_split(self) -> bool:
+        return any(line.get("account") not in (None, "", self.account) for line in self.lines)
+
     def take(self, values: EntryValues) -> None:
         for name, value in values.model_dump().items():
             setattr(self, name, value * values.sign if name in SIGNED_FIELDS and value else value)
+
+
+class Part(models.Model):
+    """A live entry's share in one account. Every total is a sum of these, and needs no join."""
+
+    COPIED = (
+        *("shop_id", "kind", "evidence", "channel", "category", "vehicle_id", "vat_override", "hometax_vat"),
+        *("seller_type", "business_number", "card_last4", "is_sample"),
+    )
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="parts")
+    day = models.DateField()
+    flow = models.CharField(max_length=10, choices=Flow)
+    account = models.CharField(max_length=20, choices=Account)
+    total_krw = models.BigIntegerField()
+    supply_krw = models.BigIntegerField()
+    vat_krw = models.BigIntegerField()
+    exempt_krw = models.BigIntegerField()
+    other_krw = models.BigIntegerField()  # shown neither as taxable nor as exempt
+    is_food = models.BooleanField(null=True)  # of the exempt part; null: nobody has said
+
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="parts", db_index=False)
+    kind = models.CharField(max_length=20, choices=Kind)
+    evidence = models.CharField(max_length=30, choices=Evidence)
+    channel = models.CharField(max_length=20, choices=Channel, blank=True)
+    category = models.CharField(max_length=20, choices=Category)
+    vehicle = models.ForeignKey(Vehicle, models.PROTECT, null=True, related_name="+", db_index=False)
+    vat_override = models.CharField(max_length=20, choices=VatOverride, blank=True)
+    hometax_vat = models.CharField(max_length=20, choices=HometaxVat, blank=True)
+    seller_type = models.CharField(max_length=20, choices=SellerType, blank=True)
+    business_number = models.CharField(max_length=10, blank=True)
+    card_last4 = models.CharField(max_length=4, blank=True)
+    is_sample = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["shop", "day", "flow", "is_sample", "total_krw"], name="part_by_day")]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(total_krw=F("supply_krw") + F("vat_krw") + F("exempt_krw") + F("other_krw")),
+                name="part_adds_up",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.entry_id} {self.account}"
+
+
+class SellerRule(models.Model):
+    """What the owner has taught about one seller, who is known by business number or else by name."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="seller_rules")
+    business_number = models.CharField(max_length=10, blank=True)
+    read_name = models.CharField(max_length=200, blank=True)  # as receipts and statements spell it
+    name = models.CharField(max_length=200, blank=True)
+    account = models.CharField(max_length=20, choices=Account, blank=True)
+    sells_exempt_food = models.BooleanField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["shop", "business_number"], condition=~Q(business_number=""), name="one_rule_a_number"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.read_name or self.business_number
+
+
+class ClosedPeriod(models.Model):
+    """Days whose entries cannot change. A reopened row stays, as the log."""
+
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="closed_periods")
+    starts_on = models.DateField()
+    ends_on = models.DateField()
+    closed_at = models.DateTimeField(auto_now_add=True)
+    closed_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    reopened_at = models.DateTimeField(null=True)
+    reopened_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reason = models.CharField(max_length=200, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.starts_on} ~ {self.ends_on}"
 
 
 class Revision(models.Model):

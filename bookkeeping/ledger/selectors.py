@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.db.models.functions import TruncMonth
 
-from bookkeeping.ledger.models import Entry, EntryQuerySet, Revision
+from bookkeeping.ledger.models import Entry, EntryQuerySet, Part, Revision
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import Shop
 
@@ -27,6 +27,11 @@ class Totals:
         self.total_krw += row["total"]
         self.vat_krw += row["vat"]
         self.by_category[row["category"]] = self.by_category.get(row["category"], 0) + row["total"]
+
+
+def parts(shop: Shop, start: date, end: date) -> QuerySet[Part]:
+    """The books of those days, both included. Samples are no part of them."""
+    return Part.objects.filter(shop=shop, day__range=(start, end), is_sample=False)
 
 
 def months_with_entries(shop: Shop) -> list[date]:

@@ -1,13 +1,15 @@
 """What an entry says, apart from what the server adds: its id, time, shop and user."""
 
 from datetime import date, time
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from extraction.schema import AdjustmentKind, Category, Evidence, Kind, PaymentMethod
 
 SIGNED_FIELDS = ("total_krw", "supply_krw", "vat_krw", "tax_free_krw")
+SALE_KINDS = ("sale", "sale_refund")
+NEGATIVE_KINDS = ("refund", "sale_refund")
 
 
 class Line(BaseModel):
@@ -21,6 +23,7 @@ class Line(BaseModel):
     unit_price_krw: int | None = None
     amount_krw: int
     tax_free: bool = False
+    account: str = ""  # empty: the entry's
 
 
 class EntryValues(BaseModel):
@@ -28,7 +31,7 @@ class EntryValues(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: Kind = "purchase"
+    kind: Kind | Literal["asset", "sale", "sale_refund"] = "purchase"
     total_krw: int = Field(ge=0, strict=True)
     purchased_on: date
     purchased_time: time | None = None
@@ -45,10 +48,25 @@ class EntryValues(BaseModel):
     card_last4: str = ""
     memo: str = ""
     lines: list[Line] = []
+    account: str = ""  # empty: the ledger chooses
+    channel: str = ""
+    refund_of_id: int | None = None
+    vehicle_id: int | None = None
+    exempt_is_food: bool | None = None
+    vat_override: Literal["", "deductible", "not_deductible"] = ""
+    hometax_vat: Literal["", "deductible", "optional", "barred"] = ""
+    seller_type: Literal["", "corporation", "general", "simplified", "exempt"] = ""
+
+    def but(self, **changes: Any) -> "EntryValues":
+        return EntryValues(**vars(self) | changes)
+
+    @property
+    def is_sale(self) -> bool:
+        return self.kind in SALE_KINDS
 
     @property
     def sign(self) -> int:
-        return -1 if self.kind == "refund" else 1
+        return -1 if self.kind in NEGATIVE_KINDS else 1
 
     @property
     def itemised_krw(self) -> int | None:

@@ -40,9 +40,23 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.email = self.email.lower()
 
 
+class Trade(models.TextChoices):
+    RESTAURANT = "restaurant", _("Restaurant or cafe")
+    BAKERY = "bakery", _("Bakery, rice-cake shop or mill")
+    NIGHTLIFE = "nightlife", _("Nightlife venue")
+    RETAIL = "retail", _("Retail")
+    MANUFACTURING = "manufacturing", _("Manufacturing")
+    LODGING = "lodging", _("Lodging")
+    SERVICES = "services", _("Construction, transport, IT or other services")
+    PROFESSIONAL = "professional", _("Professional, business-support or property services")
+
+
 class Shop(models.Model):
     name = models.CharField(_("Shop name"), max_length=100)
     business_number = models.CharField(_("Business number"), max_length=10, blank=True)
+    trade = models.CharField(_("Trade"), max_length=20, choices=Trade, blank=True)
+    has_employees = models.BooleanField(_("Has employees"), null=True, blank=True)
+    is_demo = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(_("Created"), auto_now_add=True)
 
     class Meta:
@@ -51,6 +65,67 @@ class Shop(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Taxpayer(models.TextChoices):
+    GENERAL = "general", "일반과세자"
+    SIMPLIFIED = "simplified", "간이과세자"
+    EXEMPT = "exempt", "면세사업자"
+
+
+class TaxStatus(models.Model):
+    """The shop's taxpayer type from one day until the next row's."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="tax_statuses")
+    taxpayer = models.CharField(max_length=20, choices=Taxpayer)
+    starts_on = models.DateField()
+
+    class Meta:
+        ordering = ["starts_on"]
+        constraints = [models.UniqueConstraint(fields=["shop", "starts_on"], name="one_taxpayer_type_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.starts_on} {self.get_taxpayer_display()}"
+
+
+class VehicleKind(models.TextChoices):
+    PASSENGER = "passenger", _("Passenger car, up to 8 seats")
+    TRUCK = "truck", _("Truck or cargo van")
+    VAN = "van", _("Van with 9 seats or more")
+    LIGHT = "light", _("Light car, up to 1,000 cc")
+    SCOOTER = "scooter", _("Scooter, up to 125 cc")
+    MOTORCYCLE = "motorcycle", _("Motorcycle over 125 cc")
+
+
+CREDITABLE_VEHICLES = (VehicleKind.TRUCK, VehicleKind.VAN, VehicleKind.LIGHT, VehicleKind.SCOOTER)
+
+
+class Vehicle(models.Model):
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="vehicles")
+    name = models.CharField(max_length=50)
+    kind = models.CharField(max_length=20, choices=VehicleKind)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_creditable(self) -> bool:
+        return self.kind in CREDITABLE_VEHICLES
+
+
+class Card(models.Model):
+    """Known by its last four digits, which is all that a slip shows. The full number is never stored."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="cards")
+    name = models.CharField(max_length=50)
+    last4 = models.CharField(max_length=4)
+    is_registered = models.BooleanField(default=False)  # in Hometax, as a business card
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "last4"], name="one_card_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.last4}"
 
 
 class Role(models.TextChoices):

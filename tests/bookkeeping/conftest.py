@@ -10,10 +10,12 @@ from django.test import Client
 from django.utils import translation
 
 from bookkeeping.celery import app
+from bookkeeping.ledger.models import Basis
+from bookkeeping.ledger.services import post_entry
 from bookkeeping.receipts import intake, queue, reading
 from bookkeeping.shops import services
 from bookkeeping.shops.models import Role, User
-from tests.bookkeeping.factories import PASSWORD, extraction_of, picture
+from tests.bookkeeping.factories import PASSWORD, extraction_of, picture, values_of
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +69,12 @@ def browser_of(settings):
 @pytest.fixture
 def browser(browser_of, owner, shop):
     return browser_of(owner)
+
+
+@pytest.fixture
+def post(shop, owner):
+    """An entry made by hand: see values_of."""
+    return lambda **changes: post_entry(shop, values_of(**changes), user=owner, basis=Basis.PERSON)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
+from bookkeeping.ledger.values import EntryValues
 from extraction.findings import decide
 from extraction.ocr.types import OcrPage, TextLine, evenly_spaced
 from extraction.pipeline import Extraction, today_in_korea
@@ -32,6 +33,12 @@ def as_file(data, name="영수증.jpg"):
 
 def item(name, amount):
     return {"name": name, "quantity": 1.0, "unit_price_krw": amount, "amount_krw": amount, "tax_free": False}
+
+
+def values_of(**changes):
+    """An 11,000-won card purchase with its VAT shown; a new total has no VAT unless one is given."""
+    usual = {"total_krw": 11_000, "purchased_on": DAY, "merchant": "새벽상회", "evidence": "card_slip"}
+    return EntryValues(**usual | ({} if "total_krw" in changes else {"vat_krw": 1_000}) | changes)
 
 
 def extraction_of(pages=1, reading=None, today=None, **changes):

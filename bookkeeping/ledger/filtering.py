@@ -1,0 +1,68 @@
+"""The ledger's filters, which live in the query string so that any figure can link to its entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+from urllib.parse import urlencode
+
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.urls import reverse
+
+from bookkeeping.ledger import search
+from bookkeeping.ledger.models import Entry, EntryQuerySet, Part
+from bookkeeping.shops.models import Shop
+
+NEWEST_FIRST = ("-purchased_on", F("purchased_time").desc(nulls_last=True), "-pk")
+
+
+def ledger_url(shop: Shop, **filters: Any) -> str:
+    """The names are those of ``Filters``."""
+    query = {name: value for name, value in filters.items() if value}
+    return f"{reverse('ledger', args=[shop.pk])}?{urlencode(query, doseq=True)}"
+
+
+@dataclass(frozen=True)
+class Filters:
+    start: date | None = None
+    end: date | None = None
+    q: str = ""
+    flow: Sequence[str] = ()
+    account: Sequence[str] = ()
+    kind: Sequence[str] = ()
+    evidence: Sequence[str] = ()
+    channel: Sequence[str] = ()
+    seller: str = ""
+    card: str = ""
+
+    @property
+    def picks_parts(self) -> bool:
+        """Then only some of a split entry may count."""
+        return bool(self.flow or self.account)
+
+    def entries(self, shop: Shop) -> EntryQuerySet:
+        """Newest first. Void ones are listed too, unless an account or a flow is asked for."""
+        entries = Entry.objects.filter(shop=shop, **self._lookups("purchased_on", "pk"))
+        if self.picks_parts:
+            entries = entries.filter(Exists(Part.objects.filter(entry=OuterRef("pk"), **self._part_lookups())))
+        return entries.order_by(*NEWEST_FIRST)
+
+    def parts(self, shop: Shop) -> QuerySet[Part]:
+        return Part.objects.filter(shop=shop, **self._lookups("day", "entry_id"), **self._part_lookups())
+
+    def _lookups(self, day: str, entry_id: str) -> dict[str, Any]:
+        lookups = {
+            f"{day}__gte": self.start,
+            f"{day}__lte": self.end,
+            f"{entry_id}__in": self.q and search.matching_ids(self.q),
+            "kind__in": self.kind,
+            "evidence__in": self.evidence,
+            "channel__in": self.channel,
+            "business_number": self.seller,
+            "card_last4": self.card,
+        }
+        return {name: value for name, value in lookups.items() if value}
+
+    def _part_lookups(self) -> dict[str, Any]:
+        lookups = {name: value for name, value in (("flow__in", self.flow), ("account__in", self.account)) if value}
+        return {**lookups, "is_sample": False} if lookups else {}

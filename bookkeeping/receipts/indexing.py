@@ -1,0 +1,15 @@
+"""Makes an entry findable by anything that is printed on its receipts."""
+
+from typing import Any
+
+from bookkeeping.ledger import search
+
+
+def printed_lines(ocr_pages: list[dict[str, Any]]) -> list[str]:
+    return ["".join(char[0] for char in line["chars"]) for page in ocr_pages for line in page["lines"]]
+
+
+def index_paper(instance: Any, **signal: Any) -> None:
+    """Runs whenever a posting is saved, however the receipt came to its entry."""
+    if reading := instance.receipt.reading:
+        search.add_paper_text({instance.entry_id: printed_lines(reading.ocr_pages)})
