@@ -1,0 +1,8 @@
+"""Card, cash-receipt and invoice lists as rows, with no database."""
+
+from extraction.statements.layouts import Columns, Layout, Source
+from extraction.statements.reading import Table, read_statement
+from extraction.statements.rows import Problem, Row
+from extraction.statements.sheets import Sheet, load_sheets
+
+__all__ = ["Columns", "Layout", "Problem", "Row", "Sheet", "Source", "Table", "load_sheets", "read_statement"]

@@ -1,0 +1,21 @@
+"""What a statement file may be, and the errors for one that is not."""
+
+from extraction.errors import BadFileError
+
+MAX_FILE_BYTES = 30 * 1024 * 1024
+MAX_ROWS = 200_000
+HEADER_WITHIN = 100  # rows from the top of a sheet
+
+MESSAGES = {
+    "empty": "The file is empty.",
+    "too_large": "The file is over the limit of 30 MB.",
+    "too_many_rows": "The file is over the limit of 200,000 rows.",
+    "unsupported": "This is not a spreadsheet, an HTML table or delimited text.",
+    "damaged": "The file is damaged or incomplete. Download it again.",
+    "locked": "The workbook is locked with a password. Save a copy without one.",
+    "unknown_layout": "No header row names a date, a seller and an amount.",
+}
+
+
+def refusal(code: str) -> BadFileError:
+    return BadFileError(code, MESSAGES[code])
