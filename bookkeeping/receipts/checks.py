@@ -9,8 +9,12 @@ from django.utils import timezone
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from bookkeeping.ledger.models import Entry, EntryQuerySet, Kind
-from bookkeeping.ledger.values import EntryValues
+from bookkeeping.ledger import periods
+from bookkeeping.ledger.matching import Match
+from bookkeeping.ledger.models import Basis, Entry, EntryQuerySet, Kind
+from bookkeeping.ledger.refunds import REFUNDABLE
+from bookkeeping.ledger.values import SALE_KINDS, EntryValues
+from bookkeeping.receipts.joining import Known
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.shops.models import Shop
 from extraction.findings import Decision, Finding, finding
@@ -26,15 +30,21 @@ CATALOGUE = {
     "own_shop": ("merchant", "The seller seems to be this shop itself."),
     "likely_duplicate": ("total_krw", "An entry of {total_krw:,} won on {date} looks like the same purchase."),
     "refund_above_purchase": ("total_krw", "The refund of {total_krw:,} won is more than the {left_krw:,} won left."),
+    "closed_period": ("purchased_on", "The books for {date} are closed."),
+    "invoice_covers": ("total_krw", "This seller's invoice of {total_krw:,} won on {date} may already count it."),
+    "covers_notes": ("total_krw", "This invoice of {total_krw:,} won replaces {count} notes of {notes_krw:,} won."),
 }
 
 
 def against_the_books(receipt: Receipt, values: EntryValues) -> list[Finding]:
-    books = Entry.objects.live().filter(shop=receipt.shop, is_sample=receipt.is_sample)
+    books = Entry.objects.filter(shop=receipt.shop, is_sample=receipt.is_sample).exclude(kind__in=SALE_KINDS)
+    known = Known(receipt.shop, values, is_sample=receipt.is_sample)
     return [
-        *_duplicate(books, values),
+        *(list(_duplicate(books, values)) or _from_a_statement(books, known)),
+        *_invoiced(known, values),
+        *_closed(receipt.shop, values.purchased_on),
         *_own_shop(receipt.shop, values),
-        *_refund(books, values),
+        *_refund(books.live(), values),
         *(() if receipt.is_sample else _old_date(values.purchased_on)),  # the samples' dates age with the release
     ]
 
@@ -58,6 +68,32 @@ def _old_date(day: date) -> Iterator[Finding]:
         yield _finding("date_old", date=day.isoformat())
 
 
+def _closed(shop: Shop, day: date) -> Iterator[Finding]:
+    if periods.closed_on(shop, day):
+        yield _finding("closed_period", date=day.isoformat())
+
+
+def _about(code: str, entry: Entry) -> Finding:
+    return _finding(code, entry_id=entry.pk, date=entry.purchased_on.isoformat(), total_krw=abs(entry.total_krw))
+
+
+def _from_a_statement(books: EntryQuerySet, known: Known) -> Iterator[Finding]:
+    """A certain match raises no doubt: the photo joins that entry."""
+    match, entry_id = known.best()
+    if match == Match.ASK and not known.charges():
+        yield _about("likely_duplicate", books.get(pk=entry_id))
+
+
+def _invoiced(known: Known, values: EntryValues) -> Iterator[Finding]:
+    if known.best()[0] > Match.ASK:
+        return
+    if invoice := known.invoice():
+        yield _about("invoice_covers", invoice)
+    if notes := known.notes():
+        notes_krw = sum(note.total_krw for note in notes)
+        yield _finding("covers_notes", count=len(notes), notes_krw=notes_krw, total_krw=values.total_krw)
+
+
 def _own_shop(shop: Shop, values: EntryValues) -> Iterator[Finding]:
     if shop.business_number and values.business_number:
         is_own = shop.business_number == values.business_number
@@ -72,7 +108,7 @@ def _refund(books: EntryQuerySet, values: EntryValues) -> Iterator[Finding]:
     number = values.original_approval_number or values.approval_number
     if values.kind != "refund" or not number:
         return
-    purchase = books.filter(kind=Kind.PURCHASE, approval_number=number).order_by("-purchased_on").first()
+    purchase = books.filter(kind__in=REFUNDABLE, approval_number=number).order_by("-purchased_on").first()
     if purchase is None:
         return
     earlier = Q(original_approval_number=number) | Q(original_approval_number="", approval_number=number)
@@ -88,10 +124,10 @@ def _duplicate(books: EntryQuerySet, values: EntryValues) -> Iterator[Finding]:
     alike = day & total
     if values.approval_number:  # then one of the two may have been misread
         alike |= Q(approval_number=values.approval_number) & (day | total)
-    for entry in books.filter(alike, kind=values.kind).order_by("pk"):
+    counted = books.filter(Q(is_void=False) | Q(covered_by__isnull=False)).exclude(basis=Basis.STATEMENT, postings=None)
+    for entry in counted.filter(alike, kind__in=[Kind.REFUND] if values.sign < 0 else REFUNDABLE).order_by("pk"):
         if _is_same_purchase(entry, values):
-            date_text = entry.purchased_on.isoformat()
-            yield _finding("likely_duplicate", entry_id=entry.pk, date=date_text, total_krw=abs(entry.total_krw))
+            yield _about("likely_duplicate", entry)
             return
 
 

@@ -6,10 +6,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import periods
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.matching import Match
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts import checks, drafts, lifecycle
+from bookkeeping.receipts import checks, drafts, joining, lifecycle
 from bookkeeping.receipts.models import Posting, Receipt, Status, Upload
 from bookkeeping.shops.models import User
 from extraction.findings import Decision, Finding, decide
@@ -20,6 +22,8 @@ _ASKED_ABOUT = {
     "vat_implausible": "total_krw",
     "date_old": "date",
     "likely_duplicate": "entry_id",
+    "invoice_covers": "entry_id",
+    "covers_notes": "notes_krw",
     "refund_above_purchase": "total_krw",
 }
 
@@ -63,6 +67,24 @@ def confirm(receipt: Receipt, values: EntryValues, *, user: User, answered: Coll
     return _post(receipt, values, user=user, basis=Basis.PERSON)
 
 
+@transaction.atomic
+def attach(receipt: Receipt, entry_id: int, *, user: User) -> Entry:
+    """The person says that the entry which a doubt names already counts this receipt."""
+    receipt = lifecycle.lock_waiting(receipt)
+    entry = receipt.shop.entries.filter(pk=entry_id, is_sample=receipt.is_sample).first()
+    if entry is None or (entry.is_void and not entry.covered_by_id):
+        raise RefusedError(_("This entry is void. Restore it before you edit it."))
+    doubts = open_doubts(receipt)
+    values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
+    if values and any(each.code == "invoice_covers" and each.values["entry_id"] == entry.pk for each in doubts):
+        note = ledger.post_entry(receipt.shop, values, user=user, basis=Basis.PERSON, is_sample=receipt.is_sample)
+        ledger.cover_entries([note], by=entry, user=user, reason=_("Counted in the invoice"))
+        _link(receipt, note)
+        return entry
+    is_well_read = all(each.code in checks.CATALOGUE for each in doubts)
+    return _join(receipt, entry, values if is_well_read else None, user)
+
+
 def open_doubts(receipt: Receipt) -> list[Finding]:
     """The books may have changed since the receipt was read, so those checks are made afresh."""
     values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
@@ -99,9 +121,32 @@ def _basis(document: ReceiptV3) -> Basis:
 
 
 def _post(receipt: Receipt, values: EntryValues, *, user: User, basis: Basis, unasked: bool = False) -> Entry:
+    known, actor = joining.Known(receipt.shop, values, is_sample=receipt.is_sample), None if unasked else user
+    match, entry_id = known.best()
+    if match > Match.ASK:
+        return _join(receipt, receipt.shop.entries.get(pk=entry_id), values, actor)
+    charges, notes = list(receipt.shop.entries.filter(pk__in=known.charges())), known.notes()
     entry = ledger.post_entry(
         receipt.shop, values, user=user, basis=basis, unasked=unasked, is_sample=receipt.is_sample
     )
+    if charges:
+        ledger.cover_entries(charges, by=entry, user=actor, reason=_("One of several charges for one purchase"))
+    if notes:
+        ledger.cover_entries(notes, by=entry, user=actor, reason=_("Counted in the invoice"))
+    return _link(receipt, entry)
+
+
+def _join(receipt: Receipt, entry: Entry, values: EntryValues | None, user: User | None) -> Entry:
+    is_unseen = entry.basis == Basis.STATEMENT and not entry.postings.exists()
+    is_open = not periods.closed_on(receipt.shop, entry.purchased_on)
+    if values and is_unseen and is_open and values.total_krw * values.sign == entry.total_krw:
+        changes = {entry.pk: joining.additions(entry.values, values)}
+        ledger.amend_entries(receipt.shop, changes, user=user, reason=_("Its photo arrived"))
+        entry.refresh_from_db()
+    return _link(receipt, entry)
+
+
+def _link(receipt: Receipt, entry: Entry) -> Entry:
     Posting.objects.create(receipt=receipt, entry=entry)
     receipt.status = Status.POSTED
     receipt.save()

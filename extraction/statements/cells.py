@@ -113,7 +113,7 @@ def card_last4(text: str) -> str | None:
 
 def _whole(text: str) -> str:
     """Undoes a number format that a spreadsheet gave to an identifier."""
-    return re.sub(r"\.0+$|,(?=\d{3})", "", plain(text))
+    return re.sub(r"\.0+$|[, '](?=\d{3})", "", plain(text))
 
 
 def _in_order(match: re.Match[str], order: str) -> date | None:

@@ -1,0 +1,144 @@
+"""Taking in a file, previewing it, importing it and undoing that."""
+
+import hashlib
+from dataclasses import astuple, dataclass
+from datetime import date
+from typing import IO
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.typed import clean_text
+from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.models import Basis
+from bookkeeping.receipts.lifecycle import lock_shop
+from bookkeeping.shops.models import Shop, User
+from bookkeeping.statements import parsing, reconciling, sales
+from bookkeeping.statements.models import State, Statement, StatementRow
+from bookkeeping.statements.parsing import Mapping, Parsed
+from extraction.statements.limits import MAX_FILE_BYTES
+
+_Holding = StatementRow.statements.through
+
+
+@dataclass(frozen=True)
+class Preview:
+    parsed: Parsed
+    new: list[StatementRow]
+    known_ids: list[int]
+    days_with_other_sales: list[date]
+
+    @property
+    def new_krw(self) -> int:
+        return sum(row.amount_krw for row in self.new)
+
+    @property
+    def days(self) -> tuple[date, date] | None:
+        days = [row.day for row in self.parsed.rows]
+        return (min(days), max(days)) if days else None
+
+
+def receive(shop: Shop, name: str, file: IO[bytes], *, user: User) -> Statement:
+    """The same bytes give the statement that already has them, unless it was undone."""
+    data = file.read(MAX_FILE_BYTES + 1)
+    sha256 = hashlib.sha256(data).hexdigest()
+    if known := shop.statements.filter(sha256=sha256).exclude(status=Statement.Status.UNDONE).first():
+        return known
+    parsing.sheets_of(data)
+    statement = Statement(shop=shop, uploaded_by=user, name=clean_text(name)[-255:], sha256=sha256)
+    statement.file.save(f"statements/{shop.pk}/{sha256}", ContentFile(data))
+    return statement
+
+
+@transaction.atomic
+def set_mapping(statement: Statement, mapping: Mapping) -> None:
+    _locked(statement, Statement.Status.PREVIEW)
+    statement.mapping = mapping.model_dump(mode="json")
+    statement.save(update_fields=["mapping"])
+
+
+def preview(statement: Statement, parsed: Parsed | None = None) -> Preview:
+    parsed, shop = parsed or parsing.parse(statement), statement.shop
+    days = [row.day for row in parsed.rows] or [date.min]
+    stored = dict(shop.statement_rows.filter(day__range=(min(days), max(days))).values_list("key", "pk"))
+    new, known = (
+        [row for row in parsed.rows if row.key not in stored],
+        [row for row in parsed.rows if row.key in stored],
+    )
+    overlap = sales.days_with_other_sales(shop, new, known) if parsed.channel else []
+    return Preview(parsed, new, [stored[row.key] for row in known], overlap)
+
+
+def accept(statement: Statement, *, user: User, adds_to_other_sales: bool = False) -> Statement:
+    parsed = parsing.parse(statement)  # before the write lock
+    if not parsed.rows:
+        raise RefusedError(_("This file has no rows that can be imported."))
+    with transaction.atomic():
+        statement = _locked(statement, Statement.Status.PREVIEW)
+        shop, seen = statement.shop, preview(statement, parsed)
+        if seen.days_with_other_sales and not adds_to_other_sales:
+            raise RefusedError(_("The ledger already has other sales of this channel on these days."))
+        if parsed.channel:
+            sales.post_days(shop, seen.new, user=user)
+        StatementRow.objects.bulk_create(seen.new)
+        held = [*seen.known_ids, *(row.pk for row in seen.new)]
+        _Holding.objects.bulk_create(_Holding(statement_id=statement.pk, statementrow_id=pk) for pk in held)
+        statement.status, statement.source = Statement.Status.IMPORTED, parsed.source
+        statement.row_count, statement.new_count = len(parsed.rows), len(seen.new)
+        statement.problems = [astuple(problem) for problem in parsed.problems]
+        statement.save()
+        if mapping := statement.mapping:
+            shop.saved_mappings.update_or_create(signature=mapping["signature"], defaults={"mapping": mapping})
+        reconciling.reconcile(shop)
+    return statement
+
+
+@transaction.atomic
+def discard(statement: Statement) -> None:
+    statement = _locked(statement, Statement.Status.PREVIEW)
+    storage, name = statement.file.storage, str(statement.file.name)
+    statement.delete()
+    transaction.on_commit(lambda: storage.delete(name))
+
+
+@transaction.atomic
+def undo(statement: Statement, *, user: User) -> None:
+    """Removes the rows that no other import holds. An entry stays if a photo or another row still stands behind it."""
+    statement = _locked(statement, Statement.Status.IMPORTED)
+    shop, reason = statement.shop, _("Import undone")
+    elsewhere = _Holding.objects.filter(statementrow=OuterRef("pk")).exclude(statement=statement)
+    leaving = shop.statement_rows.filter(~Exists(elsewhere), statements=statement)
+    touched = shop.entries.filter(pk__in=leaving.values("entry"))
+    staying = list(shop.statement_rows.filter(entry__in=touched).exclude(pk__in=leaving))
+    sold_ids = set(leaving.exclude(channel="").values_list("entry", flat=True))
+    # An invoice's entry does not outlive its own row for the sake of the payments that it covered.
+    invoice_ids = set(leaving.filter(source="invoice").values_list("entry", flat=True))
+    backed = {row.entry_id for row in staying if row.source == "invoice" or row.entry_id not in invoice_ids} - sold_ids
+    going = set(touched.filter(basis=Basis.STATEMENT, postings=None).values_list("pk", flat=True)) - backed
+    live_sales = set(touched.live().values_list("pk", flat=True)) & sold_ids
+
+    reconciling.take_back(shop, [row for row in leaving.exclude(filled={}) if row.entry_id not in going], user, reason)
+    covered = touched.exclude(covered_by=None).values_list("pk", flat=True)
+    ledger.uncover_entries(shop, going.intersection(covered), user=user, reason=reason)
+    ledger.void_entries(shop, going, user=user, reason=reason)
+    shop.statement_rows.filter(twin__in=leaving).update(state=State.OPEN, twin=None)
+    leaving.delete()
+    statement.rows.clear()
+    for row in staying:
+        if row.entry_id in going and not row.channel:
+            row.settle(State.OPEN)
+    sales.post_days(shop, [row for row in staying if row.entry_id in live_sales], user=user)
+    reconciling.save(staying, shop)
+    statement.status = Statement.Status.UNDONE
+    statement.save()
+    reconciling.reconcile(shop)
+
+
+def _locked(statement: Statement, status: Statement.Status) -> Statement:
+    current = lock_shop(statement.shop_id).statements.filter(pk=statement.pk, status=status).first()
+    if current is None:
+        raise RefusedError(_("This file has already been dealt with."))
+    return current
