@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv[:1] == ["manage"]:
             manage(["jangbu manage", *argv[1:]])
             return 0
-        args = _parser(with_extract=argv[:1] == ["extract"]).parse_args(argv)
+        args = _parser(asked=argv[0] if argv else "").parse_args(argv)
         module, function = args.handler
         if module.startswith("bookkeeping."):
             set_up_django()
@@ -54,7 +54,7 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _parser(*, with_extract: bool) -> argparse.ArgumentParser:
+def _parser(*, asked: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="jangbu", description="Photograph a receipt, get a checked ledger entry.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -66,8 +66,17 @@ def _parser(*, with_extract: bool) -> argparse.ArgumentParser:
 
     extract = commands.add_parser("extract", help="read receipt files, with no database")
     extract.set_defaults(handler=("extraction.cli", "run"))
-    if with_extract:  # its imports are slow
+    if asked == "extract":  # its imports are slow
         import_module("extraction.cli").add_arguments(extract)
+
+    statement = commands.add_parser("statement", help="print a card or Hometax statement's rows, with no database")
+    statement.set_defaults(handler=("extraction.statements.cli", "run"))
+    if asked == "statement":
+        import_module("extraction.statements.cli").add_arguments(statement)
+
+    demo = commands.add_parser("demo", help="fill a separate shop with an invented year")
+    demo.add_argument("--owner", metavar="EMAIL", help="who opens it; by default an account made for the demo")
+    demo.set_defaults(handler=("bookkeeping.commands", "demo"))
 
     add_shop = commands.add_parser("add-shop", help="make a shop and its owner")
     add_shop.add_argument("name", metavar="NAME")

@@ -6,11 +6,15 @@ from argparse import Namespace
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
+from django.urls import reverse
 from django.utils import translation
 from filelock import FileLock
 
 from bookkeeping.cli import DEFAULT_PORT
+from bookkeeping.reports.demo import fill_demo
 from bookkeeping.shops import accounts, services
+from bookkeeping.shops.accounts import DEMO_EMAIL
+from bookkeeping.shops.models import Shop, User
 
 
 def migrate() -> None:
@@ -40,6 +44,22 @@ def add_shop(args: Namespace) -> int:
         return 1
     print(f"Made shop {shop.pk}, {shop.name}. {owner.email} can set a password with this link:")
     print(_address() + accounts.password_path(owner))
+    return 0
+
+
+def demo(args: Namespace) -> int:
+    migrate()
+    email = args.owner or DEMO_EMAIL
+    try:
+        owner = accounts.find_user(email) or User.objects.create_user(email)
+    except ValidationError:
+        print(f"jangbu: {email} is not an email address.", file=sys.stderr)
+        return 1
+    shop = Shop.objects.filter(is_demo=True, memberships__user=owner).first() or fill_demo(owner)
+    print(f"The demo is shop {shop.pk}, {shop.name}. Start the app with `jangbu serve`, and open:")
+    print(
+        _address() + (reverse("shop", args=[shop.pk]) if owner.has_usable_password() else accounts.password_path(owner))
+    )
     return 0
 
 

@@ -48,6 +48,19 @@ class DayField(forms.Field):
             raise forms.ValidationError(_("Enter a real date with the year first, such as 26.1.5.")) from None
 
 
+class YesNoField(forms.TypedChoiceField):
+    """Or None, while nobody has said."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            choices=lambda: [("", "–"), ("True", _("Yes")), ("False", _("No"))],
+            coerce=lambda text: text == "True",
+            empty_value=None,
+            required=False,
+            **options,
+        )
+
+
 class BusinessNumberField(forms.CharField):
     widget = forms.TextInput(attrs={"inputmode": "numeric", "placeholder": "000-00-00000"})
 

@@ -15,6 +15,11 @@ def won(amount: int | None) -> str:
     return ("−" if amount < 0 else "") + won_pattern().format(f"{abs(amount):,}")
 
 
+@register.filter
+def unsigned(amount: int) -> int:
+    return abs(amount)
+
+
 @register.simple_tag
 def won_pattern() -> str:
     return _("₩{}")

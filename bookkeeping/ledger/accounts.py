@@ -1,5 +1,7 @@
 """The 계정과목. Their names are the tax office's, and so are Korean in every language."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -11,6 +13,9 @@ class Flow(models.TextChoices):
     EXPENSE = "expense", _("Expenses")
     ASSET = "asset", _("Assets")
     PRIVATE = "private", _("Private spending")
+
+
+SPENDING = (Flow.EXPENSE, Flow.ASSET, Flow.PRIVATE)
 
 
 class Account(models.TextChoices):
@@ -82,3 +87,8 @@ def is_account(name: str) -> bool:
 
 def accounts_in(*flows: Flow) -> list[Account]:
     return [account for account in Account if _FLOWS[account] in flows]
+
+
+def account_choices(*flows: Flow) -> list[tuple[Any, Any]]:
+    """Grouped by flow, for a select."""
+    return [(flow.label, [(each.value, each.label) for each in accounts_in(flow)]) for flow in flows]

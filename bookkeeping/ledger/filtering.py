@@ -6,11 +6,12 @@ from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from bookkeeping.ledger import search
 from bookkeeping.ledger.models import Entry, EntryQuerySet, Part
+from bookkeeping.ledger.selectors import month_end
 from bookkeeping.shops.models import Shop
 
 NEWEST_FIRST = ("-purchased_on", F("purchased_time").desc(nulls_last=True), "-pk")
@@ -34,6 +35,7 @@ class Filters:
     channel: Sequence[str] = ()
     seller: str = ""
     card: str = ""
+    months: Sequence[date] = ()
 
     @property
     def picks_parts(self) -> bool:
@@ -42,13 +44,22 @@ class Filters:
 
     def entries(self, shop: Shop) -> EntryQuerySet:
         """Newest first. Void ones are listed too, unless an account or a flow is asked for."""
-        entries = Entry.objects.filter(shop=shop, **self._lookups("purchased_on", "pk"))
+        entries = Entry.objects.filter(
+            self._in_months("purchased_on"), shop=shop, **self._lookups("purchased_on", "pk")
+        )
         if self.picks_parts:
             entries = entries.filter(Exists(Part.objects.filter(entry=OuterRef("pk"), **self._part_lookups())))
         return entries.order_by(*NEWEST_FIRST)
 
     def parts(self, shop: Shop) -> QuerySet[Part]:
-        return Part.objects.filter(shop=shop, **self._lookups("day", "entry_id"), **self._part_lookups())
+        lookups = self._lookups("day", "entry_id") | self._part_lookups()
+        return Part.objects.filter(self._in_months("day"), shop=shop, **lookups)
+
+    def parts_of(self, entries: Sequence[Entry]) -> QuerySet[Part]:
+        return Part.objects.filter(entry__in=entries, **self._part_lookups())
+
+    def _in_months(self, day: str) -> Q:
+        return Q(*((f"{day}__range", (month, month_end(month))) for month in self.months), _connector=Q.OR)
 
     def _lookups(self, day: str, entry_id: str) -> dict[str, Any]:
         lookups = {

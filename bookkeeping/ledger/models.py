@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from bookkeeping.ledger.accounts import Account, Flow
-from bookkeeping.ledger.values import NEGATIVE_KINDS, SIGNED_FIELDS, EntryValues
+from bookkeeping.ledger.values import NEGATIVE_KINDS, SALE_KINDS, SIGNED_FIELDS, EntryValues
 from bookkeeping.shops.models import Shop, User, Vehicle
 
 
@@ -160,6 +160,14 @@ class Entry(models.Model):
     def values(self) -> EntryValues:
         fields = {name: getattr(self, name) for name in EntryValues.model_fields}
         return EntryValues(**fields | {name: abs(fields[name]) for name in SIGNED_FIELDS if fields[name]})
+
+    @property
+    def is_sale(self) -> bool:
+        return self.kind in SALE_KINDS
+
+    @property
+    def title(self) -> str:
+        return self.merchant or str(self.get_channel_display() or _("Unknown seller"))
 
     @property
     def is_split(self) -> bool:

@@ -13,7 +13,10 @@ from bookkeeping.shops.models import Shop
 REFUNDABLE = (Kind.PURCHASE, Kind.ASSET)
 _WINDOW = timedelta(days=90)
 _NUMBER_WINDOW = timedelta(days=366)  # approval numbers come round again
-_INHERITED = ("vehicle_id", "exempt_is_food", "vat_override", "hometax_vat", "seller_type", "business_number")
+_INHERITED = (
+    *("vehicle_id", "exempt_is_food", "vat_override", "hometax_vat", "seller_type", "business_number", "card_last4"),
+)
+_TAX_FIGURES = ("supply_krw", "vat_krw", "tax_free_krw")
 
 
 def linked(shop: Shop, refunds: list[EntryValues], *, is_sample: bool) -> list[EntryValues]:
@@ -47,24 +50,38 @@ def linked(shop: Shop, refunds: list[EntryValues], *, is_sample: bool) -> list[E
 def booked_like(purchase: Entry, refund: EntryValues) -> EntryValues:
     original = purchase.values
     changes = {name: getattr(original, name) for name in _INHERITED if getattr(refund, name) in (None, "")}
+    if refund.evidence == "plain":
+        changes["evidence"] = original.evidence
     if not refund.account:
-        changes |= {"account": original.account, "merchant": original.merchant or refund.merchant}
-    if refund.total_krw == original.total_krw:  # a whole refund takes back exactly what was booked
-        if refund.vat_krw is None and refund.tax_free_krw is None:
-            changes |= {name: getattr(original, name) for name in ("supply_krw", "vat_krw", "tax_free_krw")}
-        if not any(line.account for line in refund.lines) and (purchase.is_split or not refund.lines):
-            changes["lines"] = original.lines
+        changes |= {"account": original.account, "category": original.category}
+        changes["merchant"] = original.merchant or refund.merchant
+    if refund.vat_krw is None and refund.tax_free_krw is None:
+        changes |= _tax_share(original, refund.total_krw)
+    is_whole = refund.total_krw == original.total_krw
+    if is_whole and not any(line.account for line in refund.lines) and (purchase.is_split or not refund.lines):
+        changes["lines"] = original.lines
     return refund.but(**changes, refund_of_id=purchase.pk)
 
 
 def following(refund: EntryValues, before: EntryValues, after: EntryValues) -> EntryValues:
     """The refund once its purchase has changed: whatever the two had in common, they still have."""
-    names = ["account", *_INHERITED]
+    names = ["account", "category", "evidence", *_INHERITED]
     if refund.total_krw == before.total_krw == after.total_krw:
-        names += ["lines", "supply_krw", "vat_krw", "tax_free_krw"]
-    return refund.but(
-        **{name: getattr(after, name) for name in names if getattr(refund, name) == getattr(before, name)}
-    )
+        names.append("lines")
+    changes = {name: getattr(after, name) for name in names if getattr(refund, name) == getattr(before, name)}
+    if all(getattr(refund, name) == share for name, share in _tax_share(before, refund.total_krw).items()):
+        changes |= _tax_share(after, refund.total_krw)
+    return refund.but(**changes)
+
+
+def _tax_share(purchase: EntryValues, refunded_krw: int) -> dict[str, int | None]:
+    """A refund that shows no VAT must still give back its share of what was deducted."""
+    total = purchase.total_krw
+    figures = {name: getattr(purchase, name) for name in _TAX_FIGURES}
+    if refunded_krw >= total:
+        return figures
+    share = {name: figure and figure * refunded_krw // total for name, figure in figures.items()}
+    return share | {"supply_krw": None}
 
 
 def left_to_refund(purchase: Entry) -> int:

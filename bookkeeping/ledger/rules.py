@@ -15,13 +15,15 @@ from bookkeeping.ledger.models import Entry, SellerRule
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
 
+MOST_AT_ONCE = 5_000
+
 
 def learn(shop: Shop, before: EntryValues, after: EntryValues) -> SellerRule | None:
-    """From a person's correction of a name or an account. One fridge does not make a seller's goods assets."""
+    """From a person's correction of a name or an account. A private purchase or an asset is a one-off."""
     lessons: dict[str, Any] = {}
-    if after.merchant and after.merchant != before.merchant:
+    if after.merchant and after.merchant != before.merchant and (before.merchant or after.business_number):
         lessons["name"] = after.merchant
-    if after.account not in ("", before.account) and flow_of(after.account) in (Flow.EXPENSE, Flow.PRIVATE):
+    if after.account not in ("", before.account) and flow_of(after.account) == Flow.EXPENSE:
         lessons["account"] = after.account
     if after.is_sale or not lessons:
         return None
@@ -40,6 +42,8 @@ def correct_and_learn(entry: Entry, values: EntryValues, *, user: User, **change
 @transaction.atomic
 def change_account(shop: Shop, entry_ids: Collection[int], account: str, *, user: User, remember: bool = False) -> int:
     """Sales are passed over, and items that were split off keep their accounts. Returns how many changed."""
+    if len(entry_ids) > MOST_AT_ONCE:
+        raise RefusedError(_("Up to %(limit)s entries can be changed at once.") % {"limit": f"{MOST_AT_ONCE:,}"})
     purchases = Entry.objects.live().filter(shop=shop, pk__in=entry_ids).exclude(kind__in=SALE_KINDS)
     before = {entry.pk: entry.values for entry in purchases}
     changed = services.amend_entries(shop, {pk: {"account": account} for pk in before}, user=user)

@@ -1,32 +1,68 @@
 """Reads of the ledger."""
 
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import pairwise
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Count, F, Q, QuerySet, Sum
-from django.db.models.functions import TruncMonth
+from django.db.models import QuerySet, Sum
 
-from bookkeeping.ledger.models import Entry, EntryQuerySet, Part, Revision
+from bookkeeping.ledger.accounts import Account, Flow
+from bookkeeping.ledger.models import Entry, Part, Revision
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import Shop
 
 
 @dataclass
 class Totals:
-    count: int = 0
-    total_krw: int = 0
-    vat_krw: int = 0
-    by_category: dict[str, int] = field(default_factory=dict)
+    """With VAT, net of refunds. ``total_krw``, ``vat_krw`` and ``by_account`` are of expenses alone."""
 
-    def add(self, row: dict[str, Any]) -> None:
-        self.count += row["count"]
-        self.total_krw += row["total"]
-        self.vat_krw += row["vat"]
-        self.by_category[row["category"]] = self.by_category.get(row["category"], 0) + row["total"]
+    vat_krw: int = 0
+    by_flow: Counter[str] = field(default_factory=Counter)
+    by_account: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def total_krw(self) -> int:
+        return self.by_flow[Flow.EXPENSE]
+
+    @property
+    def sales_krw(self) -> int:
+        return self.by_flow[Flow.INCOME]
+
+    @property
+    def accounts(self) -> list[tuple[Account, int]]:
+        """The largest first."""
+        return [(Account(name), amount) for name, amount in self.by_account.most_common() if amount]
+
+    def add(self, flow: str, account: str, total_krw: int, vat_krw: int) -> None:
+        self.by_flow[flow] += total_krw
+        if flow == "expense":
+            self.vat_krw += vat_krw
+            self.by_account[account] += total_krw
+
+
+class Sums:
+    """One query, in the order of an index, from which the totals of any days follow."""
+
+    def __init__(self, parts: QuerySet[Part]) -> None:
+        grouped = parts.order_by().values_list("day", "flow", "account")
+        self._rows = list(grouped.annotate(Sum("total_krw"), Sum("vat_krw")))
+
+    def between(self, start: date = date.min, end: date = date.max) -> Totals:
+        totals = Totals()
+        for day, flow, account, total_krw, vat_krw in self._rows:
+            if start <= day <= end:
+                totals.add(flow, account, total_krw, vat_krw)
+        return totals
+
+    def of_month(self, month: date) -> Totals:
+        return self.between(month, month_end(month))
+
+
+def month_end(day: date) -> date:
+    return day + relativedelta(day=31)
 
 
 def parts(shop: Shop, start: date, end: date) -> QuerySet[Part]:
@@ -36,26 +72,8 @@ def parts(shop: Shop, start: date, end: date) -> QuerySet[Part]:
 
 def months_with_entries(shop: Shop) -> list[date]:
     """The first day of each, newest first."""
-    return list(shop.entries.dates("purchased_on", "month", order="DESC"))
-
-
-def entries_in(shop: Shop, months: Iterable[date]) -> EntryQuerySet:
-    """Void ones included, newest first."""
-    within = Q(pk__in=[])
-    for month in months:
-        within |= Q(purchased_on__range=(month, month + relativedelta(day=31)))
-    newest_first = ("-purchased_on", F("purchased_time").desc(nulls_last=True), "-pk")
-    return Entry.objects.filter(within, shop=shop).order_by(*newest_first)
-
-
-def totals(entries: EntryQuerySet) -> tuple[Totals, dict[date, Totals]]:
-    """Of the live entries: all together, and by month."""
-    groups = entries.live().order_by().values("category", month=TruncMonth("purchased_on"))
-    overall, by_month = Totals(), dict[date, Totals]()
-    for row in groups.annotate(count=Count("pk"), total=Sum("total_krw"), vat=Sum("vat_krw", default=0)):
-        overall.add(dict(row))
-        by_month.setdefault(row["month"], Totals()).add(dict(row))
-    return overall, by_month
+    days = shop.entries.values_list("purchased_on", flat=True).distinct()
+    return sorted({day.replace(day=1) for day in days}, reverse=True)
 
 
 def history(entry: Entry) -> list[tuple[Revision, dict[str, tuple[Any, Any]]]]:
@@ -63,7 +81,12 @@ def history(entry: Entry) -> list[tuple[Revision, dict[str, tuple[Any, Any]]]]:
     revisions = list(entry.revisions.select_related("made_by").order_by("number"))
     states = [dict(EntryValues.model_validate(revision.values)) for revision in revisions]
     changes = [
-        {name: (before[name], after[name]) for name in after if before[name] != after[name]}
+        {name: (before[name], after[name]) for name in after if _changed(name, before, after)}
         for before, after in pairwise([states[0], *states])
     ]
     return list(zip(revisions, changes, strict=True))[::-1]
+
+
+def _changed(name: str, before: dict[str, Any], after: dict[str, Any]) -> bool:
+    # A revision may be older than accounts.
+    return before[name] != after[name] and (name, before[name]) != ("account", "")

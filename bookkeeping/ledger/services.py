@@ -82,6 +82,8 @@ def amend_entries(
 @transaction.atomic
 def link_refund(refund: Entry, purchase: Entry, *, user: User) -> None:
     refund = _locked(refund)
+    if refund.kind != "refund":
+        raise RefusedError(_("Only a refund can be linked to a purchase."))
     require_refundable(purchase, abs(refund.total_krw))
     amend_entries(
         refund.shop, {refund.pk: vars(refunds.booked_like(purchase, refund.values.but(account="")))}, user=user

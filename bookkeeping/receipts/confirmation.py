@@ -1,12 +1,16 @@
 """The confirmation form's round trip, shared by the owner's screen and the staff page."""
 
+from datetime import date
 from typing import Any
 
 from django.http import QueryDict
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import rules
+from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.forms import EntryForm
 from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts import drafts, posting, questions
 from bookkeeping.receipts.models import Receipt, Status
 from bookkeeping.shops.models import User
@@ -16,7 +20,7 @@ class Confirmation:
     def __init__(self, receipt: Receipt, data: QueryDict | None) -> None:
         self.receipt = receipt
         self.answered = data.getlist("answered") if data else []
-        self.form = EntryForm(data, initial=self._initial())
+        self.form = EntryForm(data, initial=self._initial(), shop=receipt.shop)
         self.doubts = posting.open_doubts(receipt) if receipt.status == Status.CONFIRM else []
         self.asks_again = False
 
@@ -25,7 +29,7 @@ class Confirmation:
         if not self.form.is_valid():
             return None
         try:
-            return posting.confirm(self.receipt, self.form.values(), user=user, answered=self.answered)
+            return self._post(user)
         except posting.UnansweredError as unanswered:
             self.doubts, self.asks_again = unanswered.findings, True
         except RefusedError as refusal:
@@ -40,6 +44,14 @@ class Confirmation:
             "asks_again": self.asks_again,
         }
 
+    def _post(self, user: User) -> Entry:
+        values = self.form.values()
+        entry = posting.confirm(self.receipt, values, user=user, answered=self.answered)
+        if self.form.cleaned_data["remember"] and not self.receipt.is_sample:
+            shown = {name: self.form.initial.get(name, "") for name in ("merchant", "account", "business_number")}
+            rules.learn(self.receipt.shop, values.but(**shown), values)
+        return entry
+
     def _initial(self) -> dict[str, Any]:
         if self.receipt.reading is None:
             return {}
@@ -49,4 +61,7 @@ class Confirmation:
             initial["lines"] = []  # half-read lines would only contradict the total that is typed in
         if any(doubt.code == "foreign_currency" for doubt in self.receipt.doubts):
             initial |= {"total_krw": None, "supply_krw": None, "vat_krw": None, "tax_free_krw": None, "lines": []}
+        if initial["kind"] == "purchase" and (initial["merchant"] or initial["business_number"]):
+            read = EntryValues(**initial | {"total_krw": 0, "purchased_on": date.min})
+            initial |= Defaults(self.receipt.shop).fill(read).model_dump(include={"merchant", "account"})
         return initial

@@ -12,7 +12,7 @@ from extraction.findings import Finding
 from extraction.ocr.types import OcrPage
 
 # Saving is not answer enough for these: each is the kind of entry that should usually not be made.
-_NEED_A_TICK = ("likely_duplicate", "own_shop")
+_NEED_A_TICK = ("likely_duplicate", "invoice_covers", "own_shop")
 _ALSO_IN_DOUBT = {
     "items": ("total_krw", "adjustments"),
     "tenders": ("total_krw",),
@@ -97,7 +97,7 @@ def _all_print(page: OcrPage) -> list[Mark]:
 
 def _choices(doubt: Finding) -> list[Choice]:
     if doubt.code == "kind_unclear":
-        return [Choice("", str(kind.label), "kind", kind.value) for kind in Kind]
+        return [Choice("", str(kind.label), "kind", kind.value) for kind in (Kind.PURCHASE, Kind.REFUND)]
     printed, yes = ("total_krw", _("Printed total")), _("Yes, that is right")
     offered = {
         "items_mismatch": [printed, ("items_krw", _("Sum of the items"))],

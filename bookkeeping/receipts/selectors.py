@@ -57,8 +57,10 @@ def old_dates_by_upload(shop: Shop) -> dict[int, list[Receipt]]:
 
 
 def just_posted_upload(shop: Shop) -> Upload | None:
-    newest = shop.entries.live().filter(created_at__gte=timezone.now() - _JUST_NOW).order_by("-pk").first()
-    return shop.uploads.filter(receipts__posting__entry=newest).first() if newest else None
+    newest = shop.entries.live().order_by("-pk").first()
+    if newest is None or newest.created_at < timezone.now() - _JUST_NOW:
+        return None
+    return shop.uploads.filter(receipts__posting__entry=newest).first()
 
 
 def posted_dates(upload: Upload) -> dict[int, date]:

@@ -57,6 +57,18 @@ FINDINGS = {
     "business_number_invalid": (_("No business number"), _("The number read was not valid and was left out.")),
     "vat_unclear": (_("No VAT figure"), _("The tax lines were not read clearly and were left out.")),
     "date_old": (_("Is the date right?"), _("%(date)s is over 18 months ago. Check the year on the receipt.")),
+    "closed_period": (
+        _("Is the date right?"),
+        _("%(date)s is in a closed period. Correct the date, or reopen the period to post it."),
+    ),
+    "invoice_covers": (
+        _("Is this already in the month's invoice?"),
+        _("An invoice of %(total_krw)s from this seller, dated %(date)s, is in the ledger."),
+    ),
+    "covers_notes": (
+        _("This invoice covers delivery notes in the ledger"),
+        _("Saving books its %(total_krw)s in place of %(count)s delivery notes of %(notes_krw)s."),
+    ),
     "own_shop": (
         _("Is this your own sales slip?"),
         _("The seller seems to be your shop. A sale must not be booked as an expense."),

@@ -6,6 +6,8 @@ from django.urls import reverse
 
 from bookkeeping.shops.models import Role, Shop, User
 
+DEMO_EMAIL = "demo@example.com"
+
 
 def find_user(email: str) -> User | None:
     return User.objects.filter(email=email.strip().lower()).first()

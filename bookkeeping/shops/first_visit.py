@@ -9,14 +9,15 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.middleware import as_address
-from bookkeeping.shops import services
+from bookkeeping.shops import accounts, services
 from bookkeeping.shops.models import Shop, User
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-", "true-client-ip")
 
 
 def is_pending() -> bool:
-    return not User.objects.exists()
+    """Trying the demo first does not use up the first visit."""
+    return not User.objects.exclude(email=accounts.DEMO_EMAIL, is_staff=False, memberships__shop__is_demo=True).exists()
 
 
 def key() -> str:
@@ -48,5 +49,7 @@ def _is_loopback(host: str) -> bool:
 def set_up(*, name: str, business_number: str, email: str, password: str) -> tuple[Shop, User]:
     if not is_pending():
         raise RefusedError(_("Set-up is already done. Please sign in."))
+    if accounts.find_user(email):
+        raise RefusedError(_("The demo uses this address. Choose another."))
     user = User.objects.create_superuser(email, password)
     return services.create_shop(name=name, business_number=business_number, owner=user), user

@@ -2,8 +2,8 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.common.fields import BusinessNumberField, TextField
-from bookkeeping.shops.models import Role
+from bookkeeping.common.fields import BusinessNumberField, DayField, TextField, YesNoField
+from bookkeeping.shops.models import Role, Taxpayer, Trade, VehicleKind
 
 
 class ShopForm(forms.Form):
@@ -37,3 +37,33 @@ class RoleForm(forms.Form):
 class InviteForm(RoleForm):
     email = forms.EmailField(label=_("Email"), max_length=254)
     field_order = ["email", "role"]
+
+
+class ProfileForm(forms.Form):
+    trade = forms.ChoiceField(
+        label=_("Trade"),
+        choices=[("", "–"), *Trade.choices],
+        required=False,
+        help_text=_("It sets the account of new purchases, and the rates on the VAT worksheet."),
+    )
+    has_employees = YesNoField(
+        label=_("Has employees"), help_text=_("Without employees, new meals are booked as private spending.")
+    )
+
+
+class TaxpayerForm(forms.Form):
+    taxpayer = forms.ChoiceField(label=_("Taxpayer type"), choices=Taxpayer.choices)
+    starts_on = DayField(label=_("Since"))
+
+
+class VehicleForm(forms.Form):
+    name = TextField(label=_("Name or plate"), max_length=50)
+    kind = forms.ChoiceField(label=_("Kind of vehicle"), choices=VehicleKind.choices)
+
+
+class CardForm(forms.Form):
+    name = TextField(label=_("Card company"), max_length=50)
+    last4 = forms.RegexField(
+        r"^[0-9]{4}$", label=_("Card's last four digits"), strip=True, widget=forms.TextInput({"inputmode": "numeric"})
+    )
+    is_registered = forms.BooleanField(label=_("Registered in Hometax as a business card"), required=False)

@@ -1,7 +1,10 @@
 """What tax depends on: the shop's trade, taxpayer type, vehicles and cards."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 
+from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
@@ -16,7 +19,8 @@ def update_profile(shop: Shop, *, trade: str, has_employees: bool | None) -> Non
 
 
 def set_taxpayer(shop: Shop, *, taxpayer: str, starts_on: date) -> TaxStatus:
-    return shop.tax_statuses.update_or_create(starts_on=starts_on, defaults={"taxpayer": taxpayer})[0]
+    with _closed_periods_unchanged(shop):
+        return shop.tax_statuses.update_or_create(starts_on=starts_on, defaults={"taxpayer": taxpayer})[0]
 
 
 def taxpayer_on(shop: Shop, day: date) -> str:
@@ -50,6 +54,18 @@ def add_card(shop: Shop, *, name: str, last4: str, is_registered: bool) -> Card:
 
 def remove(row: TaxStatus | Vehicle | Card) -> None:
     try:
-        row.delete()
+        with _closed_periods_unchanged(row.shop):
+            row.delete()
     except ProtectedError:
         raise RefusedError(_("Entries name this vehicle, so it has to stay.")) from None
+
+
+@contextmanager
+def _closed_periods_unchanged(shop: Shop) -> Iterator[None]:
+    """A type can be given for the first time, but not changed for days that have been filed."""
+    with transaction.atomic():
+        closed = list(shop.closed_periods.filter(reopened_at=None).values_list("starts_on", "ends_on"))
+        before = [taxpayer_spans(shop, *days) for days in closed] if shop.tax_statuses.exists() else None
+        yield
+        if before and before != [taxpayer_spans(shop, *days) for days in closed]:
+            raise RefusedError(_("This would change the taxpayer type of a closed period. Reopen that period first."))

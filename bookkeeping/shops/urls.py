@@ -1,9 +1,13 @@
 from django.urls import include, path
 
-from bookkeeping.shops.views import entrance, manage
+from bookkeeping.shops.views import entrance, manage, profile
 
 _settings = [
     path("", manage.shop_settings, name="shop_settings"),
+    path("profile/", profile.shop_profile, name="shop_profile"),
+    path("taxpayer-types/<int:status_id>/remove/", profile.remove_tax_status, name="remove_tax_status"),
+    path("vehicles/<int:vehicle_id>/remove/", profile.remove_vehicle, name="remove_vehicle"),
+    path("cards/<int:card_id>/remove/", profile.remove_card, name="remove_card"),
     path("invitations/", manage.invite, name="invite"),
     path("invitations/<int:invitation_id>/withdraw/", manage.withdraw_invitation, name="withdraw_invitation"),
     path("members/<int:member_id>/role/", manage.change_role, name="change_role"),

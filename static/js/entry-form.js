@@ -42,7 +42,7 @@ function setUpLines(form) {
   rows.addEventListener("click", ({ target }) => {
     const line = target.closest("[data-remove-line]")?.closest(".line");
     if (!line) return;
-    for (const input of line.querySelectorAll("input")) input.value = "";
+    for (const input of line.querySelectorAll("input, select")) input.value = "";
     line.hidden = true;
     addButton.focus();
     showSum();
@@ -97,7 +97,7 @@ function setUpKeys(form) {
     } else if (event.target.matches(".line input")) {
       // In a table of lines, Enter is expected to move on, not to save.
       event.preventDefault();
-      const stops = [...form.querySelectorAll(".line:not([hidden]) input:not([type=hidden]), [data-add-line]")];
+      const stops = [...form.querySelectorAll(".line:not([hidden]) > input:not([type=hidden]), [data-add-line]")];
       stops[stops.indexOf(event.target) + 1].focus();
     }
   });

@@ -2,6 +2,9 @@
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
+  if (target.matches("[data-select-all]")) {
+    for (const box of target.form.querySelectorAll("[name=entries]")) box.checked = target.checked;
+  }
 });
 
 document.addEventListener("click", (event) => {

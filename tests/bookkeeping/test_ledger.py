@@ -16,7 +16,7 @@ def test_a_refund_lowers_spending_and_vat(read, ledger):
     read(vat_krw=791)
     read(kind="refund", total_krw=4_200, vat_krw=382, items=[item("어묵탕", 4_200)])
     totals = ledger()["totals"]
-    assert (totals.total_krw, totals.vat_krw, totals.by_category) == (4_500, 409, {"meal": 4_500})
+    assert (totals.total_krw, totals.vat_krw, totals.by_account) == (4_500, 409, {"welfare": 4_500})
 
 
 def test_the_ledger_opens_on_the_months_just_posted(read, ledger):
@@ -30,7 +30,7 @@ def test_the_ledger_opens_on_the_months_just_posted(read, ledger):
 
 @pytest.mark.parametrize("query", ["", "?month=soon&page=x", "?month=9999-12"])
 def test_an_empty_ledger_opens(ledger, query):
-    assert ledger(query)["totals"].count == 0
+    assert ledger(query)["page"].paginator.count == 0
 
 
 def test_the_queries_do_not_grow_with_the_rows(read, browser, shop, django_assert_max_num_queries):

@@ -12,50 +12,81 @@ from django.views.decorators.http import require_POST
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import business_number, won
-from bookkeeping.ledger import selectors, services
-from bookkeeping.ledger.forms import CorrectionForm, VoidForm
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger import periods, refunds, rules, selectors, services
+from bookkeeping.ledger.accounts import Account
+from bookkeeping.ledger.forms import VoidForm, correction_form
+from bookkeeping.ledger.models import Entry, Kind, SellerRule
+from bookkeeping.ledger.values import Line
 from bookkeeping.receipts import lifecycle
 from bookkeeping.receipts.selectors import for_display
 from bookkeeping.receipts.views.lookup import photo_pages, visible
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _FACTS = (
-    *("category", "supply_krw", "vat_krw", "tax_free_krw", "payment_method", "card_last4", "evidence"),
-    *("approval_number", "original_approval_number", "business_number", "memo"),
+    *("account", "channel", "supply_krw", "vat_krw", "tax_free_krw", "exempt_is_food", "payment_method", "card_last4"),
+    *("evidence", "approval_number", "original_approval_number", "business_number", "vehicle", "memo"),
 )
+_MOST_CANDIDATES = 10
 
 
 @shop_view("read_books")
 def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry = _entry(request, entry_id)
+    entry = get_entry(request, entry_id)
     facts = [_described(name, getattr(entry, name)) for name in _FACTS if getattr(entry, name) not in (None, "")]
     history = [
         (revision, [_described(name, *change) for name, change in changes.items()])
         for revision, changes in selectors.history(entry)
     ]
-    return _render(request, "reports/entry.html", entry, facts=facts, history=history, void_form=VoidForm())
+    closed = periods.closed_on(request.shop, entry.purchased_on)
+    may_edit = "edit_books" in request.rights and not entry.is_void and not closed
+    is_unlinked = may_edit and entry.kind == Kind.REFUND and not entry.refund_of_id
+    context = {
+        "facts": facts,
+        "history": history,
+        "void_form": VoidForm(),
+        "closed": closed,
+        "may_edit": may_edit,
+        "may_refund": "edit_books" in request.rights and not entry.is_void and entry.kind in refunds.REFUNDABLE,
+        "shares": entry.parts.order_by("pk") if entry.is_split else (),
+        "lines": [(line, Account(line.account).label if line.account else "") for line in entry.values.lines],
+        "refunds": entry.refunds.order_by("purchased_on"),
+        "candidates": refunds.candidates(entry)[:_MOST_CANDIDATES] if is_unlinked else (),
+    }
+    return _render(request, "reports/entry.html", entry, **context)
 
 
 @shop_view("edit_books")
 def edit(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry = _entry(request, entry_id)
-    form = CorrectionForm(request.POST or None, entry)
+    entry = get_entry(request, entry_id)
+    form = correction_form(request.POST or None, entry)
     if form.is_valid():
+        save = rules.correct_and_learn if form.cleaned_data.get("remember") else services.correct_entry
         try:
-            services.correct_entry(entry, form.values(), user=request.user, **form.change())
+            result = save(entry, form.values(), user=request.user, **form.change())
         except RefusedError as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, _("Saved."))
+            learnt = _("Saved. The next purchase from this seller will be booked the same way: see Seller rules.")
+            messages.success(request, learnt if isinstance(result, SellerRule) else _("Saved."))
             return redirect(entry)
     return _render(request, "reports/edit_entry.html", entry, form=form)
 
 
 @shop_view("edit_books")
 @require_POST
+def link_refund(request: ShopRequest, entry_id: int) -> HttpResponse:
+    entry, chosen = get_entry(request, entry_id), request.POST.get("purchase", "")
+    purchase = refunds.candidates(entry).filter(pk=chosen).first() if chosen.isdecimal() else None
+    if purchase is None:
+        raise RefusedError(_("Choose the purchase that was refunded."))
+    services.link_refund(entry, purchase, user=request.user)
+    return redirect(entry)
+
+
+@shop_view("edit_books")
+@require_POST
 def void(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry, form = _entry(request, entry_id), VoidForm(request.POST)
+    entry, form = get_entry(request, entry_id), VoidForm(request.POST)
     if not form.is_valid():
         raise RefusedError(str(form.errors["reason"][0]))
     lifecycle.void_entry(entry, user=request.user, **form.cleaned_data)
@@ -65,19 +96,20 @@ def void(request: ShopRequest, entry_id: int) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def restore(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry = _entry(request, entry_id)
+    entry = get_entry(request, entry_id)
     lifecycle.restore_entry(entry, user=request.user)
     return redirect(entry)
 
 
-def _entry(request: ShopRequest, entry_id: int) -> Entry:
+def get_entry(request: ShopRequest, entry_id: int) -> Entry:
     return get_object_or_404(Entry.objects, shop=request.shop, pk=entry_id)
 
 
 def _render(request: ShopRequest, template: str, entry: Entry, **context: object) -> HttpResponse:
-    receipt = for_display(visible(request)).filter(posting__entry=entry).first()
+    photos = list(for_display(visible(request)).filter(posting__entry=entry).order_by("pk"))
+    receipt = next((each for each in photos if str(each.pk) == request.GET.get("photo")), photos[0] if photos else None)
     pages = photo_pages(receipt) if receipt else []
-    return render(request, template, {"entry": entry, "receipt": receipt, "pages": pages, **context})
+    return render(request, template, {"entry": entry, "receipt": receipt, "photos": photos, "pages": pages, **context})
 
 
 def _described(name: str, *values: Any) -> tuple[str, ...]:
@@ -88,11 +120,19 @@ def _described(name: str, *values: Any) -> tuple[str, ...]:
 
 def _spelled(name: str, value: Any) -> str:
     if name == "lines":
-        return ", ".join(f"{line.name} {won(line.amount_krw)}" for line in value) or "–"
+        return ", ".join(map(_spelled_line, value)) or "–"
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    if name.endswith("_id") and value:
+        return f"#{value}"
     if name.endswith("_krw"):
         return won(value)
     if isinstance(value, date):
         return date_format(value)
     if isinstance(value, time):
         return f"{value:%H:%M}"
-    return (business_number(value) if name == "business_number" else value) or "–"
+    return str((business_number(value) if name == "business_number" else value) or "–")
+
+
+def _spelled_line(line: Line) -> str:
+    return f"{line.name} {won(line.amount_krw)}" + (f" ({Account(line.account).label})" if line.account else "")

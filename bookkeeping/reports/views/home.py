@@ -1,8 +1,12 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.utils import timezone
 
+from bookkeeping.receipts.views.lookup import visible
+from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
+from bookkeeping.statements import selectors as statements
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -14,4 +18,18 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @shop_view()
 def shop_home(request: ShopRequest) -> HttpResponse:
-    return redirect("inbox" if "upload" in request.rights else "ledger", request.shop.pk)
+    """Until there is something to show, the place to start is the receipts."""
+    has_books = "read_books" in request.rights and request.shop.entries.filter(is_sample=False).exists()
+    return redirect("overview" if has_books or "upload" not in request.rights else "inbox", request.shop.pk)
+
+
+@shop_view("read_books")
+def overview(request: ShopRequest) -> HttpResponse:
+    shop = request.shop
+    context = {
+        "overview": overview_of(shop, timezone.localdate()),
+        "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
+        "statement_rows": statements.waiting(shop),
+        "in_progress": visible(request).in_progress().count(),
+    }
+    return render(request, "reports/home.html", context)
