@@ -79,7 +79,7 @@ class Sellers:
 
 
 def match(waiting: list[Purchase], entries: list[Purchase]) -> None:
-    """Sets the state of every waiting row. The surest matches go first, so that a doubtful one cannot take their place."""
+    """Sets each waiting row's state. The surest matches go first, so that a doubtful one cannot take their place."""
     booked, everything = Index(entries), [*entries, *waiting]
     for level in (Match.BY_NUMBER, Match.BY_SELLER):
         waiting = [each for each in waiting if not _join(each, booked.find(each, level))]

@@ -57,7 +57,7 @@ def test_just_after_midnight_in_korea_is_the_new_month(queued, browser, shop, mo
     monkeypatch.setattr(timezone, "now", lambda: datetime(2026, 2, 28, 15, 35, tzinfo=UTC))
     reading.record(held, extraction_of(purchased_on=march, purchased_time="00:30", today=march))
     assert browser.get(f"/shops/{shop.pk}/ledger/").context["months"] == [march]
-    assert browser.get(f"/shops/{shop.pk}/ledger/?month=2026-02").context["totals"].count == 0
+    assert list(browser.get(f"/shops/{shop.pk}/ledger/?month=2026-02").context["page"]) == []
 
 
 def test_eighteen_months_is_the_limit_for_a_date(read):
