@@ -1,13 +1,16 @@
 """Walks every route under a shop, so that a new one is covered without being listed."""
 
+import io
 import re
 
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from bookkeeping.shops import services
-from tests.bookkeeping.factories import url
+from bookkeeping.ledger import periods
+from bookkeeping.shops import profile, services
+from bookkeeping.statements import importing
+from tests.bookkeeping.factories import DAY, OLD_DAY, url
 
 
 def routes(patterns=None, prefix="/"):
@@ -21,11 +24,14 @@ def routes(patterns=None, prefix="/"):
 
 ROUTES = dict(routes())
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
+BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
 
 
 @pytest.fixture
-def address(shop, read, upload):
-    receipt = read()
+def address(shop, owner, read, upload):
+    receipt = read(evidence="tax_invoice")
+    statement = io.BytesIO("이용일자,이용가맹점,이용금액\n2026-01-05,가게,1000".encode())
+    row = {"source": "invoice", "layout": "x", "in_hometax": True, "amount_krw": 1_000, "evidence": "tax_invoice"}
     services.invite(shop, email="new@example.com", role="employee")
     ids = {
         "shop_id": shop.pk,
@@ -34,6 +40,13 @@ def address(shop, read, upload):
         "upload_id": upload.pk,
         "member_id": shop.memberships.get().pk,
         "invitation_id": shop.invitations.get().pk,
+        "status_id": profile.set_taxpayer(shop, taxpayer="general", starts_on=OLD_DAY).pk,
+        "vehicle_id": profile.add_vehicle(shop, name="트럭", kind="truck").pk,
+        "card_id": profile.add_card(shop, name="가게 카드", last4="1234", is_registered=True).pk,
+        "rule_id": shop.seller_rules.create(read_name="가게").pk,
+        "period_id": periods.close(shop, OLD_DAY, OLD_DAY, user=owner).pk,
+        "statement_id": importing.receive(shop, "카드.csv", statement, user=owner).pk,
+        "row_id": shop.statement_rows.create(key="k", day=DAY, **row).pk,
         "page": 0,
     }
     return lambda route, **other: re.sub(r"<int:(\w+)>", lambda match: str((ids | other)[match[1]]), route)
@@ -68,7 +81,7 @@ def test_a_visitor_is_sent_to_sign_in(address):
 
 @pytest.mark.parametrize(
     ("role", "allowed"),
-    [("accountant", READING | {"ledger", "entry"}), ("employee", READING | {"upload", "replace_photo"})],
+    [("accountant", READING | BOOKS), ("employee", READING | {"upload", "replace_photo"})],
 )
 def test_a_role_is_forbidden_all_else(browser_of, address, member, role, allowed):
     client = browser_of(member(role))

@@ -1,5 +1,6 @@
 """A separate shop with an invented year, so that a newcomer sees every page alive."""
 
+import io
 import random
 from datetime import date, timedelta
 from typing import Any
@@ -13,9 +14,11 @@ from bookkeeping.ledger.models import Basis, SellerRule
 from bookkeeping.ledger.values import EntryValues, Line
 from bookkeeping.receipts import samples
 from bookkeeping.reports.demo import year
+from bookkeeping.reports.demo.statement import card_statement
 from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop, Taxpayer, Trade, User, VehicleKind
 from bookkeeping.shops.services import create_shop
+from bookkeeping.statements import importing
 
 
 @transaction.atomic
@@ -42,6 +45,8 @@ def fill_demo(owner: User) -> Shop:
     services.post_entries(shop, entries, user=owner, basis=Basis.PERSON)
     if today - half_year > timedelta(days=25):  # its return has been filed
         periods.close(shop, half_year - relativedelta(months=6), half_year - timedelta(days=1), user=owner)
+    file = io.BytesIO(card_statement(entries, today))
+    importing.accept(importing.receive(shop, "카드이용내역.csv", file, user=owner), user=owner)
     samples.add(shop, list(samples.NAMES), user=owner)
     return shop
 
