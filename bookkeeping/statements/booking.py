@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.ledger import services as ledger
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.receipts.lifecycle import lock_shop
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements import entries, reconciling
-from bookkeeping.statements.models import Question, State, StatementRow
+from bookkeeping.statements.models import Question, Source, State, StatementRow
 
 
 @transaction.atomic
@@ -106,4 +106,6 @@ def can_separate(row: StatementRow) -> bool:
     entry = row.entry
     if entry is None or row.channel:
         return False
-    return entry.basis != "statement" or entry.postings.exists() or entry.statement_rows.count() > 1
+    if entry.basis != Basis.STATEMENT or entry.postings.exists():
+        return True
+    return row.source != Source.INVOICE and entry.statement_rows.count() > 1

@@ -27,8 +27,9 @@ def values_of(rows: Sequence[StatementRow], account: str = "") -> EntryValues:
     fields |= {"total_krw": first.amount_krw, "evidence": "plain"}
     for row in sorted(rows, key=lambda row: not row.in_hometax):
         fields |= additions(fields, row)
+    fields["total_krw"] = abs(first.amount_krw)
     return EntryValues(
-        **fields | {"total_krw": abs(first.amount_krw)},
+        **fields,
         kind="refund" if first.amount_krw < 0 else "purchase",
         purchased_on=first.day,
         purchased_time=next((row.time for row in rows if row.time), None),

@@ -155,7 +155,7 @@ def _ask(waiting: list[Purchase], booked: Index, entries: list[Purchase], seller
         row.settle(State.OPEN)
         if row.source == Source.INVOICE and _may_cover_any(each, sellers):
             row.question = Question.INVOICE
-        elif other := booked.find(each, Match.ASK) or earlier.find(each, Match.ASK):
+        elif other := booked.find(each, Match.ASK) or earlier.find(each, Match.ASK) or _same_refund(each, sellers):
             row.question, row.asked_entry_id = Question.SAME, other.entry_id
             row.twin_id = None if other.entry_id else other.rows[0].pk
             other.layouts |= each.layouts  # so that a second row is not offered the same purchase
@@ -183,6 +183,19 @@ def _invoice_paid(payment: Purchase, invoices: Sellers) -> Purchase | None:
         is_unpaid = each.paid_krw < each.facts[0].total_krw
         if is_unpaid and not payment.refuses(each.token) and matching.may_cover(each.facts[0], facts):
             return each
+    return None
+
+
+def _same_refund(refund: Purchase, sellers: Sellers) -> Purchase | None:
+    """One list dates a cancellation by its purchase, and another by the day that it was made."""
+    facts, row = refund.facts[0], refund.rows[0]
+    if facts.total_krw > 0:
+        return None
+    for other in sellers.between(facts, row.day - REFUNDED_WITHIN, row.day + REFUNDED_WITHIN):
+        is_settled = other.entry_id or (other.rows[0].pk < row.pk and other.rows[0].state == State.OPEN)
+        is_alike = other.facts[0].total_krw == facts.total_krw and matching.same_seller(facts, other.facts[0])
+        if is_settled and is_alike and not refund.is_apart_from(other):
+            return other
     return None
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from django.utils import timezone
 from pydantic import BaseModel
@@ -24,6 +25,11 @@ class Mapping(BaseModel):
     source: Source
     channel: str = ""
     columns: dict[str, int]
+
+    @cached_property
+    def layout(self) -> str:
+        """Rows read through other columns are not recognised as repeats, so they are matched as another list's."""
+        return _digest(f"{self.signature}{sorted(self.columns.items())}")
 
 
 @dataclass
@@ -92,7 +98,7 @@ def _read(sheet: Sheet, by_signature: dict[str, Mapping]) -> tuple[Table, Mappin
         return None
     columns = columns_of(sheet.rows[header])
     return read_table(sheet, header, columns, layout), Mapping(
-        signature="", source=layout.source.value, columns=columns
+        signature="", source=Source(layout.source.value), columns=columns
     )
 
 
@@ -106,7 +112,7 @@ def _stored(row: Row, table: Table, mapping: Mapping) -> StatementRow:
         exempt = total
     return StatementRow(
         source=mapping.source.value,
-        layout=table.layout.key if table.layout else mapping.signature,
+        layout=table.layout.key if table.layout else mapping.layout,
         in_hometax=is_hometax,
         channel=mapping.channel,
         day=row.date,

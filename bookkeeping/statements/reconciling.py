@@ -1,13 +1,14 @@
 """Brings the waiting rows up to date with the ledger, and gives entries what their rows know."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
 from django.core.cache import cache
-from django.db import transaction
-from django.db.models import F, OuterRef, Subquery
+from django.db import connection, transaction
+from django.db.models import F, OuterRef, Q, Subquery
 from django.utils.translation import gettext as _
 
 from bookkeeping.ledger import matching, periods
@@ -23,7 +24,11 @@ from bookkeeping.statements import entries, matcher
 from bookkeeping.statements.matcher import Purchase
 from bookkeeping.statements.models import PENDING, State, StatementRow
 
-_CHANGING = ["state", "question", "entry", "asked_entry", "twin", "refused", "filled"]
+# In SQL, since bulk_update builds a CASE for every cell.
+_UPDATE = (
+    "UPDATE statements_statementrow"
+    " SET state = %s, question = %s, entry_id = %s, asked_entry_id = %s, twin_id = %s, filled = %s WHERE id = %s"
+)
 
 
 @transaction.atomic
@@ -56,13 +61,14 @@ def catch_up(shop: Shop) -> None:
 
 def after_posting(instance: Posting, created: bool, **_signal: Any) -> None:
     if created and not instance.entry.is_sample:
+        instance.entry.statement_rows.update(filled={})  # the photo now vouches for it, so no undo takes it back
         reconcile(instance.entry.shop, around=instance.entry.purchased_on)
 
 
 def save(rows: Sequence[StatementRow], shop: Shop) -> None:
     _fill_entries(shop, [row for row in rows if row.entry_id and not row.channel])
-    # An upsert, since bulk_update builds a CASE for every cell.
-    StatementRow.objects.bulk_create(rows, update_conflicts=True, unique_fields=["pk"], update_fields=_CHANGING)
+    with connection.cursor() as cursor:
+        cursor.executemany(_UPDATE, [(*_standing(row), json.dumps(row.filled), row.pk) for row in rows])
 
 
 def take_back(shop: Shop, rows: list[StatementRow], user: User, reason: str) -> None:
@@ -80,14 +86,17 @@ def purchases(shop: Shop) -> EntryQuerySet:
     return Entry.objects.live().filter(shop=shop, is_sample=False).exclude(kind__in=SALE_KINDS)
 
 
-def _standing(row: StatementRow) -> tuple[object, ...]:
-    return row.state, row.question, row.entry_id, row.asked_entry_id, row.twin_id
+def _standing(row: StatementRow) -> tuple[str | int | None, ...]:
+    return str(row.state), str(row.question), row.entry_id, row.asked_entry_id, row.twin_id
 
 
 def _follow_void_entries(shop: Shop) -> None:
-    """A voided photo leaves its row unexplained again. A voided entry that a row made stays the owner's last word."""
+    """A voided photo or invoice leaves its charges unexplained. Voiding an entry that a row made is the last word."""
     voided = shop.statement_rows.filter(entry__is_void=True, entry__covered_by=None)
-    voided.exclude(entry__basis=Basis.STATEMENT).update(state=State.OPEN, entry=None, filled={})
+    were_payments = Q(entry__evidence__in=INVOICES) & ~Q(evidence__in=INVOICES)
+    voided.filter(~Q(entry__basis=Basis.STATEMENT) | were_payments, channel="").update(
+        state=State.OPEN, entry=None, filled={}
+    )
 
 
 def _waiting(shop: Shop, rows: list[StatementRow]) -> list[Purchase]:
@@ -106,9 +115,8 @@ def _waiting(shop: Shop, rows: list[StatementRow]) -> list[Purchase]:
 
 
 def _booked(shop: Shop, rows: list[StatementRow]) -> list[Purchase]:
-    reach = matcher.REFUNDED_WITHIN
-    first = min(row.day - (reach if row.amount_krw < 0 else matching.PAID_WITHIN) for row in rows)
-    days = (first, max(row.day for row in rows) + matching.PAID_WITHIN)
+    reaches = [(row.day, matcher.REFUNDED_WITHIN if row.amount_krw < 0 else matching.PAID_WITHIN) for row in rows]
+    days = (min(day - reach for day, reach in reaches), max(day + reach for day, reach in reaches))
     found = purchases(shop).filter(purchased_on__range=days).order_by("pk").values_list("pk", "basis", *Facts._fields)
     booked = {pk: Purchase([Facts(*facts)], pk, may_be_several=basis != Basis.STATEMENT) for pk, basis, *facts in found}
     paid = defaultdict[tuple[int, str], int](int)

@@ -103,6 +103,8 @@ def _sale(day: date, channel: str, total: int, vat: int | None = None) -> EntryV
         kind="sale_refund" if total < 0 else "sale",
         total_krw=abs(total),
         vat_krw=vat if vat is not None and vat <= abs(total) else None,
+        supply_krw=None,
+        tax_free_krw=None,
         purchased_on=day,
         channel=channel,
     )

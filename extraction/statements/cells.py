@@ -19,7 +19,7 @@ _WON = re.compile(
     r"|(?P<dotted>\d{1,3}(?:\.\d{3})+(?=,)|\d{1,3}(?:\.\d{3}){2,})(?:,00?)?",
     re.ASCII,
 )
-_THREE_PARTS = re.compile(r"(\d{1,4}) ?[-./년] ?(\d{1,2}) ?[-./월] ?(\d{4}|\d{1,2})(?!\d) ?[.일]?(.*)", re.ASCII)
+_THREE_PARTS = re.compile(r"(\d{1,4}) ?[-./년] ?(\d{1,2}) ?[-./월] ?(\d{4}|\d{1,2})(?!\d) ?[.일]?([^~]*)", re.ASCII)
 _PACKED = re.compile(r"(20\d\d)(\d\d)(\d\d)(\d{4}|\d{6}|[ T].*)?", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,2}) ?[:시] ?(\d{1,2})", re.ASCII)
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)

@@ -66,7 +66,7 @@ def read_table(sheet: Sheet, header_index: int, columns: Columns, layout: Layout
     usual_width = max(len(header), *(width for width, _count in Counter(map(len, lines)).most_common(1)), 0)
     for number, line in enumerate(lines, header_index + 2):
         fields = _fields(line, columns)
-        if not any(line) or _TOTAL_AS_SELLER.fullmatch(label(fields.get("merchant", ""))):
+        if not any(line) or _is_dated_total(line, fields):
             continue
         try:
             if sheet.is_delimited:
@@ -99,6 +99,14 @@ def _refuse_broken_line(line: Sequence[str], header_width: int, usual_width: int
     is_cut_amount = re.fullmatch(r"-?\d{1,3},\d{3}", ",".join(line[amount_index : amount_index + 2]))
     if is_cut_amount or len(line) > usual_width or any(line[header_width:]):
         raise UnreadableError("shifted")
+
+
+def _is_dated_total(line: Sequence[str], fields: Fields) -> bool:
+    """A day's subtotal has a date and an amount, like a row."""
+    named = [fields["merchant"]] if fields.get("merchant") else line
+    return bool(re.search(_SUM, label(fields["date"]))) or any(
+        _TOTAL_AS_SELLER.fullmatch(label(cell)) for cell in named
+    )
 
 
 def _is_furniture(line: Sequence[str], fields: Fields) -> bool:

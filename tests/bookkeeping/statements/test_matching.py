@@ -181,3 +181,22 @@ def test_a_photographed_invoice_asks_before_it_replaces_notes(shop, owner, note,
     values = entry.values.but(evidence="tax_invoice", purchased_on=MONTH_END)
     invoice = posting.confirm(receipt, values, user=owner, answered=["covers_notes:8700"])
     assert (list(shop.entries.live()), list(invoice.covers.all())) == ([invoice], [entry])
+
+
+def test_a_cancellation_dated_two_ways_is_asked_about(shop, imported, book_all):
+    bought = {"day": (DAY - timedelta(10)).isoformat()}
+    imported("shinhan", CARD | bought, CARD | bought | {"취소상태": "취소"})
+    book_all()
+    imported("hometax_card", HOMETAX | bought, HOMETAX | {"amount": -8_700})
+    answer(shop, yes=True)
+    assert (book_all(), totals(shop), vat(shop)) == ([], [-8_700, 8_700], 0)
+
+
+def test_voiding_an_invoice_brings_back_its_payment(shop, owner, imported, book_all):
+    imported("hometax_invoice", INVOICE)
+    (invoice,) = book_all()
+    imported("shinhan", CARD | {"day": MONTH_END.isoformat()})
+    answer(shop, yes=True)
+    lifecycle.void_entry(invoice, user=owner)
+    book_all()
+    assert totals(shop) == [8_700]

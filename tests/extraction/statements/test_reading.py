@@ -40,7 +40,7 @@ def test_each_layout_is_known_by_its_header(layout):
 )
 def test_each_format_gives_the_same_rows_among_titles_and_totals(save):
     header, mart, cafe = table("kb", MART, CAFE)
-    subtotal = ["소계", "", "", "", "62,000"]
+    subtotal = ["2026.03.04 소계", "", "", "", "62,000"]
     assert (
         facts(save([["이용내역, 3월"], [], header, mart, subtotal, [], header, cafe, ["총 2건"], ["※ 안내"]])) == READ
     )
