@@ -95,6 +95,7 @@ def main() -> None:
             "a month": "ledger/",
             "a month, page 10": "ledger/?page=10",
             "one account, all year": "ledger/?account=rent",
+            "all expenses, all year": "ledger/?flow=expense",
             "search, one seller": "ledger/?q=거래처417",
             "search, a memo": "ledger/?q=야식",
             "search, printed text": "ledger/?q=영수증+지참",

@@ -1,18 +1,13 @@
 """Entries that a person types in with no receipt behind them."""
 
-from collections.abc import Mapping
-from datetime import date
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import services
-from bookkeeping.ledger.models import Basis, Channel, Entry, EntryQuerySet, Kind
+from bookkeeping.ledger.models import Basis, Entry, EntryQuerySet
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
-
-_SALE_EVIDENCE: dict[str, str] = {Channel.CARD: "card_slip", Channel.CASH_RECEIPT: "cash_receipt"}
 
 
 class AlikeError(RefusedError):
@@ -29,36 +24,9 @@ def post_typed(shop: Shop, values: EntryValues, *, user: User, insists: bool = F
     alike = same_day.filter(total_krw=values.total_krw * values.sign).exclude(kind__in=SALE_KINDS)
     if not insists and alike.exists():
         raise AlikeError(alike)
-    if values.kind == Kind.REFUND and values.refund_of_id:
+    if values.kind == "refund" and values.refund_of_id:
         purchase = shop.entries.get(pk=values.refund_of_id)
         if values.purchased_on < purchase.purchased_on:
             raise RefusedError(_("A refund cannot come before its purchase."))
         services.require_refundable(purchase, values.total_krw)
     return services.post_entry(shop, values, user=user, basis=Basis.PERSON)
-
-
-@transaction.atomic
-def post_day_sales(
-    shop: Shop, day: date, totals: Mapping[str, int], *, user: User, memo: str = "", insists: bool = False
-) -> list[Entry]:
-    """One entry a channel, VAT included. A negative total is a day on which more was cancelled than sold."""
-    totals = {channel: total for channel, total in totals.items() if total}
-    if not totals:
-        raise RefusedError(_("Enter at least one amount."))
-    alike = Entry.objects.live().filter(shop=shop, purchased_on=day, channel__in=totals)
-    if not insists and alike.exists():
-        raise AlikeError(alike)
-    sales = [
-        EntryValues.model_validate(
-            {
-                "kind": "sale" if total > 0 else "sale_refund",
-                "total_krw": abs(total),
-                "purchased_on": day,
-                "channel": channel,
-                "evidence": _SALE_EVIDENCE.get(channel, "plain"),
-                "memo": memo,
-            }
-        )
-        for channel, total in totals.items()
-    ]
-    return services.post_entries(shop, sales, user=user, basis=Basis.PERSON)

@@ -1,12 +1,13 @@
 """The ledger's filters, which live in the query string so that any figure can link to its entries."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from bookkeeping.ledger import search
@@ -15,6 +16,7 @@ from bookkeeping.ledger.selectors import month_end
 from bookkeeping.shops.models import Shop
 
 NEWEST_FIRST = ("-purchased_on", F("purchased_time").desc(nulls_last=True), "-pk")
+_MANY = 10_000
 
 
 def ledger_url(shop: Shop, **filters: Any) -> str:
@@ -44,12 +46,23 @@ class Filters:
 
     def entries(self, shop: Shop) -> EntryQuerySet:
         """Newest first. Void ones are listed too, unless an account or a flow is asked for."""
-        entries = Entry.objects.filter(
-            self._in_months("purchased_on"), shop=shop, **self._lookups("purchased_on", "pk")
-        )
         if self.picks_parts:
-            entries = entries.filter(Exists(Part.objects.filter(entry=OuterRef("pk"), **self._part_lookups())))
+            entries = Entry.objects.filter(shop=shop, pk__in=self.parts(shop).values("entry_id"))
+        else:
+            entries = Entry.objects.filter(
+                self._in_months("purchased_on"), shop=shop, **self._lookups("purchased_on", "pk")
+            )
         return entries.order_by(*NEWEST_FIRST)
+
+    def paginator(self, shop: Shop, size: int) -> "Paginator[Entry]":
+        paginator = Paginator(self.entries(shop), size)
+        if self.picks_parts:
+            count = self.parts(shop).aggregate(count=Count("entry_id", distinct=True))["count"]
+            if count > _MANY:  # walking back from today fills a page sooner than listing them all
+                has_part = Exists(Part.objects.filter(entry=OuterRef("pk"), **self._part_lookups()))
+                paginator = Paginator(replace(self, flow=(), account=()).entries(shop).filter(has_part), size)
+            vars(paginator)["count"] = count
+        return paginator
 
     def parts(self, shop: Shop) -> QuerySet[Part]:
         lookups = self._lookups("day", "entry_id") | self._part_lookups()

@@ -130,7 +130,7 @@ class EntryForm(forms.Form):
         unsigned = {name: abs(typed[name]) for name in SIGNED_FIELDS if typed.get(name)}
         lines = [line for form in self.lines if (line := form.line())]
         unasked = {name: value for name, value in self.initial.items() if name in EntryValues.model_fields}
-        return EntryValues(**unasked | typed | unsigned | {"lines": lines})
+        return EntryValues.model_validate(unasked | typed | unsigned | {"lines": lines})
 
 
 class CorrectionForm(EntryForm):

@@ -211,7 +211,13 @@ class Part(models.Model):
     is_sample = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "day", "flow", "is_sample", "total_krw"], name="part_by_day")]
+        indexes = [
+            # In the order that totals are grouped, and with all that they read, so that no row is visited.
+            models.Index(
+                fields=["shop", "day", "flow", "account", "is_sample", "total_krw", "vat_krw", "entry"],
+                name="part_by_day",
+            ),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(total_krw=F("supply_krw") + F("vat_krw") + F("exempt_krw") + F("other_krw")),

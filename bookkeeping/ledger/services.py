@@ -193,7 +193,7 @@ def _refunds_following(shop: Shop, changes: list[tuple[Entry, EntryValues]]) -> 
     changing = {entry.pk: (entry, values) for entry, values in changes}
     following = []
     for refund in periods.still_open(shop, Entry.objects.live().filter(shop=shop, refund_of__in=list(changing))):
-        purchase, after = changing[refund.refund_of_id]
+        purchase, after = changing[refund.refund_of_id or 0]
         values = refunds.following(refund.values, purchase.values, after)
         if values != refund.values and refund.pk not in changing and not after.is_sale:
             following.append((refund, values))

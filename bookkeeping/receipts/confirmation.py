@@ -62,6 +62,6 @@ class Confirmation:
         if any(doubt.code == "foreign_currency" for doubt in self.receipt.doubts):
             initial |= {"total_krw": None, "supply_krw": None, "vat_krw": None, "tax_free_krw": None, "lines": []}
         if initial["kind"] == "purchase" and (initial["merchant"] or initial["business_number"]):
-            read = EntryValues(**initial | {"total_krw": 0, "purchased_on": date.min})
+            read = EntryValues.model_validate(initial | {"total_krw": 0, "purchased_on": date.min})
             initial |= Defaults(self.receipt.shop).fill(read).model_dump(include={"merchant", "account"})
         return initial

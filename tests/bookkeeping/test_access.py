@@ -13,8 +13,8 @@ from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, OLD_DAY, url
 
 
-def routes(patterns=None, prefix="/"):
-    for each in patterns or get_resolver().url_patterns:
+def routes(patterns, prefix="/"):
+    for each in patterns:
         route = prefix + str(each.pattern)
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, route)
@@ -22,7 +22,7 @@ def routes(patterns=None, prefix="/"):
             yield each.name, route
 
 
-ROUTES = dict(routes())
+ROUTES = dict(routes(get_resolver().url_patterns))
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
 

@@ -6,11 +6,12 @@ import pytest
 from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import periods, rules, services
+from bookkeeping.ledger import filtering, periods, rules, services
 from bookkeeping.ledger.models import Entry, Part
 from bookkeeping.ledger.values import Line
 from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import profile
+from bookkeeping.statements.sales import set_month
 from tests.bookkeeping.factories import DAY, item, shown_form, url, values_of
 
 SELLER = "9998100558"
@@ -84,6 +85,12 @@ def test_a_days_sales_are_one_entry_a_channel_and_can_be_corrected(browser, at):
     assert booked(card) == [("sales", 440_000, 40_000)]
     totals = browser.get(at("ledger")).context["totals"]
     assert (totals.sales_krw, totals.total_krw) == (429_000, 0)
+
+
+def test_a_days_sales_are_refused_where_the_month_has_a_total(browser, at, shop, owner):
+    set_month(shop, DAY.replace(day=1), {"baemin": 900_000}, user=owner)
+    assert "counted twice" in browser.post(at("day_sales"), {"day": DAY, "baemin": "30,000", "insists": "on"}).text
+    assert Entry.objects.count() == 1
 
 
 def test_a_refund_finds_its_purchase_and_follows_it(post, shop, owner):
@@ -175,6 +182,14 @@ def test_filters_narrow_the_list_and_a_bad_one_is_named(browser, at, post, found
     assert found(account="rent") == found(start=f"{DAY:%y.%m.%d}") == [rent]
     assert found(evidence=["plain", "tax_invoice"]) == found(card="1234") == [old]
     assert "Enter a real date" in browser.get(at("ledger"), {"start": "soon"}).text
+
+
+@pytest.mark.parametrize("many", [0, 10_000])
+def test_an_accounts_entries_are_paged_alike_however_many(browser, at, shop, owner, monkeypatch, many):
+    monkeypatch.setattr(filtering, "_MANY", many)
+    made = services.post_entries(shop, [values_of(account=each) for each in ["rent", "fees"] * 52], user=owner)
+    page = browser.get(at("ledger"), {"account": "rent", "page": 2}).context["page"]
+    assert (page.paginator.count, list(page)) == (52, [made[2], made[0]])
 
 
 def test_accounts_change_in_bulk_by_tick_or_by_search(browser, at, post, shop, outsider):

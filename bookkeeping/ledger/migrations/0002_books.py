@@ -460,7 +460,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="part",
-            index=models.Index(fields=["shop", "day", "flow", "is_sample", "total_krw"], name="part_by_day"),
+            index=models.Index(
+                fields=["shop", "day", "flow", "account", "is_sample", "total_krw", "vat_krw", "entry"],
+                name="part_by_day",
+            ),
         ),
         migrations.AddConstraint(
             model_name="part",

@@ -16,6 +16,7 @@ from bookkeeping.ledger import by_hand, refunds
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.forms import EntryForm
 from bookkeeping.ledger.models import Entry
+from bookkeeping.reports.day_sales import post_day_sales
 from bookkeeping.reports.forms import DaySalesForm
 from bookkeeping.reports.views.entry import get_entry
 from bookkeeping.shops.access import ShopRequest, shop_view
@@ -44,9 +45,7 @@ def day_sales(request: ShopRequest) -> HttpResponse:
     if form.is_valid():
         day, memo, insists = form.cleaned_data["day"], form.cleaned_data["memo"], "insists" in request.POST
         try:
-            sales = by_hand.post_day_sales(
-                request.shop, day, form.totals(), user=request.user, memo=memo, insists=insists
-            )
+            sales = post_day_sales(request.shop, day, form.totals(), user=request.user, memo=memo, insists=insists)
         except RefusedError as refusal:
             alike = _show(form, refusal)
         else:

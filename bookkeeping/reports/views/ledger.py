@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -39,9 +38,9 @@ def ledger(request: ShopRequest) -> HttpResponse:
     if filters is None:
         context = _month_picker(request, just_posted)
         filters = Filters(months=context["months"])
-    entries, sums = filters.entries(shop), selectors.Sums(filters.parts(shop))
+    sums = selectors.Sums(filters.parts(shop))
     totals = sums.between()
-    page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = filters.paginator(shop, PAGE_SIZE).get_page(request.GET.get("page"))
     rows = _with_shares(list(page), filters)
     context |= {
         "filter_form": form,
