@@ -60,6 +60,12 @@ def booked_like(purchase: Entry, refund: EntryValues) -> EntryValues:
     is_whole = refund.total_krw == original.total_krw
     if is_whole and not any(line.account for line in refund.lines) and (purchase.is_split or not refund.lines):
         changes["lines"] = original.lines
+    elif purchase.is_split:
+        accounts = {squeezed(line.name): line.account for line in original.lines}
+        changes["lines"] = [
+            line.model_copy(update={"account": line.account or accounts.get(squeezed(line.name), "")})
+            for line in refund.lines
+        ]
     return refund.but(**changes, refund_of_id=purchase.pk)
 
 

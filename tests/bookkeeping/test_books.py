@@ -110,6 +110,18 @@ def test_a_whole_refund_undoes_a_split(post):
     assert booked(post(kind="refund", total_krw=11_000)) == [("other", -5_500, -500), ("private", -5_500, -500)]
 
 
+def test_a_returned_item_leaves_the_account_that_it_was_split_to(post):
+    private = Line(name="캔 맥주", amount_krw=5_500, account="private")
+    post(lines=[Line(name="가", amount_krw=5_500), private], approval_number="777")
+    refund = post(kind="refund", total_krw=5_500, approval_number="777", lines=[Line(name="캔맥주", amount_krw=5_500)])
+    assert booked(refund) == [("private", -5_500, -500)]
+
+
+def test_a_typed_total_that_lacks_its_vat_is_refused(browser, at):
+    form = shown_form(browser.get(at("new_entry"))) | {"total_krw": "100,000", "vat_krw": "10,000"}
+    assert "an eleventh" in browser.post(at("new_entry"), form).text and not Entry.objects.exists()
+
+
 def test_a_refund_of_one_of_two_like_purchases_is_left_to_the_owner(browser, post):
     first, _ = post(account="rent"), post()
     refund = post(kind="refund")
