@@ -2,7 +2,6 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.values import NEGATIVE_KINDS, SALE_KINDS, SIGNED_FIELDS, EntryValues
@@ -119,9 +118,7 @@ class Entry(models.Model):
     card_last4 = models.CharField(_("Card's last four digits"), max_length=4, blank=True)
     memo = models.CharField(_("Memo"), max_length=500, blank=True)
     lines = models.JSONField(_("Items"), default=list, blank=True)
-    account = models.CharField(
-        pgettext_lazy("ledger", "Account"), max_length=20, choices=Account, default=Account.OTHER
-    )
+    account = models.CharField(_("Ledger account"), max_length=20, choices=Account, default=Account.OTHER)
     channel = models.CharField(_("Sales channel"), max_length=20, choices=Channel, blank=True)
     refund_of = models.ForeignKey(
         "self", models.SET_NULL, null=True, blank=True, related_name="refunds", verbose_name=_("Refunded purchase")

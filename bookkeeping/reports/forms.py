@@ -4,14 +4,13 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from bookkeeping.common.fields import BusinessNumberField, DayField, TextField, WonField, YesNoField
 from bookkeeping.ledger.accounts import SPENDING, Flow, account_choices
 from bookkeeping.ledger.filtering import Filters
 from bookkeeping.ledger.models import Channel, Evidence, Kind
 
-_ACCOUNT = pgettext_lazy("ledger", "Account")
+_ACCOUNT = _("Ledger account")
 
 
 class _OneOrMore(forms.Select):

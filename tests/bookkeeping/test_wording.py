@@ -48,9 +48,9 @@ def test_every_message_in_the_source_is_translated():
     sources += [translation.templatize(path.read_text(encoding="utf-8")) for path in TEMPLATES]
     dedented = (re.sub(r"(?m)^[ \t]+", "", source).encode() for source in sources)
     used = {found[1] for source in dedented for found in extract("python", io.BytesIO(source))}
-    korean = compiled()
     assert len(used) > 300
-    assert [message for message in used if korean.gettext(message) == message] == []
+    with translation.override("ko"):
+        assert [message for message in used if translation.gettext(message) == message] == []
 
 
 def test_the_compiled_translations_are_current():

@@ -257,7 +257,7 @@ class Migration(migrations.Migration):
                 ],
                 default="other",
                 max_length=20,
-                verbose_name="Account",
+                verbose_name="Ledger account",
             ),
         ),
         migrations.AddField(
