@@ -226,6 +226,36 @@ class Part(models.Model):
         return f"#{self.entry_id} {self.account}"
 
 
+class DaySum(models.Model):
+    """One day's parts that tax treats alike, added up, under the same column names. Samples are left out."""
+
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="+", db_index=False)
+    day = models.DateField()
+    flow = models.CharField(max_length=10)
+    account = models.CharField(max_length=20)
+    kind = models.CharField(max_length=20)
+    evidence = models.CharField(max_length=30)
+    channel = models.CharField(max_length=20)
+    category = models.CharField(max_length=20)
+    vehicle = models.ForeignKey(Vehicle, models.PROTECT, null=True, related_name="+", db_index=False)
+    vat_override = models.CharField(max_length=20)
+    hometax_vat = models.CharField(max_length=20)
+    seller_type = models.CharField(max_length=20)
+    is_food = models.BooleanField(null=True)
+    business_number = models.CharField(max_length=10)  # any one of them; all have the same kind of holder
+    total_krw = models.BigIntegerField()
+    supply_krw = models.BigIntegerField()
+    vat_krw = models.BigIntegerField()
+    exempt_krw = models.BigIntegerField()
+    other_krw = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["shop", "day"], name="sum_by_day")]
+
+    def __str__(self) -> str:
+        return f"{self.day} {self.account}"
+
+
 class SellerRule(models.Model):
     """What the owner has taught about one seller, who is known by business number or else by name."""
 

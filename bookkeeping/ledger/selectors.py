@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta
 from django.db.models import QuerySet, Sum
 
 from bookkeeping.ledger.accounts import Account, Flow
-from bookkeeping.ledger.models import Entry, Part, Revision
+from bookkeeping.ledger.models import DaySum, Entry, Part, Revision
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import Shop
 
@@ -46,7 +46,7 @@ class Totals:
 class Sums:
     """One query, in the order of an index, from which the totals of any days follow."""
 
-    def __init__(self, parts: QuerySet[Part]) -> None:
+    def __init__(self, parts: QuerySet[Part] | QuerySet[DaySum]) -> None:
         grouped = parts.order_by().values_list("day", "flow", "account")
         self._rows = list(grouped.annotate(Sum("total_krw"), Sum("vat_krw")))
 
@@ -68,6 +68,11 @@ def month_end(day: date) -> date:
 def parts(shop: Shop, start: date, end: date) -> QuerySet[Part]:
     """The books of those days, both included. Samples are no part of them."""
     return Part.objects.filter(shop=shop, day__range=(start, end), is_sample=False)
+
+
+def day_sums(shop: Shop, start: date, end: date) -> QuerySet[DaySum]:
+    """The same totals as ``parts`` gives, from a few rows a day."""
+    return DaySum.objects.filter(shop=shop, day__range=(start, end))
 
 
 def months_with_entries(shop: Shop) -> list[date]:

@@ -1,10 +1,10 @@
-"""Writes entries together with all that follows from them: a revision, their parts and their search text."""
+"""Writes one shop's entries with all that follows from them: revisions, parts, day sums and search text."""
 
 from collections.abc import Sequence
 
-from bookkeeping.ledger import search
+from bookkeeping.ledger import day_sums, search
 from bookkeeping.ledger.accounts import flow_of
-from bookkeeping.ledger.models import Entry, Part, Revision
+from bookkeeping.ledger.models import DaySum, Entry, Part, Revision
 from bookkeeping.ledger.shares import shares
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import User
@@ -17,6 +17,8 @@ def store(
     changes: Sequence[tuple[Entry, EntryValues]], action: Revision.Action, user: User | None, reason: str = ""
 ) -> list[Entry]:
     are_new = action == Revision.Action.POSTED
+    days = {values.purchased_on for _, values in changes}
+    days |= {entry.purchased_on for entry, _ in changes if not are_new}
     for start in range(0, len(changes), _BATCH):
         batch = changes[start : start + _BATCH]
         entries = [entry for entry, _ in batch]
@@ -41,6 +43,8 @@ def store(
             for entry, values in batch
         )
         search.index(entries, are_new=are_new)
+    if changes:
+        day_sums.rebuild(Part.objects, DaySum.objects, shop_id=changes[0][0].shop_id, day__in=days)
     return [entry for entry, _ in changes]
 
 

@@ -49,7 +49,7 @@ class Overview:
 
 def overview_of(shop: Shop, today: date) -> Overview:
     starts = [today + relativedelta(day=1, months=-back) for back in reversed(range(MONTHS_SHOWN))]
-    sums = Sums(selectors.parts(shop, starts[0], today))
+    sums = Sums(selectors.day_sums(shop, starts[0], today))
     totals = [sums.of_month(start) for start in starts]
     tallest = max(max(each.sales_krw, each.total_krw) for each in totals)
     months = [Month(start, each, tallest) for start, each in zip(starts, totals, strict=True)]

@@ -25,6 +25,7 @@ _shop = [
     path("rules/<int:rule_id>/delete/", rules.delete_rule, name="delete_rule"),
     path("periods/", periods.period_list, name="periods"),
     path("periods/<int:period_id>/reopen/", periods.reopen, name="reopen_period"),
+    path("", include("bookkeeping.reports.exports.urls")),
 ]
 
 urlpatterns = [

@@ -25,6 +25,7 @@ def routes(patterns, prefix="/"):
 ROUTES = dict(routes(get_resolver().url_patterns))
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
+BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 
 
 @pytest.fixture

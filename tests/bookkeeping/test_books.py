@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import filtering, periods, rules, services
-from bookkeeping.ledger.models import Entry, Part
+from bookkeeping.ledger.models import DaySum, Entry, Part
 from bookkeeping.ledger.values import Line
 from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import profile
@@ -247,6 +247,15 @@ def test_an_invoice_and_what_it_covers_never_count_together(post, owner):
     for void, counted in ((True, 5_000), (False, 6_000)):
         services.set_void(invoice, void=void, user=owner)
         assert Part.objects.get().total_krw == counted
+
+
+def test_day_sums_equal_the_parts_after_moves_voids_and_refunds(post, shop, owner):
+    moved, voided, _ = post(), post(total_krw=500), post(total_krw=700, business_number="9999100017")
+    post(kind="refund", total_krw=3_300, vat_krw=300)
+    services.amend_entries(shop, {moved.pk: {"purchased_on": DAY - timedelta(days=40)}}, user=owner)
+    services.set_void(voided, void=True, user=owner)
+    columns = ("day", "business_number", "total_krw", "vat_krw", "other_krw")
+    assert sorted(DaySum.objects.values_list(*columns)) == sorted(Part.objects.values_list(*columns))
 
 
 def test_the_home_page_sets_this_month_against_the_same_days_of_the_last(post, shop):

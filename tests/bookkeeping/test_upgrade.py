@@ -5,7 +5,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 
-from bookkeeping.shops.models import User
+from bookkeeping.reports.overview import overview_of
+from bookkeeping.shops.models import Shop, User
 from tests.bookkeeping.factories import DAY, extraction_of
 
 FIRST = [(app, "0001_initial") for app in ("shops", "ledger", "receipts")]
@@ -23,6 +24,7 @@ def test_the_first_schemas_entries_get_accounts_parts_and_search(browser_of):
     browser, ledger = browser_of(User.objects.get()), reverse("ledger", args=[shop_id])
     totals = browser.get(ledger).context["totals"]
     assert (totals.by_account, totals.vat_krw) == ({"welfare": 5_500, "travel": 0}, 500)
+    assert overview_of(Shop.objects.get(), DAY).this_month.totals.total_krw == 5_500
     assert len(browser.get(ledger, {"q": "김밥"}).context["page"]) == 4
     [entry] = browser.get(ledger, {"q": "팔천칠백"}).context["page"]
     assert "복리후생비" in browser.get(entry.get_absolute_url()).text

@@ -7,6 +7,7 @@ from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.statements import selectors as statements
+from bookkeeping.tax import selectors as tax
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -30,6 +31,7 @@ def overview(request: ShopRequest) -> HttpResponse:
         "overview": overview_of(shop, timezone.localdate()),
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
+        "glance": tax.glance(shop),
         "in_progress": visible(request).in_progress().count(),
     }
     return render(request, "reports/home.html", context)
