@@ -44,6 +44,8 @@ INSTALLED_APPS = [
     "bookkeeping.llm",
     "bookkeeping.ledger",
     "bookkeeping.receipts",
+    "bookkeeping.statements",
+    "bookkeeping.tax",
     "bookkeeping.reports",
     "allauth",
     "allauth.account",
