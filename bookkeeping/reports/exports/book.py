@@ -1,0 +1,111 @@
+"""The 간편장부 with its totals by form line, and the ledger as one flat table."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from bookkeeping.common.filters import business_number
+from bookkeeping.ledger.accounts import FORM_LINES, Account, Flow
+from bookkeeping.ledger.models import Channel, Evidence
+from bookkeeping.reports.exports.rows import Books, book_rows
+from bookkeeping.reports.exports.sheets import Cell, Code, Link, Row, Sheet, excel_csv, xlsx
+from bookkeeping.tax.input_vat import REVIEW, Verdict
+
+_ASSETS = "사업용 유형자산 및 무형자산 증감"
+_HEADER = (
+    ("일자", "계정과목", "거래내용", "거래처", "수입", "", "비용", "", _ASSETS, "", "비고"),
+    ("", "", "", "", "금액", "부가세", "금액", "부가세", "금액", "부가세", ""),
+)
+_FIRST_COLUMN: dict[str, int] = {Flow.INCOME: 0, Flow.EXPENSE: 2, Flow.ASSET: 4}
+_MARKS: dict[str, str] = {
+    Evidence.TAX_INVOICE: "세계",
+    Evidence.EXEMPT_INVOICE: "계",
+    Evidence.CARD_SLIP: "카드",
+    Evidence.CASH_RECEIPT: "현영",
+    Evidence.PERSONAL_CASH_RECEIPT: "현영",
+}
+_SALE_MARKS: dict[str, str] = {Channel.CARD: "카드", Channel.CASH_RECEIPT: "현영", Channel.TAX_INVOICE: "세계"}
+_LINE_NAMES = {line: str(Account(account).label) for account, line in FORM_LINES.items()} | {
+    13: "총수입금액 (11 + 12)",
+    17: "매출원가 (15 + 19, 기초·기말 재고가 같다고 봄)",
+    39: "기타비용",
+    40: "일반관리비 등 계 (25 ~ 39)",
+}
+_LEFT_OUT = (
+    "감가상각비(31), 재고 증감, 기업업무추진비 한도는 계산하지 않았습니다.",
+    "의제매입세액공제만큼 원가를 줄이는 조정과 신용카드 발행세액공제는 반영하지 않았습니다.",
+    "부가세 칸에는 공제받는 세액만 적었습니다. 공제받지 못하거나 확인이 남은 세액은 금액에 들어 있습니다.",
+    "간이과세 기간의 매입은 부가세를 포함해 금액에 적었습니다. 적는 방법은 세무대리인에게 확인하세요.",
+)
+_LEDGER_HEADER = (
+    *("번호", "일자", "구분", "계정과목", "거래처", "사업자등록번호", "거래내용", "증빙", "합계", "공급가액", "부가세"),
+    *("면세", "의제매입 대상", "매입세액", "사유", "승인번호", "홈택스 자료"),
+)
+_FLOWS: dict[str, str] = {Flow.INCOME: "수입", Flow.EXPENSE: "비용", Flow.ASSET: "자산", Flow.PRIVATE: "개인"}
+
+
+def simple_book(books: Books, photos: Mapping[int, list[str]] | None = None) -> Iterator[bytes]:
+    """With ``photos``, each row links to its entry's first one, in a column after the official ones."""
+    by_line, shop = Counter[int](), books.shop
+    header = [(*_HEADER[0], "사진"), (*_HEADER[1], "")] if photos else _HEADER
+    title = [[f"간편장부 {books.start} ~ {books.end}"], [f"{shop.name} {business_number(shop.business_number)}"]]
+    widths = (11, 15, 24, 22, 14, 12, 14, 12, 17, 15, 7, 36)
+    rows = _book(books, by_line, photos or {})
+    book = Sheet("간편장부", header, rows, widths, title, [(4, 5), (6, 7), (8, 9)])
+    return xlsx([book, Sheet("과목별 합계", [("번호", "과목", "금액")], _totals(by_line), (7, 46, 16), title)])
+
+
+def ledger_csv(books: Books, photos: Mapping[int, list[str]] | None = None) -> Iterator[bytes]:
+    return excel_csv((*_LEDGER_HEADER, "사진") if photos else _LEDGER_HEADER, _ledger(books, photos))
+
+
+def _book(books: Books, by_line: Counter[int], photos: Mapping[int, list[str]]) -> Iterator[Row]:
+    sums, accounts, channels = [0] * 6, _names(Account), _names(Channel)
+    for row in book_rows(books):
+        part, at = row.part, _FIRST_COLUMN[row.part.flow]
+        amounts: list[Cell] = [None] * 6
+        amounts[at : at + 2] = row.book_amount_krw, row.book_vat_krw or None
+        sums[at] += row.book_amount_krw
+        sums[at + 1] += row.book_vat_krw
+        by_line[FORM_LINES.get(part.account, 0)] += row.book_amount_krw
+        mark = _SALE_MARKS.get(part.channel) if part.channel else _MARKS.get(part.evidence, "영")
+        what = row.description or channels.get(part.channel) or accounts[part.account]
+        link = [Link(path) for path in photos.get(part.entry, [])[:1]]
+        yield [part.day, accounts[part.account], what, part.entry__merchant, *amounts, mark, *link]
+    yield ["합계", None, None, None, *sums]
+
+
+def _totals(by_line: Counter[int]) -> Iterator[Row]:
+    """Runs after the book's rows, which fill ``by_line``."""
+    by_line[13], by_line[17] = by_line[11] + by_line[12], by_line[15] + by_line[19]
+    by_line[40] = sum(by_line[line] for line in range(25, 40))
+    for line, name in sorted(_LINE_NAMES.items()):
+        yield [Code(line), name, by_line[line]]
+    yield [None, "필요경비 계 (17 + 40)", by_line[17] + by_line[40]]
+    yield [None, "자산 매입 (경비 아님)", by_line[0]]
+    yield from ([None, note] for note in ("", *_LEFT_OUT))
+
+
+def _ledger(books: Books, photos: Mapping[int, list[str]] | None) -> Iterator[Row]:
+    accounts, evidence, reasons = _names(Account), _names(Evidence), _names(Verdict)
+    channels = _names(Channel)
+    for row in book_rows(books, with_private=True):
+        part = row.part
+        status = "공제" if row.is_deductible else "확인 필요" if part.verdict in REVIEW else "불공제"
+        is_plain = part.verdict in (Verdict.SALE, Verdict.NO_VAT)
+        yield [
+            *(part.entry, part.day, _FLOWS[part.flow], accounts[part.account], part.entry__merchant),
+            *(
+                business_number(part.business_number),
+                row.description,
+                channels.get(part.channel) or evidence[part.evidence],
+            ),
+            *(row.total_krw, row.supply_krw, row.vat_krw, row.exempt_krw, row.food_krw),
+            "" if is_plain else status,
+            "" if is_plain or part.verdict == Verdict.DEDUCTIBLE else reasons[part.verdict],
+            *(part.entry__approval_number, "있음" if row.in_hometax else ""),
+            *([" ".join(photos.get(part.entry, []))] if photos else []),
+        ]
+
+
+def _names(choices: type[Account | Channel | Evidence | Verdict]) -> dict[str, str]:
+    return {value: str(label) for value, label in choices.choices}

@@ -1,0 +1,76 @@
+"""The totals that a worksheet takes from the books. One definition gives both the sum and the entries behind it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Any
+
+from django.db.models import F, QuerySet, Sum
+from django.utils.translation import gettext_lazy as _
+
+from bookkeeping.ledger.accounts import Flow
+from bookkeeping.ledger.models import Channel, Evidence, Part
+from bookkeeping.tax.input_vat import NOT_DEDUCTIBLE, REVIEW, Verdict
+
+_GROUPS = ("verdict", "flow", "channel", "evidence", "is_food")
+_AMOUNTS = ("supply_krw", "vat_krw", "exempt_krw", "total_krw")
+_SUPPLY, _VAT, _GROSS, _EXEMPT, _TOTAL = _AMOUNTS[:1], _AMOUNTS[1:2], _AMOUNTS[:2], _AMOUNTS[2:3], _AMOUNTS[3:]
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: Any
+    columns: tuple[str, ...]
+    where: Mapping[str, Collection[Any]]
+
+    def parts(self, judged: QuerySet[Part]) -> QuerySet[Part]:
+        """Each with the ``amount_krw`` that it adds."""
+        parts = judged.filter(**{f"{name}__in": allowed for name, allowed in self.where.items()})
+        amount = reduce(add, map(F, self.columns))
+        return parts.annotate(amount_krw=amount).exclude(amount_krw=0)
+
+
+_SALES: dict[str, Any] = {"flow": [Flow.INCOME]}
+_DEDUCTIBLE: dict[str, Any] = {"verdict": [Verdict.DEDUCTIBLE]}
+_INVOICED: dict[str, Any] = {"evidence": [Evidence.TAX_INVOICE]}
+_SLIPS: dict[str, Any] = {"evidence": [Evidence.CARD_SLIP, Evidence.CASH_RECEIPT]}
+FOOD_EVIDENCE = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.EXEMPT_INVOICE)
+
+FIGURES = {
+    "supply": Figure(_("Taxable sales before VAT"), _SUPPLY, _SALES),
+    "gross": Figure(_("Taxable sales with VAT"), _GROSS, _SALES),
+    "exempt_sales": Figure(_("Exempt sales"), _EXEMPT, _SALES),
+    "output": Figure(_("VAT on sales"), _VAT, _SALES),
+    "card_sales": Figure(
+        _("Card and cash-receipt sales"), _GROSS, _SALES | {"channel": [Channel.CARD, Channel.CASH_RECEIPT]}
+    ),
+    "input": Figure(_("Deductible input VAT"), _VAT, _DEDUCTIBLE),
+    "input_invoices": Figure(_("On tax invoices"), _VAT, _DEDUCTIBLE | _INVOICED),
+    "input_slips": Figure(_("On card slips and cash receipts"), _VAT, _DEDUCTIBLE | _SLIPS),
+    "input_assets": Figure(_("Of which on assets"), _VAT, _DEDUCTIBLE | {"flow": [Flow.ASSET]}),
+    "purchases": Figure(_("Evidenced taxable purchases"), _GROSS, _DEDUCTIBLE),
+    "food": Figure(
+        _("Evidenced exempt food"), _EXEMPT, {"flow": [Flow.EXPENSE], "is_food": [True], "evidence": FOOD_EVIDENCE}
+    ),
+    "refused": Figure(_("VAT that cannot be deducted"), _VAT, {"verdict": NOT_DEDUCTIBLE}),
+    "review": Figure(_("Purchases that need review"), _TOTAL, {"verdict": REVIEW}),
+    **{f"review_{each}": Figure(each.label, _TOTAL, {"verdict": [each]}) for each in REVIEW},
+    **{f"refused_{each}": Figure(each.label, _VAT, {"verdict": [each]}) for each in NOT_DEDUCTIBLE},
+    **{f"channel_{each}": Figure(each.label, _TOTAL, _SALES | {"channel": [each]}) for each in Channel},
+}
+
+
+def totals(judged: QuerySet[Part]) -> dict[str, int]:
+    """Every figure, in one query."""
+    grouped = judged.order_by().values(*_GROUPS).annotate(**{f"sum_{name}": Sum(name) for name in _AMOUNTS})
+    groups: list[Any] = list(grouped)
+    return {
+        key: sum(
+            group[f"sum_{column}"]
+            for group in groups
+            if all(group[name] in allowed for name, allowed in figure.where.items())
+            for column in figure.columns
+        )
+        for key, figure in FIGURES.items()
+    }

@@ -1,0 +1,61 @@
+"""VAT periods and their due dates."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+from dateutil.relativedelta import relativedelta
+from holidays.countries.south_korea import SouthKorea
+
+from bookkeeping.shops import profile
+from bookkeeping.shops.models import Shop, Taxpayer
+
+
+@dataclass(frozen=True)
+class Period:
+    start: date
+    end: date
+    taxpayer: str  # empty if the owner has not said
+
+    @property
+    def months(self) -> int:
+        return self.end.month - self.start.month + 1
+
+    @property
+    def files(self) -> bool:
+        return self.taxpayer in (Taxpayer.GENERAL, Taxpayer.SIMPLIFIED)
+
+    @property
+    def label(self) -> str:
+        return str(Taxpayer(self.taxpayer).label) if self.taxpayer else ""
+
+    @property
+    def due_on(self) -> date:
+        return _working_day_from(self.end + relativedelta(months=1, day=25))
+
+
+def periods_of(shop: Shop, year: int) -> list[Period]:
+    """Half-years, or the whole year for a 간이과세자, cut where the taxpayer type changes."""
+    june, periods = date(year, 6, 30), []
+    for start, end, taxpayer in profile.taxpayer_spans(shop, date(year, 1, 1), date(year, 12, 31)):
+        if taxpayer != Taxpayer.SIMPLIFIED and start <= june < end:
+            periods += [Period(start, june, taxpayer), Period(june + timedelta(days=1), end, taxpayer)]
+        else:
+            periods.append(Period(start, end, taxpayer))
+    return periods
+
+
+def period_on(shop: Shop, day: date) -> Period:
+    return next(period for period in periods_of(shop, day.year) if day <= period.end)
+
+
+def next_to_file(shop: Shop, today: date) -> Period:
+    """The period that has just ended until its return is due, and then the running one."""
+    running = period_on(shop, today)
+    ended = period_on(shop, running.start - timedelta(days=1))
+    return ended if ended.files and today <= ended.due_on else running
+
+
+@cache
+def _working_day_from(day: date) -> date:
+    return SouthKorea().get_nth_working_day(day - timedelta(days=1), 1)

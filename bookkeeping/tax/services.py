@@ -1,0 +1,52 @@
+"""The owner's answers about tax."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import periods as closing
+from bookkeeping.ledger import selectors
+from bookkeeping.ledger.models import DELIVERY_CHANNELS, Evidence, VatOverride
+from bookkeeping.ledger.services import amend_entries
+from bookkeeping.ledger.values import SALE_KINDS
+from bookkeeping.shops.models import Shop, User
+from bookkeeping.tax.periods import Period
+
+
+@transaction.atomic
+def save_filing(
+    shop: Shop,
+    period: Period,
+    *,
+    prepaid_krw: int | None,
+    card_credit_used_krw: int | None,
+    app_card_sales_krw: int | None,
+) -> None:
+    closing.require_open(shop, [period.end])
+    if min(prepaid_krw or 0, card_credit_used_krw or 0, app_card_sales_krw or 0) < 0:
+        raise RefusedError(_("These amounts cannot be negative."))
+    app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=DELIVERY_CHANNELS)
+    if (app_card_sales_krw or 0) > max(app_sales.aggregate(total=Sum("total_krw", default=0))["total"], 0):
+        raise RefusedError(_("That is more than the delivery apps' sales in the books."))
+    amounts = {
+        "prepaid_krw": prepaid_krw or 0,
+        "card_credit_used_krw": card_credit_used_krw,
+        "app_card_sales_krw": app_card_sales_krw or 0,
+    }
+    shop.filings.update_or_create(starts_on=period.start, defaults=amounts)
+
+
+def answer(shop: Shop, entry_ids: Collection[int], choice: str, *, user: User) -> int:
+    """``converted`` records a 용도변경; ``reset`` leaves it to the rules again. Returns how many entries changed."""
+    purchases = shop.entries.filter(pk__in=entry_ids).exclude(kind__in=SALE_KINDS)
+    if choice == "converted":
+        purchases = purchases.filter(evidence=Evidence.PERSONAL_CASH_RECEIPT)
+        change = {"evidence": Evidence.CASH_RECEIPT.value}
+    elif choice in (*VatOverride.values, "reset"):
+        change = {"vat_override": "" if choice == "reset" else choice}
+    else:
+        raise RefusedError(_("Choose an answer."))
+    return len(amend_entries(shop, dict.fromkeys(purchases.values_list("pk", flat=True), change), user=user))

@@ -1,0 +1,146 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Sum
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+
+from bookkeeping.ledger import rules
+from bookkeeping.shops.access import ShopRequest, require, shop_view
+from bookkeeping.statements.selectors import waiting
+from bookkeeping.tax import evidence, periods, rates, schedules, selectors, services
+from bookkeeping.tax.figures import FIGURES
+from bookkeeping.tax.forms import FilingForm
+from bookkeeping.tax.input_vat import ANSWERABLE, judged
+from bookkeeping.tax.worksheet import CLAIMS_DEEMED, filing_of, worksheet
+
+_PAGE = 100
+
+
+@shop_view("read_books")
+def vat(request: ShopRequest) -> HttpResponse:
+    shop, period, today = request.shop, _period(request), timezone.localdate()
+    form = FilingForm(request.POST or None, initial=vars(filing_of(shop, period)))
+    if request.method == "POST":
+        require(request, "edit_books")
+        if form.is_valid():
+            services.save_filing(shop, period, **form.cleaned_data)
+            return redirect(_worksheet_url(request, period))
+    context: dict[str, Any] = {"period": period, "choices": selectors.period_choices(shop), "form": form}
+    if sheet := worksheet(shop, period):
+        asks_food = sheet.result.deemed and shop.trade in CLAIMS_DEEMED
+        context |= {
+            "sheet": sheet,
+            "result": sheet.result,
+            "gaps": selectors.missing_months(shop, period, today),
+            "rows_waiting": waiting(shop, period.start, period.end),
+            "food_questions": selectors.food_questions(shop, period)[:10] if asks_food else [],
+            "is_unchecked": not rates.CHECKED_FROM <= period.end <= rates.CHECKED_UNTIL,
+            "is_over": period.end < today,
+            **{
+                group: [key for key, amount in sheet.totals.items() if key.startswith(f"{group}_") and amount]
+                for group in ("channel", "review", "refused")
+            },
+        }
+    return render(request, "tax/worksheet.html", context)
+
+
+@shop_view("read_books")
+@require_GET
+def entries(request: ShopRequest) -> HttpResponse:
+    """The entries behind one figure of the worksheet or of a form."""
+    shop, period, key = request.shop, _period(request), request.GET.get("figure", "input")
+    if key in FIGURES:
+        title, column = FIGURES[key].label, "amount_krw"
+        parts = FIGURES[key].parts(judged(shop, period.start, period.end))
+    elif key in schedules.TITLES:
+        title, column = schedules.TITLES[key], "vat_krw" if "vat" in request.GET else "base_krw"
+        narrowed = {name: request.GET[name] for name in ("business_number", "card_last4") if name in request.GET}
+        parts = schedules.parts_of(shop, period, key).filter(**narrowed)
+    else:
+        raise Http404
+    page = Paginator(selectors.by_entry(parts, column), _PAGE).get_page(request.GET.get("page"))
+    context = {
+        "period": period,
+        "title": title,
+        "page": page,
+        "entries": selectors.entries_with_shares(shop, page),
+        "total_krw": parts.aggregate(total=Sum(column, default=0))["total"],
+        "is_answerable": key.removeprefix("review_") in ANSWERABLE,
+        "is_convertible": key == "review_personal_receipt",
+    }
+    return render(request, "tax/entries.html", context)
+
+
+@shop_view("read_books")
+@require_GET
+def forms(request: ShopRequest) -> HttpResponse:
+    period = _period(request)
+    context = {"period": period, "schedules": schedules.schedules(request.shop, period)}
+    return render(request, "tax/schedules.html", context)
+
+
+@shop_view("read_books")
+@require_GET
+def rate_table(request: ShopRequest) -> HttpResponse:
+    return render(request, "tax/rates.html", {"rates": rates.TABLE})
+
+
+@shop_view("read_books")
+@require_GET
+def unqualified(request: ShopRequest) -> HttpResponse:
+    years = selectors.years(request.shop)
+    year = next((each for each in years if str(each) == request.GET.get("year")), years[0])
+    found = evidence.unevidenced(request.shop, year)
+    page = Paginator(found.rows, _PAGE).get_page(request.GET.get("page"))
+    return render(request, "tax/unqualified.html", {"year": year, "years": years, "found": found, "page": page})
+
+
+@shop_view("edit_books")
+@require_POST
+def answer(request: ShopRequest) -> HttpResponse:
+    entry_ids = [int(text) for text in request.POST.getlist("entry") if text.isdecimal() and len(text) < 19]
+    count = services.answer(request.shop, entry_ids, request.POST.get("choice", ""), user=request.user)
+    messages.success(request, _("Input VAT was updated on %(count)s entries.") % {"count": count})
+    back = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(back, {request.get_host()})
+    return redirect(back if is_ours else reverse("vat", args=[request.shop.pk]))
+
+
+@shop_view("edit_books")
+@require_POST
+def answer_food(request: ShopRequest) -> HttpResponse:
+    period, said = _period(request), (request.POST.get("business_number"), request.POST.get("name"))
+    for seller in selectors.food_questions(request.shop, period):
+        if (seller["business_number"], seller["name"]) == said:
+            rules.answer_food(
+                request.shop,
+                business_number=seller["business_number"],
+                merchant=seller["name"],
+                sells_food=request.POST.get("food") == "yes",
+                user=request.user,
+            )
+    return redirect(_worksheet_url(request, period))
+
+
+def _period(request: ShopRequest) -> periods.Period:
+    if "period" not in request.GET:
+        return periods.next_to_file(request.shop, timezone.localdate())
+    try:
+        day = date.fromisoformat(request.GET["period"])
+    except ValueError:
+        raise Http404 from None
+    if not 1900 < day.year < 2100:
+        raise Http404
+    return periods.period_on(request.shop, day)
+
+
+def _worksheet_url(request: ShopRequest, period: periods.Period) -> str:
+    return reverse("vat", args=[request.shop.pk], query={"period": period.start.isoformat()})
