@@ -61,8 +61,8 @@ FIGURES = {
 }
 
 
-def totals(judged: QuerySet[Part]) -> dict[str, int]:
-    """Every figure, in one query."""
+def totals(judged: QuerySet[Any]) -> dict[str, int]:
+    """Every figure, in one query over parts or their daily sums."""
     grouped = judged.order_by().values(*_GROUPS).annotate(**{f"sum_{name}": Sum(name) for name in _AMOUNTS})
     groups: list[Any] = list(grouped)
     return {

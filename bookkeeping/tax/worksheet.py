@@ -9,7 +9,7 @@ from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.shops.models import Shop, Taxpayer, Trade
 from bookkeeping.tax import calculators, figures
-from bookkeeping.tax.input_vat import judged
+from bookkeeping.tax.input_vat import verdict
 from bookkeeping.tax.models import Filing
 from bookkeeping.tax.periods import Period, periods_of
 from bookkeeping.tax.rates import rate
@@ -42,7 +42,7 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
     if not period.files or not shop.trade:
         return None
     filing = filing_of(shop, period)
-    totals = figures.totals(judged(shop, period.start, period.end))
+    totals = figures.totals(selectors.day_sums(shop, period.start, period.end).annotate(verdict=verdict(shop)))
     is_too_large = last_years_sales(shop, period.start.year, "supply_krw") > rate("card.sales_limit", period.end).won
     card_sales = 0 if is_too_large else totals["card_sales"] + filing.app_card_sales_krw
     used = filing.card_credit_used_krw
@@ -81,5 +81,5 @@ def filing_of(shop: Shop, period: Period) -> Filing:
 
 
 def last_years_sales(shop: Shop, year: int, column: str) -> int:
-    sales = selectors.parts(shop, date(year - 1, 1, 1), date(year - 1, 12, 31)).filter(flow=Flow.INCOME)
+    sales = selectors.day_sums(shop, date(year - 1, 1, 1), date(year - 1, 12, 31)).filter(flow=Flow.INCOME)
     return int(sales.aggregate(total=Sum(column, default=0))["total"])
