@@ -17,7 +17,7 @@ def rebuild(parts: Any, sums: Any, **which: Any) -> None:
     # Grouping by sign keeps a sum zero only where each of its parts is, so a rule gives the same answer on either.
     signs = {f"sign_{name}": Sign(name) for name in _AMOUNTS}
     groups = parts.filter(is_sample=False, **which).values(*_ALIKE, **signs, holder=Substr("business_number", 4, 1))
-    groups = groups.annotate(Max("business_number"), *map(Sum, _AMOUNTS))
+    groups = groups.annotate(Max("business_number"), *(Sum(name) for name in _AMOUNTS))
     sums.filter(**which).delete()
     sums.bulk_create(
         sums.model(
