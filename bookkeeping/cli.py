@@ -15,6 +15,7 @@ from extraction.errors import ExtractionError
 DEFAULT_PORT = 8000
 _LIBRARY_COMMANDS = {
     "extract": ("extraction.cli", "read receipt files, with no database"),
+    "statement": ("extraction.statements.cli", "print a card or Hometax statement's rows, with no database"),
     "schema": ("extraction.schema_cli", "print the receipt document's JSON Schema"),
 }
 
@@ -77,6 +78,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
     doctor = commands.add_parser("doctor", help="check OCR, the database, the broker and the model")
     doctor.set_defaults(handler=("bookkeeping.doctor", "run"))
+
+    demo = commands.add_parser("demo", help="fill a separate shop with an invented year")
+    demo.add_argument("--owner", metavar="EMAIL", help="who opens it; by default an account made for the demo")
+    demo.set_defaults(handler=("bookkeeping.commands", "demo"))
 
     add_shop = commands.add_parser("add-shop", help="make a shop and its owner")
     add_shop.add_argument("name", metavar="NAME")

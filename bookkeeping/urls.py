@@ -26,4 +26,6 @@ urlpatterns = [
     path("shops/<int:shop_id>/", include("bookkeeping.llm.urls")),
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
 ]
