@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from dateutil.relativedelta import relativedelta
-from holidays.countries.south_korea import SouthKorea
+from holidays import country_holidays
 
 from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop, Taxpayer
@@ -58,4 +58,4 @@ def next_to_file(shop: Shop, today: date) -> Period:
 
 @cache
 def _working_day_from(day: date) -> date:
-    return SouthKorea().get_nth_working_day(day - timedelta(days=1), 1)
+    return country_holidays("KR").get_nth_working_day(day - timedelta(days=1), 1)

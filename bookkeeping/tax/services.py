@@ -13,6 +13,7 @@ from bookkeeping.ledger.models import DELIVERY_CHANNELS, Evidence, VatOverride
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
+from bookkeeping.tax.models import Filing
 from bookkeeping.tax.periods import Period
 
 
@@ -36,7 +37,7 @@ def save_filing(
         "card_credit_used_krw": card_credit_used_krw,
         "app_card_sales_krw": app_card_sales_krw or 0,
     }
-    shop.filings.update_or_create(starts_on=period.start, defaults=amounts)
+    Filing.objects.update_or_create(shop=shop, starts_on=period.start, defaults=amounts)
 
 
 def answer(shop: Shop, entry_ids: Collection[int], choice: str, *, user: User) -> int:

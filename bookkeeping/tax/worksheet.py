@@ -77,7 +77,7 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
 
 
 def filing_of(shop: Shop, period: Period) -> Filing:
-    return shop.filings.filter(starts_on=period.start).first() or Filing(shop=shop, starts_on=period.start)
+    return Filing.objects.filter(shop=shop, starts_on=period.start).first() or Filing(shop=shop, starts_on=period.start)
 
 
 def last_years_sales(shop: Shop, year: int, column: str) -> int:

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from bookkeeping.ledger.accounts import Flow, accounts_in
 from bookkeeping.shops.models import Shop
+from bookkeeping.tax.models import AccountCode
 
 LABELS = {
     "cash": "현금",
@@ -30,12 +31,14 @@ _USUAL = {
 
 def codes_of(shop: Shop) -> dict[str, str]:
     """Empty where no usual code is known."""
-    return dict.fromkeys(LABELS, "") | _USUAL | dict(shop.account_codes.values_list("account", "code"))
+    return (
+        dict.fromkeys(LABELS, "") | _USUAL | dict(AccountCode.objects.filter(shop=shop).values_list("account", "code"))
+    )
 
 
 @transaction.atomic
 def save_codes(shop: Shop, codes: Mapping[str, str]) -> None:
-    shop.account_codes.all().delete()
+    AccountCode.objects.filter(shop=shop).delete()
     for account, code in codes.items():
         if code != _USUAL.get(account, ""):
-            shop.account_codes.create(account=account, code=code)
+            AccountCode.objects.create(shop=shop, account=account, code=code)
