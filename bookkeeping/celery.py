@@ -9,12 +9,16 @@ from sqlalchemy import create_engine, text
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
 
+RECEIPT_QUEUE, ASSISTANT_QUEUE = "celery", "assistant"
+
 _SQL_PREFIX = "sqla+"
 _ON_SQLITE = settings.BROKER_URL.startswith(f"{_SQL_PREFIX}sqlite")
 
 Transport.polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
 
-app = Celery("jangbu", broker=settings.BROKER_URL, include=["bookkeeping.receipts.tasks"])
+app = Celery(
+    "jangbu", broker=settings.BROKER_URL, include=["bookkeeping.receipts.tasks", "bookkeeping.assistant.tasks"]
+)
 app.conf.update(
     broker_transport_options={"connect_args": {"timeout": 20}} if _ON_SQLITE else {},
     broker_connection_retry_on_startup=True,
@@ -30,7 +34,8 @@ def declare_queue() -> None:
     """Processes that open a new SQLite broker together collide, so one of them goes first."""
     if _ON_SQLITE:
         with app.connection_for_write() as connection:
-            app.amqp.queues["celery"](connection.default_channel).declare()
+            for name in (RECEIPT_QUEUE, ASSISTANT_QUEUE):
+                app.amqp.queues[name](connection.default_channel).declare()
 
 
 def prune_broker() -> None:

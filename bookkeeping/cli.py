@@ -13,10 +13,19 @@ from bookkeeping.environment import load_env_file
 from extraction.errors import ExtractionError
 
 DEFAULT_PORT = 8000
-_LIBRARY_COMMANDS = {
+# Each module has add_arguments(parser) and run(args).
+_MODULE_COMMANDS = {
     "extract": ("extraction.cli", "read receipt files, with no database"),
     "statement": ("extraction.statements.cli", "print a card or Hometax statement's rows, with no database"),
     "schema": ("extraction.schema_cli", "print the receipt document's JSON Schema"),
+    "web": ("bookkeeping.processes.web", "run only the web server"),
+    "worker": ("bookkeeping.processes.worker", "run only a worker"),
+    "sweeper": ("bookkeeping.processes.sweeper", "run only the sweeper"),
+    "add-token": ("bookkeeping.api.cli", "print a new API token"),
+    "backup": ("bookkeeping.backups.cli.backup", "write all rows and files to one archive, while running"),
+    "restore": ("bookkeeping.backups.cli.restore", "fill an empty data folder from a backup"),
+    "verify": ("bookkeeping.backups.cli.verify", "check the rows against the files and their hashes"),
+    "eval-tools": ("bookkeeping.assistant.evaluation.cli", "score the configured model on the assistant's tools"),
 }
 
 
@@ -70,10 +79,12 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     serve.add_argument("--open", action="store_true", help="open the app in a browser once it is ready")
     serve.set_defaults(handler=("bookkeeping.serve", "run"))
 
-    for name, (module, summary) in _LIBRARY_COMMANDS.items():
+    for name, (module, summary) in _MODULE_COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         command.set_defaults(handler=(module, "run"))
         if name == chosen:  # their imports are slow
+            if module.startswith("bookkeeping."):
+                set_up_django()
             import_module(module).add_arguments(command)
 
     doctor = commands.add_parser("doctor", help="check OCR, the database, the broker and the model")

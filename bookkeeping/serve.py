@@ -18,6 +18,7 @@ from django.urls import reverse
 from waitress.server import create_server
 
 from bookkeeping import celery, commands, worker
+from bookkeeping.assistant import queue as assistant_queue
 from bookkeeping.llm.services import current_reader
 from bookkeeping.receipts import queue
 from bookkeeping.shops import first_visit
@@ -54,23 +55,26 @@ def run(args: Namespace) -> int:
 
 
 def _supervise(should_stop: Callable[[], bool]) -> None:
-    process = worker.start()
+    processes = {name: worker.start(name) for name in (celery.RECEIPT_QUEUE, celery.ASSISTANT_QUEUE)}
     next_sweep = next_prune = time.monotonic()
     try:
         while not should_stop():
             now = time.monotonic()
             if now >= next_sweep:
                 next_sweep = now + _SWEEP_SECONDS
-                if not process.is_alive():
-                    logger.warning("The worker ended with status %s; starting another.", process.exitcode)
-                    process = worker.start()
+                for name, process in processes.items():
+                    if not process.is_alive():
+                        logger.warning("A worker ended with status %s; starting another.", process.exitcode)
+                        processes[name] = worker.start(name)
+                _do_chore(assistant_queue.sweep)
                 _do_chore(queue.sweep)
             if now >= next_prune:
                 next_prune = now + _PRUNE_SECONDS
                 _do_chore(celery.prune_broker)
             time.sleep(0.2)
     finally:
-        worker.stop(process)
+        for process in processes.values():
+            worker.stop(process)
 
 
 def _do_chore(chore: Callable[[], object]) -> None:

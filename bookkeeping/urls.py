@@ -28,4 +28,9 @@ urlpatterns = [
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
+    path("", include("bookkeeping.office.urls")),
+    path("", include("bookkeeping.assistant.urls")),
+    path("", include("bookkeeping.api.urls")),
+    path("", include("bookkeeping.backups.urls")),
+    path("", include("bookkeeping.monitoring.urls")),
 ]

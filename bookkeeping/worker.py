@@ -10,9 +10,9 @@ from bookkeeping.cli import set_up_django
 _GRACE_SECONDS = 5
 
 
-def start() -> BaseProcess:
+def start(queue: str) -> BaseProcess:
     # Spawned on every system: Windows cannot fork, and onnxruntime must not be.
-    process = multiprocessing.get_context("spawn").Process(target=_work, name="jangbu-worker")
+    process = multiprocessing.get_context("spawn").Process(target=_work, args=[queue], name=f"jangbu-{queue}")
     process.start()
     return process
 
@@ -25,14 +25,14 @@ def stop(process: BaseProcess) -> None:
     process.join()
 
 
-def _work() -> None:
+def _work(queue: str) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     set_up_django()
     from django.conf import settings
 
     from bookkeeping.celery import app
 
-    pool = ["--pool=threads", f"--concurrency={settings.WORKER_THREADS}"]
+    pool = [f"--queues={queue}", "--pool=threads", f"--concurrency={settings.WORKER_THREADS}"]
     app.worker_main(["--quiet", "worker", *pool, "--without-mingle", "--without-gossip", "--without-heartbeat"])
 
 

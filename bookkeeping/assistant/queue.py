@@ -1,0 +1,2 @@
+def sweep() -> None:
+    """Sends for the turns that nobody has picked up."""
