@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from bookkeeping.settings.base import env
@@ -20,11 +21,23 @@ SESSION_COOKIE_NAME = "jangbu_session"
 LANGUAGE_COOKIE_NAME = "jangbu_language"
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("JANGBU_PROXY_COUNT", 0)
 
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],  # the authenticator's QR code
+        "form-action": [SELF],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
 MIDDLEWARE = [
     "bookkeeping.common.middleware.known_hosts",
     "bookkeeping.monitoring.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "bookkeeping.common.middleware.chosen_language",
     "django.middleware.common.CommonMiddleware",

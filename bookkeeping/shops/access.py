@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops.models import Membership, Shop, User
 
-Right = Literal["upload", "read_books", "edit_books", "manage"]
+Right = Literal["upload", "read_books", "edit_books", "edit_profile", "manage"]
 View = Callable[..., HttpResponseBase]
 
 

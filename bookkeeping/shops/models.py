@@ -132,10 +132,12 @@ class Role(models.TextChoices):
     OWNER = "owner", _("Owner")
     EMPLOYEE = "employee", _("Employee (uploads only)")
     ACCOUNTANT = "accountant", _("Accountant (reads only)")
+    BOOKKEEPER = "bookkeeper", _("Bookkeeper (keeps the books)")
 
 
 RIGHTS: dict[str, frozenset[str]] = {
-    Role.OWNER: frozenset({"upload", "read_books", "edit_books", "manage"}),
+    Role.OWNER: frozenset({"upload", "read_books", "edit_books", "edit_profile", "manage"}),
+    Role.BOOKKEEPER: frozenset({"upload", "read_books", "edit_books", "edit_profile"}),
     Role.EMPLOYEE: frozenset({"upload"}),
     Role.ACCOUNTANT: frozenset({"read_books"}),
 }

@@ -23,7 +23,7 @@ _FORMS: dict[str, tuple[type[forms.Form], Callable[..., object]]] = {
 }
 
 
-@shop_view("manage")
+@shop_view("edit_profile")
 def shop_profile(request: ShopRequest) -> HttpResponse:
     initial: dict[str, dict[str, Any]] = {
         "trade": vars(request.shop),
@@ -40,21 +40,21 @@ def shop_profile(request: ShopRequest) -> HttpResponse:
     return render(request, "shops/profile.html", {"forms": shown})
 
 
-@shop_view("manage")
+@shop_view("edit_profile")
 @require_POST
 def remove_tax_status(request: ShopRequest, status_id: int) -> HttpResponse:
     profile.remove(get_object_or_404(request.shop.tax_statuses, pk=status_id))
     return redirect("shop_profile", request.shop.pk)
 
 
-@shop_view("manage")
+@shop_view("edit_profile")
 @require_POST
 def remove_vehicle(request: ShopRequest, vehicle_id: int) -> HttpResponse:
     profile.remove(get_object_or_404(request.shop.vehicles, pk=vehicle_id))
     return redirect("shop_profile", request.shop.pk)
 
 
-@shop_view("manage")
+@shop_view("edit_profile")
 @require_POST
 def remove_card(request: ShopRequest, card_id: int) -> HttpResponse:
     profile.remove(get_object_or_404(request.shop.cards, pk=card_id))
