@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import services
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry, EntryQuerySet
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
@@ -23,6 +24,7 @@ class AlikeError(RefusedError):
 def post_typed(shop: Shop, values: EntryValues, *, user: User, insists: bool = False) -> Entry:
     if (values.vat_krw or 0) > values.total_krw // 11 + TOLERANCE_KRW + len(values.lines):
         raise RefusedError(_("The VAT is more than an eleventh of the total. Check both, and give the total with VAT."))
+    lock_shop(shop.pk)
     same_day = Entry.objects.live().filter(shop=shop, purchased_on=values.purchased_on, is_sample=False)
     alike = same_day.filter(total_krw=values.total_krw * values.sign).exclude(kind__in=SALE_KINDS)
     if not insists and alike.exists():

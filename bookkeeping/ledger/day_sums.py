@@ -1,9 +1,13 @@
 """Keeps the day sums equal to the parts."""
 
+from collections.abc import Collection
+from datetime import date
 from typing import Any
 
 from django.db.models import Max, Sum
 from django.db.models.functions import Sign, Substr
+
+from bookkeeping.ledger.models import DaySum, Part
 
 _ALIKE = (
     *("shop_id", "day", "flow", "account", "kind", "evidence", "channel", "category", "vehicle_id"),
@@ -12,15 +16,15 @@ _ALIKE = (
 _AMOUNTS = ("total_krw", "supply_krw", "vat_krw", "exempt_krw", "other_krw")
 
 
-def rebuild(parts: Any, sums: Any, **which: Any) -> None:
-    """Takes the two managers, so that a migration can pass its own."""
+def rebuild(shop_id: int, days: Collection[date]) -> None:
     # Grouping by sign keeps a sum zero only where each of its parts is, so a rule gives the same answer on either.
     signs = {f"sign_{name}": Sign(name) for name in _AMOUNTS}
-    groups = parts.filter(is_sample=False, **which).values(*_ALIKE, **signs, holder=Substr("business_number", 4, 1))
+    parts = Part.objects.filter(shop=shop_id, day__in=days, is_sample=False)
+    groups: Any = parts.values(*_ALIKE, **signs, holder=Substr("business_number", 4, 1))
     groups = groups.annotate(Max("business_number"), *(Sum(name) for name in _AMOUNTS))
-    sums.filter(**which).delete()
-    sums.bulk_create(
-        sums.model(
+    DaySum.objects.filter(shop=shop_id, day__in=days).delete()
+    DaySum.objects.bulk_create(
+        DaySum(
             business_number=group["business_number__max"],
             **{name: group[name] for name in _ALIKE},
             **{name: group[f"{name}__sum"] for name in _AMOUNTS},

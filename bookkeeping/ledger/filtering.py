@@ -50,7 +50,7 @@ class Filters:
             entries = Entry.objects.filter(shop=shop, pk__in=self.parts(shop).values("entry_id"))
         else:
             entries = Entry.objects.filter(
-                self._in_months("purchased_on"), shop=shop, **self._lookups("purchased_on", "pk")
+                self._in_months("purchased_on"), shop=shop, **self._lookups(shop, "purchased_on", "pk")
             )
         return entries.order_by(*NEWEST_FIRST)
 
@@ -65,7 +65,7 @@ class Filters:
         return paginator
 
     def parts(self, shop: Shop) -> QuerySet[Part]:
-        lookups = self._lookups("day", "entry_id") | self._part_lookups()
+        lookups = self._lookups(shop, "day", "entry_id") | self._part_lookups()
         return Part.objects.filter(self._in_months("day"), shop=shop, **lookups)
 
     def parts_of(self, entries: Sequence[Entry]) -> QuerySet[Part]:
@@ -74,11 +74,11 @@ class Filters:
     def _in_months(self, day: str) -> Q:
         return Q(*((f"{day}__range", (month, month_end(month))) for month in self.months), _connector=Q.OR)
 
-    def _lookups(self, day: str, entry_id: str) -> dict[str, Any]:
+    def _lookups(self, shop: Shop, day: str, entry_id: str) -> dict[str, Any]:
         lookups = {
             f"{day}__gte": self.start,
             f"{day}__lte": self.end,
-            f"{entry_id}__in": self.q and search.matching_ids(self.q),
+            f"{entry_id}__in": self.q and search.matching_ids(shop.pk, self.q),
             "kind__in": self.kind,
             "evidence__in": self.evidence,
             "channel__in": self.channel,

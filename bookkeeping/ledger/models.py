@@ -256,6 +256,18 @@ class DaySum(models.Model):
         return f"{self.day} {self.account}"
 
 
+class SearchText(models.Model):
+    """An entry's tokens. On SQLite, triggers feed the index: a migration that alters this table must remake them."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="+")
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="+")
+    own = models.TextField()
+    paper = models.TextField(default="")
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
 class SellerRule(models.Model):
     """What the owner has taught about one seller, who is known by business number or else by name."""
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import ClosedPeriod, EntryQuerySet
 from bookkeeping.shops.models import Shop, User
 
@@ -45,6 +46,7 @@ def require_open(shop: Shop | int, days: Iterable[date]) -> None:
 
 @transaction.atomic
 def close(shop: Shop, start: date, end: date, *, user: User) -> ClosedPeriod:
+    lock_shop(shop.pk)
     if start > end:
         raise RefusedError(_("The last day comes before the first."))
     if end >= timezone.localdate():

@@ -11,6 +11,7 @@ from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger import periods, services
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
 from bookkeeping.ledger.defaults import Defaults, stock_account
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry, SellerRule
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
@@ -44,6 +45,7 @@ def change_account(shop: Shop, entry_ids: Collection[int], account: str, *, user
     """Sales are passed over, and items that were split off keep their accounts. Returns how many changed."""
     if len(entry_ids) > MOST_AT_ONCE:
         raise RefusedError(_("Up to %(limit)s entries can be changed at once.") % {"limit": f"{MOST_AT_ONCE:,}"})
+    lock_shop(shop.pk)
     purchases = Entry.objects.live().filter(shop=shop, pk__in=entry_ids).exclude(kind__in=SALE_KINDS)
     before = {entry.pk: entry.values for entry in purchases}
     changed = services.amend_entries(shop, {pk: {"account": account} for pk in before}, user=user)
@@ -57,6 +59,7 @@ def change_account(shop: Shop, entry_ids: Collection[int], account: str, *, user
 @transaction.atomic
 def answer_food(shop: Shop, *, business_number: str, merchant: str, sells_food: bool, user: User) -> None:
     """Remembers the answer, and gives it to the seller's open entries that have none."""
+    lock_shop(shop.pk)
     _teach(shop, business_number, merchant, {"sells_exempt_food": sells_food})
     seller = {"business_number": business_number} if business_number else {"business_number": "", "merchant": merchant}
     unanswered = Entry.objects.live().filter(shop=shop, exempt_is_food=None, **seller).exclude(kind__in=SALE_KINDS)
@@ -70,6 +73,7 @@ def answer_food(shop: Shop, *, business_number: str, merchant: str, sells_food: 
 
 @transaction.atomic
 def save_rule(rule: SellerRule, **fields: Any) -> None:
+    lock_shop(rule.shop_id)
     for name, value in fields.items():
         setattr(rule, name, value)
     if not (rule.business_number or squeezed(rule.read_name)):

@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import periods, refunds, search
+from bookkeeping.ledger import periods, refunds
 from bookkeeping.ledger.accounts import Flow, flow_of, is_account
 from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Channel, Entry, Revision
 from bookkeeping.ledger.storing import store
 from bookkeeping.ledger.values import SIGNED_FIELDS, EntryValues
@@ -44,6 +45,7 @@ def post_entries(
     is_sample: bool = False,
 ) -> list[Entry]:
     """All or none, in the order given. Refunds go in last, so that they find purchases of the same batch."""
+    lock_shop(shop.pk)
     defaults = Defaults(shop)
 
     def post(batch: list[EntryValues]) -> Iterable[Entry]:
@@ -75,7 +77,7 @@ def amend_entries(
     shop: Shop, changes: Mapping[int, Mapping[str, Any]], *, user: User | None, reason: str = ""
 ) -> list[Entry]:
     """Sets some fields of live entries, by id, and returns those that changed."""
-    entries = Entry.objects.live().filter(shop=shop).select_for_update().in_bulk(changes).values()
+    entries = lock_shop(shop.pk).entries.live().in_bulk(changes).values()
     return _correct(shop, [(entry, entry.values.but(**changes[entry.pk])) for entry in entries], user, reason)
 
 
@@ -105,13 +107,13 @@ def set_void(entry: Entry, *, void: bool, user: User, reason: str = "") -> Entry
 
 @transaction.atomic
 def void_entries(shop: Shop, entry_ids: Collection[int], *, user: User, reason: str = "") -> list[Entry]:
-    return _set_void(shop.pk, shop.entries.select_for_update().in_bulk(entry_ids).values(), True, user, reason)
+    return _set_void(shop.pk, lock_shop(shop.pk).entries.in_bulk(entry_ids).values(), True, user, reason)
 
 
 @transaction.atomic
 def cover_entries(entries: Iterable[Entry], *, by: Entry, user: User | None, reason: str = "") -> list[Entry]:
     """Takes entries out of the totals because ``by`` counts the same money."""
-    live = Entry.objects.live().filter(shop=by.shop_id).exclude(pk=by.pk).select_for_update()
+    live = lock_shop(by.shop_id).entries.live().exclude(pk=by.pk)
     covered = list(live.in_bulk([entry.pk for entry in entries]).values())
     for entry in covered:
         entry.covered_by, entry.released_by = by, None
@@ -122,7 +124,7 @@ def cover_entries(entries: Iterable[Entry], *, by: Entry, user: User | None, rea
 @transaction.atomic
 def uncover_entries(shop: Shop, entry_ids: Collection[int], *, user: User | None, reason: str = "") -> list[Entry]:
     """For entries that turn out to be purchases of their own."""
-    covered = list(shop.entries.exclude(covered_by=None).select_for_update().in_bulk(entry_ids).values())
+    covered = list(lock_shop(shop.pk).entries.exclude(covered_by=None).in_bulk(entry_ids).values())
     for entry in covered:
         entry.covered_by = None
     _mark(shop.pk, covered, False, user, reason)
@@ -131,9 +133,7 @@ def uncover_entries(shop: Shop, entry_ids: Collection[int], *, user: User | None
 
 def delete_samples(shop: Shop) -> None:
     """The only entries that are ever deleted."""
-    samples = shop.entries.filter(is_sample=True)
-    search.forget(samples.values_list("pk", flat=True))
-    samples.delete()
+    shop.entries.filter(is_sample=True).delete()
 
 
 def problem_with(values: EntryValues, today: date | None = None) -> str:
@@ -222,4 +222,4 @@ def _mark(shop_id: int, entries: list[Entry], void: bool, user: User | None, rea
 
 
 def _locked(entry: Entry) -> Entry:
-    return Entry.objects.select_for_update().get(pk=entry.pk)
+    return lock_shop(entry.shop_id).entries.get(pk=entry.pk)

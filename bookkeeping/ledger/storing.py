@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bookkeeping.ledger import day_sums, search
 from bookkeeping.ledger.accounts import flow_of
-from bookkeeping.ledger.models import DaySum, Entry, Part, Revision
+from bookkeeping.ledger.models import Entry, Part, Revision
 from bookkeeping.ledger.shares import shares
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import User
@@ -42,9 +42,9 @@ def store(
             )
             for entry, values in batch
         )
-        search.index(entries, are_new=are_new)
+        search.index(entries)
     if changes:
-        day_sums.rebuild(Part.objects, DaySum.objects, shop_id=changes[0][0].shop_id, day__in=days)
+        day_sums.rebuild(changes[0][0].shop_id, days)
     return [entry for entry, _ in changes]
 
 

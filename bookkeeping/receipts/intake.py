@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.receipts import lifecycle, queue, wording
 from bookkeeping.receipts.models import HOLDS_ITS_BYTES, Closed, Receipt, Upload
 from bookkeeping.shops.models import Shop, User
@@ -63,7 +64,7 @@ def receive(
     upload: Upload, incoming: Incoming, *, user: User, parent: Receipt | None = None, is_sample: bool = False
 ) -> Received:
     """The same bytes twice are one receipt."""
-    shop = lifecycle.lock_shop(upload.shop_id)
+    shop = lock_shop(upload.shop_id)
     if existing := shop.receipts.filter(HOLDS_ITS_BYTES, sha256=incoming.sha256).first():
         return Received(existing, is_new=False)
     stored = default_storage.save(f"receipts/{shop.pk}/{uuid.uuid4().hex}", ContentFile(incoming.data))

@@ -6,15 +6,11 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts import queue
 from bookkeeping.receipts.models import HOLDS_ITS_BYTES, Closed, Receipt, Status
-from bookkeeping.shops.models import Shop, User
-
-
-def lock_shop(shop_id: int) -> Shop:
-    """One writer a shop at a time, so that two copies of a receipt cannot each miss the other."""
-    return Shop.objects.select_for_update().get(pk=shop_id)
+from bookkeeping.shops.models import User
 
 
 def lock_waiting(receipt: Receipt) -> Receipt:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.matching import Match
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
@@ -104,7 +105,7 @@ def approve_old_dates(upload: Upload, *, receipt_ids: Collection[int], user: Use
 
 @transaction.atomic
 def _approve_old_date(upload: Upload, receipt_id: int, user: User) -> Entry | None:
-    receipt = lifecycle.lock_shop(upload.shop_id).receipts.get(pk=receipt_id)
+    receipt = lock_shop(upload.shop_id).receipts.get(pk=receipt_id)
     if not (receipt.is_waiting and has_only_an_old_date(receipt) and receipt.reading):
         return None
     document = receipt.reading.result.receipt

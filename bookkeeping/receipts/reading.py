@@ -5,7 +5,8 @@ import logging
 from django.conf import settings
 from django.db import transaction
 
-from bookkeeping.receipts import lifecycle, posting, queue, second_reading
+from bookkeeping.ledger.locking import lock_shop
+from bookkeeping.receipts import posting, queue, second_reading
 from bookkeeping.receipts.models import Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
@@ -46,7 +47,7 @@ def read(receipt_id: int) -> None:
 def record(held: queue.Claim, extraction: pipeline.Extraction) -> None:
     """The reading, the status and the entry are written together, or not at all."""
     if shop_id := held.row().values_list("shop_id", flat=True).first():
-        lifecycle.lock_shop(shop_id)
+        lock_shop(shop_id)
     receipt = held.row().select_for_update().first()
     if receipt is None:
         return

@@ -5,7 +5,8 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from bookkeeping.ledger import services as ledger
-from bookkeeping.receipts import intake, lifecycle, previews
+from bookkeeping.ledger.locking import lock_shop
+from bookkeeping.receipts import intake, previews
 from bookkeeping.shops.models import Shop, User
 
 NAMES = ("clean", "mismatched", "blurred")
@@ -26,7 +27,7 @@ def untried(shop: Shop) -> list[str]:
 
 def remove(shop: Shop) -> None:
     with transaction.atomic():
-        samples = lifecycle.lock_shop(shop.pk).receipts.filter(is_sample=True)
+        samples = lock_shop(shop.pk).receipts.filter(is_sample=True)
         removed = list(samples)
         samples.delete()
         ledger.delete_samples(shop)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import services
 from bookkeeping.ledger.by_hand import AlikeError
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Channel, Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import Shop, User
@@ -25,6 +26,7 @@ def post_day_sales(
     totals = {channel: total for channel, total in totals.items() if total}
     if not totals:
         raise RefusedError(_("Enter at least one amount."))
+    lock_shop(shop.pk)
     whole_month, _by_day = month_totals(shop, day.replace(day=1))
     if channel := next((each for each in totals if each in whole_month), None):
         message = _("%(channel)s has one total for this whole month, so a day's sales would be counted twice.")

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry
-from bookkeeping.receipts.lifecycle import lock_shop
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements import entries, reconciling
 from bookkeeping.statements.models import Question, Source, State, StatementRow

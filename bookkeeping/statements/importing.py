@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis
-from bookkeeping.receipts.lifecycle import lock_shop
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements import parsing, reconciling, sales
 from bookkeeping.statements.models import State, Statement, StatementRow

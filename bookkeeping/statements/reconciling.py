@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from bookkeeping.ledger import matching, periods
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.matching import INVOICES, Facts
 from bookkeeping.ledger.models import Basis, Entry, EntryQuerySet, Revision
 from bookkeeping.ledger.values import SALE_KINDS
-from bookkeeping.receipts.lifecycle import lock_shop
 from bookkeeping.receipts.models import Posting
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements import entries, matcher
@@ -53,7 +53,7 @@ def reconcile(shop: Shop, around: date | None = None) -> None:
 
 def catch_up(shop: Shop) -> None:
     """Entries are also typed, corrected and voided by hand, so pages look again whenever the ledger has moved."""
-    newest = Revision.objects.order_by("-pk").values_list("pk", "made_at").first()
+    newest = Revision.objects.filter(entry__shop=shop).order_by("-pk").values_list("pk", "made_at").first()
     if cache.get(f"reconciled:{shop.pk}") != newest:
         reconcile(shop)
         cache.set(f"reconciled:{shop.pk}", newest, 3600)

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Channel, EntryQuerySet
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
-from bookkeeping.receipts.lifecycle import lock_shop
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements.models import State, StatementRow
 

@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("ledger", "0003_fill_books"),
+        ("ledger", "0001_initial"),
         ("shops", "0002_profile"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("receipts", "0002_index_paper"),
+        ("receipts", "0001_initial"),
     ]
 
     operations = [
