@@ -1,1 +1,1 @@
-"""One request type for language models, and a translator for each vendor. Knows nothing of receipts."""
+"""Structured replies and a tool loop for language models, translated for each vendor. Knows nothing of receipts."""

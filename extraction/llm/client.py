@@ -1,6 +1,8 @@
 """Call the configured vendor. Each SDK is imported only when it is used, and never retries by itself."""
 
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from importlib import import_module
@@ -8,7 +10,9 @@ from importlib import import_module
 import httpx2
 
 from extraction.llm.errors import Fault, VendorError
+from extraction.llm.history import ChatRequest, Reply
 from extraction.llm.settings import ModelSettings, Vendor
+from extraction.llm.streaming import Stream, read_stream
 from extraction.llm.types import Completion, JsonRequest, Stop
 
 _MODULES: dict[Vendor, str] = {
@@ -24,6 +28,8 @@ class Client:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
         self._backend = import_module(f"extraction.llm.backends.{_MODULES[settings.vendor]}")
+        self._tool_backend = import_module(f"{self._backend.__name__}_tools")
+        self._rejects_forcing = False
 
     def complete(self, request: JsonRequest) -> Completion:
         """Raises VendorError when no reply comes. The key is in neither result."""
@@ -38,6 +44,38 @@ class Client:
             text=self._storable(completion.text)[:_MAX_REPLY_CHARS],
             vendor_reason=self._storable(completion.vendor_reason)[:200],
         )
+
+    def converse(
+        self, request: ChatRequest, *, seconds: float, on_text: Callable[[str], None] = lambda text: None
+    ) -> Reply:
+        """One streamed reply, which may ask for tools. Raises VendorError when none comes within ``seconds``."""
+        began, unforced = time.monotonic(), replace(request, choice=request.choice.unforced())
+        sent = unforced if self._rejects_forcing else request
+        try:
+            reply = read_stream(self._stream(sent), seconds, lambda text: on_text(self._storable(text)))
+        except VendorError as error:
+            if error.fault is not Fault.REJECTED or sent.choice.mode != "required":
+                raise VendorError(error.fault, self._storable(error.detail)[:400], error.retry_after) from None
+            reply = self.converse(unforced, seconds=seconds - (time.monotonic() - began), on_text=on_text)
+            self._rejects_forcing = True
+            return reply
+        is_usable = (reply.text.strip() or reply.calls) and len({call.id for call in reply.calls}) == len(reply.calls)
+        stop = Stop.BROKEN if reply.stop is Stop.COMPLETE and not is_usable else reply.stop
+        changes = {"stop": stop, "text": self._storable(reply.text), "origin": request.origin(self.settings)}
+        return reply.model_copy(update=changes)
+
+    def _stream(self, request: ChatRequest) -> Stream:
+        """It ends without a reply where that is not the vendor's format, or could not be stored."""
+        try:
+            for event in self._tool_backend.stream(self.settings, request):
+                if isinstance(event, Reply) and len(event.model_dump_json()) > 10 * _MAX_REPLY_CHARS:
+                    return
+                yield event
+        except VendorError:
+            raise
+        except Exception as error:
+            if fault := _fault_of(error):
+                raise fault from None
 
     def _storable(self, text: str) -> str:
         """Databases refuse NUL and lone surrogates, and a server may echo the key."""
@@ -65,11 +103,18 @@ class Client:
 
 
 def _explain(error: Exception, outcome: Future[Completion]) -> None:
-    """OpenAI's and Anthropic's SDKs wrap the transport's error; Gemini's lets it through."""
+    if fault := _fault_of(error):
+        outcome.set_exception(fault)
+    else:
+        outcome.set_result(Completion(Stop.BROKEN, vendor_reason=type(error.__cause__ or error).__name__))
+
+
+def _fault_of(error: Exception) -> VendorError | None:
+    """None if the reply stopped halfway, or is not the vendor's format: the SDKs do not check its shape."""
+    # OpenAI's and Anthropic's SDKs wrap the transport's error; Gemini's lets it through.
     transport = error if isinstance(error, httpx2.TransportError) else error.__cause__
     if isinstance(transport, httpx2.TimeoutException):
-        outcome.set_exception(VendorError(Fault.TIMEOUT))
-    elif isinstance(transport, httpx2.TransportError) and "complete message body" not in str(transport):
-        outcome.set_exception(VendorError(Fault.UNREACHABLE, type(transport).__name__))
-    else:  # the reply stopped halfway, or is not the vendor's format: the SDKs do not check its shape
-        outcome.set_result(Completion(Stop.BROKEN, vendor_reason=type(transport or error).__name__))
+        return VendorError(Fault.TIMEOUT)
+    if isinstance(transport, httpx2.TransportError) and "complete message body" not in str(transport):
+        return VendorError(Fault.UNREACHABLE, type(transport).__name__)
+    return None

@@ -91,6 +91,10 @@ def _enforces(dialect: Dialect, key: str, value: object) -> bool:
     return key in dialect.constraints
 
 
+def nodes_of(schema: JsonSchema) -> list[JsonSchema]:
+    return [node for node, _depth in _walk(schema, 1)]
+
+
 def _walk(node: JsonSchema, depth: int) -> Iterator[tuple[JsonSchema, int]]:
     yield node, depth
     for each in node.get("anyOf", ()):

@@ -1,1 +1,1 @@
-"""One module for each wire format, each with ``complete(settings, request)``."""
+"""Two modules for each wire format: one with ``complete`` for a JSON document, one with ``stream`` for tools."""

@@ -9,7 +9,7 @@ from extraction.llm.errors import from_status
 from extraction.llm.settings import ModelSettings
 from extraction.llm.types import Completion, JsonRequest, Message, Stop
 
-_STOPS = {
+STOPS = {
     "end_turn": Stop.COMPLETE,
     "max_tokens": Stop.CUT_OFF,
     "model_context_window_exceeded": Stop.CUT_OFF,
@@ -17,12 +17,16 @@ _STOPS = {
 }
 
 
+def open_client(settings: ModelSettings) -> anthropic.Anthropic:
+    return anthropic.Anthropic(
+        api_key=settings.api_key, base_url=settings.base_url, timeout=settings.timeout_seconds, max_retries=0
+    )
+
+
 def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
     strict: OutputConfigParam = {"format": {"type": "json_schema", "schema": request.schema}}
     try:
-        with anthropic.Anthropic(
-            api_key=settings.api_key, base_url=settings.base_url, timeout=settings.timeout_seconds, max_retries=0
-        ) as client:
+        with open_client(settings) as client:
             response = client.messages.create(
                 model=settings.model,
                 system=request.system,
@@ -35,7 +39,7 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
     usage = response.usage
     inputs = (usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens)
     return Completion(
-        _STOPS.get(str(response.stop_reason), Stop.BROKEN),
+        STOPS.get(str(response.stop_reason), Stop.BROKEN),
         "".join(block.text for block in response.content if block.type == "text"),
         str(response.stop_reason),
         sum(int(count or 0) for count in inputs),

@@ -9,7 +9,7 @@ from extraction.llm.errors import from_status
 from extraction.llm.settings import ModelSettings
 from extraction.llm.types import Completion, JsonRequest, Message, Stop
 
-_STOPS = {"stop": Stop.COMPLETE, "length": Stop.CUT_OFF, "content_filter": Stop.FILTERED}
+STOPS = {"stop": Stop.COMPLETE, "length": Stop.CUT_OFF, "content_filter": Stop.FILTERED}
 
 
 def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
@@ -33,7 +33,7 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
         raise from_status(error.status_code, error.response.headers, error.message) from None
     choice, usage = response.choices[0], response.usage
     return Completion(
-        Stop.REFUSAL if choice.message.refusal else _STOPS.get(choice.finish_reason, Stop.BROKEN),
+        Stop.REFUSAL if choice.message.refusal else STOPS.get(choice.finish_reason, Stop.BROKEN),
         str(choice.message.refusal or choice.message.content or ""),
         str(choice.finish_reason),
         int(usage.prompt_tokens or 0) if usage else 0,

@@ -13,8 +13,12 @@ _STOPS = {"STOP": Stop.COMPLETE, "MAX_TOKENS": Stop.CUT_OFF, "CONTINUATION": Sto
 )
 
 
-def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
+def open_client(settings: ModelSettings) -> genai.Client:
     options = types.HttpOptions(base_url=settings.base_url, timeout=settings.timeout_seconds * 1000)
+    return genai.Client(api_key=settings.api_key, vertexai=False, http_options=options)
+
+
+def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
     config = types.GenerateContentConfig(
         system_instruction=request.system,
         response_mime_type=None if settings.output == "instructions" else "application/json",
@@ -25,11 +29,11 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
     )
     contents: list[types.ContentUnionDict] = [_message(message) for message in request.messages]
     try:
-        with genai.Client(api_key=settings.api_key, vertexai=False, http_options=options) as client:
+        with open_client(settings) as client:
             response = client.models.generate_content(model=settings.model, contents=contents, config=config)
     except errors.APIError as error:
         raise from_status(error.code, error.response.headers, str(error.details)) from None
-    return _completion(response)
+    return completion_of(response)
 
 
 def _message(message: Message) -> types.Content:
@@ -39,7 +43,7 @@ def _message(message: Message) -> types.Content:
     )
 
 
-def _completion(response: types.GenerateContentResponse) -> Completion:
+def completion_of(response: types.GenerateContentResponse) -> Completion:
     usage = response.usage_metadata or types.GenerateContentResponseUsageMetadata()
     tokens = usage.prompt_token_count or 0, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0)
     if not response.candidates:

@@ -41,7 +41,7 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
             )
     except openai.APIStatusError as error:
         raise from_status(error.status_code, error.response.headers, error.message) from None
-    return _completion(response)
+    return completion_of(response)
 
 
 def _message(message: Message) -> EasyInputMessageParam:
@@ -53,7 +53,7 @@ def _message(message: Message) -> EasyInputMessageParam:
     return {"role": message.role, "content": [*parts, {"type": "input_text", "text": message.text}]}
 
 
-def _completion(response: Response) -> Completion:
+def completion_of(response: Response) -> Completion:
     messages = [item for item in response.output or () if item.type == "message" and item.phase != "commentary"]
     parts = [part for message in messages for part in message.content]
     refusal = "".join(part.refusal for part in parts if part.type == "refusal")
