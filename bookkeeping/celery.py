@@ -13,6 +13,8 @@ RECEIPT_QUEUE, ASSISTANT_QUEUE = "celery", "assistant"
 
 _SQL_PREFIX = "sqla+"
 _ON_SQLITE = settings.BROKER_URL.startswith(f"{_SQL_PREFIX}sqlite")
+# An upload must not wait for an absent broker: the sweeper sends what was not sent.
+_IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
 
 Transport.polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
 
@@ -20,7 +22,8 @@ app = Celery(
     "jangbu", broker=settings.BROKER_URL, include=["bookkeeping.receipts.tasks", "bookkeeping.assistant.tasks"]
 )
 app.conf.update(
-    broker_transport_options={"connect_args": {"timeout": 20}} if _ON_SQLITE else {},
+    broker_transport_options={"connect_args": {"timeout": 20}} if _ON_SQLITE else _IMPATIENT,
+    broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
     task_publish_retry=False,

@@ -63,7 +63,7 @@ def manage(argv: list[str]) -> None:
     execute_from_command_line(argv)
 
 
-def _port(text: str) -> int:
+def port_number(text: str) -> int:
     if not (text.isdecimal() and 0 < int(text) < 65536):
         raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
     return int(text)
@@ -75,7 +75,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
 
     serve = commands.add_parser("serve", help="run the web app, its worker and the sweeper")
     serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets phones on the same network in")
-    serve.add_argument("--port", type=_port, default=DEFAULT_PORT)
+    serve.add_argument("--port", type=port_number, default=DEFAULT_PORT)
     serve.add_argument("--open", action="store_true", help="open the app in a browser once it is ready")
     serve.set_defaults(handler=("bookkeeping.serve", "run"))
 

@@ -4,6 +4,8 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
@@ -44,15 +46,25 @@ def check_database() -> str:
     name = connection.settings_dict["NAME"]
     try:
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("PRAGMA quick_check")
+            cursor.execute("PRAGMA quick_check" if connection.vendor == "sqlite" else "SELECT 'ok'")
             if cursor.fetchone() != ("ok",):
                 raise DatabaseError("it is damaged")
         executor = MigrationExecutor(connection)
         pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     except DatabaseError as error:
-        remedy = "Check the folder's permissions and free space; if the file is damaged, put back a copy of the folder."
+        remedy = "Check the folder's permissions and free space; if the file is damaged, restore a backup."
+        remedy = remedy if connection.vendor == "sqlite" else "Check JANGBU_DATABASE_URL, and that the server runs."
         raise UnwellError(f"{name}: {error}. {remedy}") from error
     return f"{name} is sound." + (f" jangbu serve will apply {len(pending)} migrations." if pending else "")
+
+
+def check_files() -> str:
+    try:
+        default_storage.delete(default_storage.save("doctor", ContentFile(b"ok")))
+    except Exception as error:  # their text may hold a key
+        remedy = "Check the data folder's permissions and free space, or the JANGBU_S3_ settings."
+        raise UnwellError(f"{type(error).__name__}. {remedy}") from error
+    return "one was stored and deleted."
 
 
 def check_broker() -> str:
@@ -83,6 +95,7 @@ def check_model() -> str:
 CHECKS: dict[str, Callable[[], str]] = {
     "OCR": check_ocr,
     "Database": check_database,
+    "Files": check_files,
     "Broker": check_broker,
     "Model": check_model,
 }

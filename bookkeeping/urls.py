@@ -14,9 +14,12 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 
 
 def healthz(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
     return HttpResponse("ok", content_type="text/plain")
 
+
+handler500 = "bookkeeping.common.outages.server_error"
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

@@ -85,6 +85,7 @@ class Receipt(models.Model):
     attempt = models.PositiveIntegerField(default=0)  # only ever rises, so it tells a worker that it was overtaken
     tries = models.PositiveSmallIntegerField(default=0)  # since a person last asked for a reading
     model_waits = models.PositiveSmallIntegerField(default=0)  # likewise; times that the model was busy or down
+    was_interrupted = models.BooleanField(default=False)  # so it may be what killed its worker
     due_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
@@ -95,7 +96,11 @@ class Receipt(models.Model):
     class Meta:
         verbose_name = _("Receipt")
         verbose_name_plural = _("Review queue")
-        indexes = [models.Index(fields=["shop", "status"]), models.Index(fields=["status", "due_at"])]
+        indexes = [
+            models.Index(fields=["shop", "status"]),
+            models.Index(fields=["status", "due_at"]),
+            models.Index(fields=["shop", "lease_until"]),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["shop", "sha256"], condition=HOLDS_ITS_BYTES, name="same_bytes_once")
         ]
@@ -151,7 +156,7 @@ class Reading(models.Model):
     """One reading as it was made. Never rewritten."""
 
     receipt = models.ForeignKey(Receipt, models.CASCADE, related_name="readings")
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     engine = models.CharField(max_length=40)
     reader = models.CharField(max_length=40)
     schema_version = models.CharField(max_length=10)

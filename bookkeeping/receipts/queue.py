@@ -10,17 +10,20 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from bookkeeping.celery import app
+from bookkeeping.common import outages
 from bookkeeping.receipts.models import Receipt, ReceiptQuerySet, Status
+from bookkeeping.shops.models import Shop
 
 logger = logging.getLogger(__name__)
 
 READ_TASK = "jangbu.read_receipt"
 MAX_TRIES = 5
 LONGEST_READING_SECONDS = 15 * 60
+_WAKES_A_SWEEP = 8  # a woken worker reads on until nothing is due, so a long queue needs no more
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ def _wake(receipt_id: int) -> bool:
         logger.exception("Receipt %s could not be sent to a worker; the sweeper will send it.", receipt_id)
         return False
     return True
+
+
+def next_due() -> int | None:
+    """Shops take turns, so that one's batch does not keep another's single photo waiting."""
+    due = Receipt.objects.filter(status=Status.QUEUED, due_at__lte=timezone.now())
+    leases = Receipt.objects.filter(shop=OuterRef("pk"), lease_until__isnull=False).order_by("-lease_until")
+    shops = Shop.objects.filter(pk__in=due.values("shop")).alias(served=Subquery(leases.values("lease_until")[:1]))
+    longest_unserved = shops.order_by(F("served").asc(nulls_first=True), "pk").values("pk")[:1]
+    return due.filter(shop=Subquery(longest_unserved)).order_by("pk").values_list("pk", flat=True).first()
 
 
 @transaction.atomic
@@ -82,12 +94,26 @@ def fail(rows: ReceiptQuerySet, code: str, detail: str = "") -> None:
     rows.update(status=Status.FAILED, outcome=Status.FAILED, failure=code, failure_detail=detail)
 
 
-def try_later(held: Claim, detail: str) -> None:
+def try_later(held: Claim, detail: str, code: str = "error") -> None:
     if held.tries >= MAX_TRIES:
-        fail(held.row(), "error", detail)
+        fail(held.row(), code, detail)
     else:
         due_at = timezone.now() + timedelta(seconds=2**held.tries)
         held.row().update(status=Status.QUEUED, due_at=due_at, sent_at=None)
+
+
+def wait_out_outage(held: Claim) -> None:
+    """A full disk or an absent server costs the receipt no try, so this waits until that can be written down."""
+    while True:
+        connection.close_if_unusable_or_obsolete()
+        try:
+            due_at = timezone.now() + timedelta(seconds=outages.RETRY_SECONDS)
+            held.row().update(status=Status.QUEUED, due_at=due_at, sent_at=None, tries=F("tries") - 1)
+            return
+        except Exception as error:
+            if not outages.is_outage(error):
+                raise
+            time.sleep(1)
 
 
 def wait_for_model(held: Claim, seconds: float) -> None:
@@ -98,14 +124,14 @@ def wait_for_model(held: Claim, seconds: float) -> None:
 
 
 def sweep() -> None:
-    """Takes back the receipts of dead workers, and sends for every receipt that nobody has picked up."""
+    """Takes back the receipts of dead workers, and sends for those that nobody has picked up."""
     now = timezone.now()
     expired = Receipt.objects.filter(status=Status.READING, lease_until__lt=now)
     fail(expired.filter(tries__gte=MAX_TRIES), "interrupted")
-    expired.update(status=Status.QUEUED, sent_at=None)
+    expired.update(status=Status.QUEUED, sent_at=None, was_interrupted=True)
     unsent = Q(sent_at=None) | Q(sent_at__lt=now - timedelta(seconds=settings.LEASE_SECONDS))
     due = Receipt.objects.filter(unsent, status=Status.QUEUED, due_at__lte=now).order_by("pk")
-    for receipt_id in list(due.values_list("pk", flat=True)):
+    for receipt_id in list(due.values_list("pk", flat=True)[:_WAKES_A_SWEEP]):
         if not _wake(receipt_id):
             return
 

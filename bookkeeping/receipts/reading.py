@@ -1,18 +1,26 @@
 """A worker's job: read one receipt, and record what came of it. No transaction spans the reading itself."""
 
 import logging
+from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool
 
 from django.conf import settings
 from django.db import transaction
 
+from bookkeeping.common.outages import is_outage
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.receipts import posting, queue, second_reading
+from bookkeeping.receipts import posting, quarantine, queue, second_reading
 from bookkeeping.receipts.models import Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
 from extraction.model_reader.asking import wait_before_next_round
 
 logger = logging.getLogger(__name__)
+
+
+def read_all_due(stopping: Callable[[], bool] = lambda: False) -> None:
+    while not stopping() and (receipt_id := queue.next_due()):
+        read(receipt_id)
 
 
 def read(receipt_id: int) -> None:
@@ -27,10 +35,15 @@ def read(receipt_id: int) -> None:
         with queue.lease_kept(held):
             receipt = Receipt.objects.get(pk=receipt_id)
             data = receipt.read_bytes()
-            first = pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress)
+            if receipt.was_interrupted:
+                first = quarantine.extract(data, engine=settings.OCR_ENGINE, seconds=queue.LONGEST_READING_SECONDS)
+            else:
+                first = pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress)
             result = second_reading.with_model(receipt, first, data)
             if (wait := wait_before_next_round(result.consultation, receipt.model_waits + 1)) is None:
                 record(held, result)
+                facts = {"receipt": receipt_id, "shop": receipt.shop_id, "decision": result.decision}
+                logger.info("A receipt was read.", extra=facts | {"seconds": result.seconds})
             else:
                 queue.wait_for_model(held, wait)
     except BadFileError as error:
@@ -38,9 +51,15 @@ def read(receipt_id: int) -> None:
     except EngineUnavailableError as error:
         logger.error("%s", error)
         queue.fail(held.row(), "engine_unavailable", str(error))
+    except BrokenProcessPool:
+        logger.error("Receipt %s crashed its reader on try %s.", receipt_id, held.tries)
+        queue.try_later(held, "", "interrupted")
     except Exception as error:
         logger.exception("Reading receipt %s failed on try %s.", receipt_id, held.tries)
-        queue.try_later(held, type(error).__name__)
+        if is_outage(error):
+            queue.wait_out_outage(held)
+        else:
+            queue.try_later(held, type(error).__name__)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from bookkeeping.reports.views import by_hand, entry, home, ledger, periods, rules
 
@@ -11,7 +11,7 @@ _entry = [
     path("link/", entry.link_refund, name="link_refund"),
 ]
 
-_shop = [
+_shop: list[URLPattern | URLResolver] = [
     path("", home.shop_home, name="shop"),
     path("home/", home.overview, name="overview"),
     path("ledger/", ledger.ledger, name="ledger"),

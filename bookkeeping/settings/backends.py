@@ -1,8 +1,32 @@
-"""Where rows, files and messages live: in the data folder, or on servers."""
+"""Where rows, files and messages live: in the data folder, or on servers. See docs/operations.md."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
 
 from bookkeeping.settings.base import DATA_DIR, env
 
-DATABASES = {
+
+def _text(name: str) -> str:
+    return str(env.str(name, "")).strip()
+
+
+def _url(name: str, *schemes: str) -> str:
+    url = _text(name)
+    if url and urlsplit(url).scheme not in schemes:
+        raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{each}://' for each in schemes)}.")
+    return url
+
+
+def _positive(name: str, default: int) -> int:
+    text = _text(name) or str(default)
+    if not (text.isdecimal() and int(text)):
+        raise ImproperlyConfigured(f"{name} must be a whole number above 0.")
+    return int(text)
+
+
+DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "jangbu.sqlite3",
@@ -10,17 +34,50 @@ DATABASES = {
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL;"},
     }
 }
-if env.str("JANGBU_DATABASE_URL", ""):
-    DATABASES["default"] = env.db_url("JANGBU_DATABASE_URL")
+if _database := _url("JANGBU_DATABASE_URL", "postgres", "postgresql"):
+    _server = {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True} | env.db_url_config(_database)
+    # Without these, a server that vanishes holds a thread for as long as TCP keeps trying.
+    _patience = {"connect_timeout": 5, "keepalives_idle": 30, "tcp_user_timeout": 30_000}
+    DATABASES["default"] = _server | {"OPTIONS": _patience | _server.get("OPTIONS", {})}
 
 MEDIA_ROOT = DATA_DIR / "files"
 PREVIEW_DIR = DATA_DIR / "previews"
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "bookkeeping.common.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket := _text("JANGBU_S3_BUCKET"):
+    STORAGES["default"] = {
+        "BACKEND": "bookkeeping.common.bucket.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": _bucket,
+            "location": _text("JANGBU_S3_PREFIX").strip("/"),
+            "endpoint_url": _url("JANGBU_S3_ENDPOINT", "https", "http") or None,
+            "region_name": _text("JANGBU_S3_REGION") or None,
+            "access_key": _text("JANGBU_S3_ACCESS_KEY") or None,
+            "secret_key": _text("JANGBU_S3_SECRET_KEY") or None,
+        },
+    }
 
-BROKER_URL: str = env.str("JANGBU_BROKER_URL", "") or f"sqla+sqlite:///{(DATA_DIR / 'broker.sqlite3').as_posix()}"
+BROKER_URL = _url("JANGBU_BROKER_URL", "redis", "rediss", "amqp", "amqps")
+BROKER_URL = BROKER_URL or f"sqla+sqlite:///{(DATA_DIR / 'broker.sqlite3').as_posix()}"
 
-WORKER_THREADS: int = env.int("JANGBU_WORKER_THREADS", 2)
-LEASE_SECONDS: int = env.int("JANGBU_LEASE_SECONDS", 30)
+# Rate limits count in the cache, so web processes must share it.
+CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
+if BROKER_URL.startswith("redis"):
+    CACHES["default"] = {
+        "BACKEND": "bookkeeping.common.cache.ForgivingRedisCache",
+        "LOCATION": BROKER_URL,
+        "KEY_PREFIX": "jangbu",
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+elif _database:
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "jangbu_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+
+WEB_THREADS = _positive("JANGBU_WEB_THREADS", 8)
+WORKER_THREADS = _positive("JANGBU_WORKER_THREADS", 2)
+LEASE_SECONDS = _positive("JANGBU_LEASE_SECONDS", 30)

@@ -24,6 +24,7 @@ def routes(patterns, prefix="/"):
 
 ROUTES = dict(routes(get_resolver().url_patterns))
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
+READING |= {"api_tokens", "revoke_token"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 
@@ -48,6 +49,7 @@ def address(shop, owner, read, upload):
         "period_id": periods.close(shop, OLD_DAY, OLD_DAY, user=owner).pk,
         "statement_id": importing.receive(shop, "카드.csv", statement, user=owner).pk,
         "row_id": shop.statement_rows.create(key="k", day=DAY, **row).pk,
+        "token_id": shop.memberships.get().tokens.create(role="owner").pk,
         "page": 0,
     }
     return lambda route, **other: re.sub(r"<int:(\w+)>", lambda match: str((ids | other)[match[1]]), route)

@@ -1,5 +1,8 @@
+import errno
+import io
 import threading
 import time
+from concurrent.futures.process import BrokenProcessPool
 from datetime import timedelta
 from unittest.mock import Mock
 
@@ -8,17 +11,18 @@ from django.db import connection
 from django.utils import timezone
 
 from bookkeeping.ledger.models import Entry
-from bookkeeping.receipts import queue, reading
+from bookkeeping.receipts import intake, quarantine, queue, reading
 from bookkeeping.receipts.models import Receipt
 from extraction import pipeline
-from extraction.errors import EngineUnavailableError
+from extraction.errors import BadFileError, EngineUnavailableError
 from extraction.imaging.limits import refusal
-from tests.bookkeeping.factories import extraction_of, shown_form, url
+from tests.bookkeeping.factories import extraction_of, picture, shown_form, url
 
 
 @pytest.fixture
 def extract(monkeypatch):
     monkeypatch.setattr(pipeline, "extract", Mock(return_value=extraction_of()))
+    monkeypatch.setattr(quarantine, "extract", Mock(return_value=extraction_of()))
     return pipeline.extract
 
 
@@ -60,6 +64,44 @@ def test_a_receipt_survives_three_interruptions(queued, extract, sent):
         interrupt(receipt)
     reading.read(receipt.pk)
     assert (sent.call_count, Entry.objects.count()) == (3, 1)
+
+
+def test_shops_take_turns(queued, extract, outsider):
+    batch = [queued() for _ in range(4)]
+    reading.read(queue.next_due())
+    upload = intake.start_upload(outsider.memberships.get().shop, user=outsider)
+    late = [intake.receive(upload, intake.inspect("", io.BytesIO(picture(n))), user=outsider).receipt for n in (1, 2)]
+    reading.read_all_due()
+    order = Receipt.objects.order_by("reading")
+    assert list(order) == [batch[0], late[0], batch[1], late[1], batch[2], batch[3]]
+
+
+def test_an_interrupted_receipt_is_read_apart_and_fails_alone(queued, extract):
+    poison, neighbour = queued(), queued()
+    interrupt(poison)
+    interrupt(neighbour)
+    quarantine.extract.side_effect = [BrokenProcessPool, extraction_of(), *[BrokenProcessPool] * queue.MAX_TRIES]
+    for _ in range(queue.MAX_TRIES):
+        reading.read_all_due()
+        Receipt.objects.update(due_at=timezone.now())
+    outcomes = Receipt.objects.order_by("pk").values_list("status", "failure")
+    assert (list(outcomes), extract.call_count) == ([("failed", "interrupted"), ("posted", "")], 0)
+
+
+def test_quarantine_passes_on_a_refusal_and_ends_a_reading_that_overruns():
+    with pytest.raises(BadFileError, match="empty"):
+        quarantine.extract(b"", engine="ppocr", seconds=60)
+    with pytest.raises(BrokenProcessPool):
+        quarantine.extract(picture(), engine="ppocr", seconds=0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_full_disk_costs_no_try(queued, extract):
+    extract.side_effect, receipt = OSError(errno.ENOSPC, "full"), queued()
+    for _ in range(queue.MAX_TRIES + 1):
+        reading.read(receipt.pk)
+        Receipt.objects.update(due_at=timezone.now())
+    assert Receipt.objects.values_list("status", "tries", "attempt").get() == ("queued", 0, queue.MAX_TRIES + 1)
 
 
 def test_an_overtaken_worker_writes_nothing(queued):

@@ -1,14 +1,14 @@
 """One zip for the accountant: the books and every photo, streamed."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from zipfile import ZIP_DEFLATED
 
-from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db.models import Q
 from django.db.models.functions import Coalesce
 from zipstream import ZipStream
 
+from bookkeeping.common.storage import chunks_of
 from bookkeeping.receipts.models import Posting
 from bookkeeping.reports.exports.book import ledger_csv, simple_book
 from bookkeeping.reports.exports.rows import Books
@@ -26,12 +26,11 @@ def bundle(books: Books) -> Iterator[bytes]:
         Coalesce("entry__covered_by", "entry"), *columns
     ).iterator():
         name = f"photos/{day}_{entry_id}_{receipt_id}.{media_type.rpartition('/')[2]}"
-        try:
-            archive.add_path(Path(settings.MEDIA_ROOT, stored), name)
-        except FileNotFoundError:
-            missing.append(name)
-        else:
+        if default_storage.exists(stored):
+            archive.add(chunks_of(stored), name)
             photos.setdefault(entry_id, []).append(name)
+        else:
+            missing.append(name)
     archive.add(simple_book(books, photos), "간편장부.xlsx")
     archive.add(ledger_csv(books, photos), "전체 거래.csv", compress_type=ZIP_DEFLATED)
     if missing:

@@ -41,7 +41,7 @@ EXPORTS = {
     ),
     "semusarang": Export("세무사랑 카드 매입", "xlsx", programs.semusarang, gettext_lazy("Card purchases."), True),
 }
-_TYPES = {
+MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "zip": "application/zip",
     "csv": "text/csv; charset=utf-8",
@@ -81,7 +81,7 @@ def export_file(request: ShopRequest) -> StreamingHttpResponse:
     span, export = request.GET.get("span", next(iter(spans))), EXPORTS.get(request.GET.get("kind", "book"))
     if not export or span not in spans:
         raise Http404
-    response = StreamingHttpResponse(export.write(spans[span]), content_type=_TYPES[export.extension])
+    response = StreamingHttpResponse(export.write(spans[span]), content_type=MEDIA_TYPES[export.extension])
     response["Content-Disposition"] = content_disposition_header(True, f"{export.name} {span}.{export.extension}") or ""
     add_never_cache_headers(response)
     return response

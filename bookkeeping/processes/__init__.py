@@ -1,0 +1,1 @@
+"""The long-running commands. ``serve`` is all three under one roof."""

@@ -1,0 +1,24 @@
+"""The body of a worker's process. Nothing at the top may need Django, which is not set up yet."""
+
+import logging
+
+from bookkeeping.cli import set_up_django
+
+logger = logging.getLogger(__name__)
+
+
+def consume(queue: str, threads: int) -> None:
+    set_up_django()
+    from django.conf import settings
+
+    from bookkeeping.celery import RECEIPT_QUEUE, app
+    from extraction.errors import EngineUnavailableError
+    from extraction.ocr.engines import get_engine
+
+    if queue == RECEIPT_QUEUE:
+        try:
+            get_engine(settings.OCR_ENGINE)  # loaded once, and before the first receipt has to wait for it
+        except EngineUnavailableError as error:
+            logger.error("%s", error)
+    pool = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]
+    app.worker_main(["--quiet", "worker", *pool, "--without-mingle", "--without-gossip", "--without-heartbeat"])

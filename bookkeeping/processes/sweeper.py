@@ -1,0 +1,48 @@
+"""``jangbu sweeper``: takes back what dead workers held, and makes up for lost messages. Two do no harm."""
+
+import logging
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from django.db import connections
+
+from bookkeeping import celery
+from bookkeeping.assistant import queue as assistant_queue
+from bookkeeping.processes import lifetime
+from bookkeeping.receipts import queue as receipt_queue
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(args: Namespace) -> int:
+    lifetime.prepare()
+    stop = lifetime.StopSignal()
+    print("Jangbu's sweeper is running.")
+    stop.wait(*duties())
+    return 0
+
+
+def duties() -> list[Callable[[], None]]:
+    return [_every(3, receipt_queue.sweep), _every(3, assistant_queue.sweep), _every(3600, celery.prune_broker)]
+
+
+def _every(seconds: float, chore: Callable[[], object]) -> Callable[[], None]:
+    due = time.monotonic()
+
+    def duty() -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        try:
+            chore()
+        except Exception:
+            logger.exception("%s.%s failed and will be tried again.", chore.__module__, chore.__name__)
+            connections.close_all()
+        due = time.monotonic() + seconds
+
+    return duty

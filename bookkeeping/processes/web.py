@@ -1,0 +1,54 @@
+"""``jangbu web``: the pages and the API."""
+
+import threading
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from bookkeeping import cli
+from bookkeeping.processes import lifetime
+from bookkeeping.processes.greeting import greet
+
+_BODY_IN_MEMORY = 10 * 2**20  # most photos, so that a full disk can still be answered in words
+_CONNECTIONS = 500  # a browser keeps six open; Windows can watch 512
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 listens on every address")
+    parser.add_argument("--port", type=cli.port_number, default=cli.DEFAULT_PORT)
+
+
+def run(args: Namespace) -> int:
+    lifetime.prepare()
+    stop = lifetime.StopSignal()
+    with running(args.host, args.port):
+        greet(args.host, args.port)
+        stop.wait()
+    return 0
+
+
+@contextmanager
+def running(host: str, port: int) -> Iterator[None]:
+    application = get_wsgi_application()
+    try:
+        server = create_server(
+            application,
+            host=host,
+            port=port,
+            threads=settings.WEB_THREADS,
+            connection_limit=_CONNECTIONS,
+            asyncore_use_poll=True,
+            inbuf_overflow=_BODY_IN_MEMORY,
+            clear_untrusted_proxy_headers=False,  # the first visit looks at them to tell if a request is really local
+        )
+    except (OSError, ValueError) as error:
+        raise OSError(f"cannot listen on {host}:{port} ({error}). Try another --port.") from error
+    threading.Thread(target=server.run, name="web", daemon=True).start()
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown(timeout=2)

@@ -1,0 +1,59 @@
+"""``jangbu worker``: a Celery worker for each queue, in child processes that are replaced when they die."""
+
+import logging
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+
+from bookkeeping.celery import ASSISTANT_QUEUE, RECEIPT_QUEUE
+from bookkeeping.common.children import spawn
+from bookkeeping.processes import lifetime
+from bookkeeping.processes.consumer import consume
+
+logger = logging.getLogger(__name__)
+
+QUEUES = {"receipts": RECEIPT_QUEUE, "assistant": ASSISTANT_QUEUE}
+_GRACE_SECONDS = 5
+_RESTART_SECONDS = 3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--queue", choices=QUEUES, help="serve only this one; by default, both")
+
+
+def run(args: Namespace) -> int:
+    lifetime.prepare()
+    stop = lifetime.StopSignal()
+    names = [args.queue] if args.queue else list(QUEUES)
+    with running(names) as replace_dead:
+        print(f"Jangbu's worker is running, for {' and '.join(names)}.")
+        stop.wait(replace_dead)
+    return 0
+
+
+@contextmanager
+def running(names: Iterable[str]) -> Iterator[Callable[[], None]]:
+    """Gives the duty that replaces dead workers. Work that the end cuts short is taken up again later."""
+    processes = {name: spawn(consume, QUEUES[name], settings.WORKER_THREADS) for name in names}
+    started = dict.fromkeys(processes, time.monotonic())
+
+    def replace_dead() -> None:
+        for name, process in processes.items():
+            if not process.is_alive() and time.monotonic() > started[name] + _RESTART_SECONDS:
+                logger.warning("The %s worker ended with status %s; starting another.", name, process.exitcode)
+                processes[name] = spawn(consume, QUEUES[name], settings.WORKER_THREADS)
+                started[name] = time.monotonic()
+
+    try:
+        yield replace_dead
+    finally:
+        deadline = time.monotonic() + _GRACE_SECONDS
+        for process in processes.values():
+            process.terminate()
+        for process in processes.values():
+            process.join(max(0, deadline - time.monotonic()))
+            process.kill()
+            process.join()
