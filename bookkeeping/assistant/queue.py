@@ -1,2 +1,56 @@
+"""Claim, lease and sweep for turns, as for receipts, on a queue of their own."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from bookkeeping.assistant.models import Status, Turn
+from bookkeeping.celery import ASSISTANT_QUEUE, app
+from extraction.llm.run import Budget
+
+logger = logging.getLogger(__name__)
+
+ANSWER_TASK = "jangbu.answer_turn"
+_LEASE = timedelta(seconds=Budget().seconds + 15)  # the budget ends a turn sooner, so it needs no renewal
+_RESEND = timedelta(seconds=10)
+
+
+def wake_on_commit(turn_id: int) -> None:
+    transaction.on_commit(lambda: _wake(turn_id))
+
+
+def _wake(turn_id: int) -> bool:
+    try:
+        app.send_task(ANSWER_TASK, args=[turn_id], queue=ASSISTANT_QUEUE, ignore_result=True)
+        Turn.objects.filter(pk=turn_id, status=Status.QUEUED).update(sent_at=timezone.now())
+    except Exception:
+        logger.exception("Turn %s could not be sent to a worker; the sweeper will send it.", turn_id)
+        return False
+    return True
+
+
+@transaction.atomic
+def claim(turn_id: int) -> Turn | None:
+    row = Turn.objects.filter(pk=turn_id)
+    taken = row.filter(status=Status.QUEUED).update(
+        status=Status.RUNNING, attempt=F("attempt") + 1, lease_until=timezone.now() + _LEASE, draft=""
+    )
+    return row.select_related("shop", "user").get() if taken else None
+
+
+def held(turn: Turn) -> QuerySet[Turn]:
+    """Empty once the claim has been lost, so that every write through it is guarded."""
+    return Turn.objects.filter(pk=turn.pk, attempt=turn.attempt, status=Status.RUNNING)
+
+
 def sweep() -> None:
-    """Sends for the turns that nobody has picked up."""
+    now = timezone.now()
+    expired = Turn.objects.filter(status=Status.RUNNING, lease_until__lt=now)
+    expired.update(status=Status.QUEUED, sent_at=None, interruptions=F("interruptions") + 1)
+    unsent = Turn.objects.filter(Q(sent_at=None) | Q(sent_at__lt=now - _RESEND), status=Status.QUEUED)
+    for turn_id in list(unsent.order_by("pk").values_list("pk", flat=True)):
+        if not _wake(turn_id):
+            return

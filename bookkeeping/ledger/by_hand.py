@@ -20,10 +20,14 @@ class AlikeError(RefusedError):
         self.entries = list(alike[:5])
 
 
-@transaction.atomic
-def post_typed(shop: Shop, values: EntryValues, *, user: User, insists: bool = False) -> Entry:
+def require_plausible_vat(values: EntryValues) -> None:
     if (values.vat_krw or 0) > values.total_krw // 11 + TOLERANCE_KRW + len(values.lines):
         raise RefusedError(_("The VAT is more than an eleventh of the total. Check both, and give the total with VAT."))
+
+
+@transaction.atomic
+def post_typed(shop: Shop, values: EntryValues, *, user: User, insists: bool = False) -> Entry:
+    require_plausible_vat(values)
     lock_shop(shop.pk)
     same_day = Entry.objects.live().filter(shop=shop, purchased_on=values.purchased_on, is_sample=False)
     alike = same_day.filter(total_krw=values.total_krw * values.sign).exclude(kind__in=SALE_KINDS)

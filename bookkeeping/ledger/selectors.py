@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import QuerySet, Sum
+from django.db.models import Count, F, QuerySet, Sum
+from django.db.models.functions import TruncMonth
 
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import DaySum, Entry, Part, Revision
@@ -59,6 +60,18 @@ class Sums:
 
     def of_month(self, month: date) -> Totals:
         return self.between(month, month_end(month))
+
+
+_GROUPS = {"month": TruncMonth("day"), "seller": F("entry__merchant")}
+
+
+def totals_by(parts: QuerySet[Part], group: str = "", *, limit: int | None = None) -> list[dict[str, Any]]:
+    """Flows are never added together. Days and months come in order, other groups largest first."""
+    rows: Any = parts.values("flow", **({"group": _GROUPS.get(group, F(group))} if group else {}))
+    rows = rows.annotate(
+        sum_krw=Sum("total_krw"), of_which_vat_krw=Sum("vat_krw"), entries=Count("entry", distinct=True)
+    )
+    return list(rows.order_by("group" if group in ("day", "month") else "-sum_krw", "flow")[:limit])
 
 
 def month_end(day: date) -> date:

@@ -12,6 +12,7 @@ class Consent(models.Model):
     recipient = models.CharField(max_length=300)
     text = models.BooleanField()
     image = models.BooleanField()
+    assistant = models.BooleanField(default=False)
     notice = models.TextField()  # as it was shown
 
     class Meta:

@@ -1,4 +1,4 @@
-"""Whether a shop's receipts may go to the configured model, and how many tokens it has left."""
+"""Whether a shop's data may go to the configured model, and how many tokens it has left."""
 
 import os
 from datetime import date
@@ -36,7 +36,7 @@ def notice(reader: ModelReader) -> list[tuple[str, str]]:
             if hosted
             else _("Wherever that server is. Ask whoever runs this app."),
         ),
-        (_("Purpose"), _("To read the receipt a second time.")),
+        (_("Purpose"), _("To read receipts a second time, and to answer questions in the assistant.")),
         (
             _("When and how"),
             _("Over the network, each time a receipt is read.")
@@ -50,25 +50,50 @@ def notice(reader: ModelReader) -> list[tuple[str, str]]:
                 "masked. Receipts recognised as a pharmacy's or a clinic's are not sent."
             ),
         ),
+        (
+            _("What the assistant sends"),
+            _(
+                "Only when a member asks: the question, and the totals and entries that are looked up for it, with "
+                "their sellers, items and memos. Card, phone and resident numbers are masked, and the names and items "
+                "of pharmacies and clinics are left out."
+            ),
+        ),
         (_("Retention and contact"), _("As the recipient's own terms and privacy policy state.")),
-        (_("If you decline"), _("The built-in reader reads every receipt on this server. Nothing else changes.")),
+        (
+            _("If you decline"),
+            _("The built-in reader reads every receipt on this server, and the assistant stays off."),
+        ),
     ]
 
 
 def consent_in_force(shop: Shop, reader: ModelReader) -> Consent | None:
     """Consent names its recipient, so it lapses when the operator switches to another."""
+    newest = _newest(shop, reader)
+    return newest if newest and newest.text else None
+
+
+def allows_assistant(shop: Shop, reader: ModelReader) -> bool:
+    newest = _newest(shop, reader)
+    return bool(newest and newest.assistant)
+
+
+def _newest(shop: Shop, reader: ModelReader) -> Consent | None:
     newest = shop.consents.order_by("-pk").first()
-    return newest if newest and newest.text and newest.recipient == recipient(reader) else None
+    return newest if newest and newest.recipient == recipient(reader) else None
 
 
-def record_consent(shop: Shop, *, user: User, shown_recipient: str, text: bool, image: bool) -> Consent:
+def record_consent(
+    shop: Shop, *, user: User, shown_recipient: str, text: bool, image: bool, assistant: bool = False
+) -> Consent:
     reader = current_reader()
     if reader is None or shown_recipient != recipient(reader):
         raise RefusedError(_("The model has changed since this page was opened. Read the notice again."))
     if image and not text:
         raise RefusedError(_("Photos can be sent only together with the text."))
     shown = "\n".join(f"{heading}: {words}" for heading, words in notice(reader))
-    return shop.consents.create(given_by=user, recipient=shown_recipient, text=text, image=image, notice=shown)
+    return shop.consents.create(
+        given_by=user, recipient=shown_recipient, text=text, image=image, assistant=assistant, notice=shown
+    )
 
 
 def _this_month() -> date:

@@ -1,4 +1,4 @@
-"""The owner's page for letting a language model read receipts."""
+"""The owner's page for letting a language model read receipts and answer questions."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -14,7 +14,7 @@ from bookkeeping.shops.access import ShopRequest, shop_view
 def model_settings(request: ShopRequest) -> HttpResponse:
     shop, reader = request.shop, services.current_reader()
     if request.method == "POST":
-        chosen = {name: name in request.POST for name in ("text", "image")}
+        chosen = {name: name in request.POST for name in ("text", "image", "assistant")}
         services.record_consent(shop, user=request.user, shown_recipient=request.POST.get("recipient", ""), **chosen)
         messages.success(request, _("Saved."))
         return redirect("model_settings", shop.pk)
@@ -24,6 +24,7 @@ def model_settings(request: ShopRequest) -> HttpResponse:
             "recipient": services.recipient(reader),
             "notice": services.notice(reader),
             "consent": services.consent_in_force(shop, reader),
+            "allows_assistant": services.allows_assistant(shop, reader),
             "used": services.tokens_used(shop),
             "cap": settings.MONTHLY_TOKENS,
         }

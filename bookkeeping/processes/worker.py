@@ -5,6 +5,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
 
 from django.conf import settings
 
@@ -16,6 +17,7 @@ from bookkeeping.processes.consumer import consume
 logger = logging.getLogger(__name__)
 
 QUEUES = {"receipts": RECEIPT_QUEUE, "assistant": ASSISTANT_QUEUE}
+_ASSISTANT_THREADS = 8  # they mostly wait for the model
 _GRACE_SECONDS = 5
 _RESTART_SECONDS = 3
 
@@ -37,14 +39,14 @@ def run(args: Namespace) -> int:
 @contextmanager
 def running(names: Iterable[str]) -> Iterator[Callable[[], None]]:
     """Gives the duty that replaces dead workers. Work that the end cuts short is taken up again later."""
-    processes = {name: spawn(consume, QUEUES[name], settings.WORKER_THREADS) for name in names}
+    processes = {name: _start(name) for name in names}
     started = dict.fromkeys(processes, time.monotonic())
 
     def replace_dead() -> None:
         for name, process in processes.items():
             if not process.is_alive() and time.monotonic() > started[name] + _RESTART_SECONDS:
                 logger.warning("The %s worker ended with status %s; starting another.", name, process.exitcode)
-                processes[name] = spawn(consume, QUEUES[name], settings.WORKER_THREADS)
+                processes[name] = _start(name)
                 started[name] = time.monotonic()
 
     try:
@@ -57,3 +59,7 @@ def running(names: Iterable[str]) -> Iterator[Callable[[], None]]:
             process.join(max(0, deadline - time.monotonic()))
             process.kill()
             process.join()
+
+
+def _start(name: str) -> BaseProcess:
+    return spawn(consume, QUEUES[name], _ASSISTANT_THREADS if name == "assistant" else settings.WORKER_THREADS)

@@ -58,3 +58,9 @@ def shop_view(right: Right | None = None) -> Callable[[View], View]:
 def require(request: ShopRequest, right: Right) -> None:
     if right not in request.rights:
         raise PermissionDenied
+
+
+def rights_in(shop: Shop, user: User) -> frozenset[str]:
+    """As they are now, for work that goes on after its request."""
+    member = Membership.objects.filter(shop=shop, user=user, user__is_active=True).first()
+    return member.rights if member else frozenset()

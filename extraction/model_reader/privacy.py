@@ -43,7 +43,11 @@ def mask(row: str) -> str:
 
 def is_health_data(reading: Reading) -> bool:
     """A pharmacy's or clinic's receipt needs a consent of its own, so it is never sent."""
-    return any(_HEALTH.search("".join(row.split())) for row in reading.rows)
+    return mentions_health(reading.rows)
+
+
+def mentions_health(rows: Sequence[str]) -> bool:
+    return any(_HEALTH.search("".join(row.split())) for row in rows)
 
 
 def outgoing_images(data: bytes, pages: Sequence[OcrPage]) -> tuple[bytes, ...]:

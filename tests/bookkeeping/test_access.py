@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver
 from bookkeeping.ledger import periods
 from bookkeeping.shops import profile, services
 from bookkeeping.statements import importing
+from extraction.llm.run import Run
 from tests.bookkeeping.factories import DAY, OLD_DAY, url
 
 
@@ -27,6 +28,7 @@ READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "re
 READING |= {"api_tokens", "revoke_token"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
+BOOKS |= {"assistant", "turn"}
 
 
 @pytest.fixture
@@ -50,6 +52,7 @@ def address(shop, owner, read, upload):
         "statement_id": importing.receive(shop, "카드.csv", statement, user=owner).pk,
         "row_id": shop.statement_rows.create(key="k", day=DAY, **row).pk,
         "token_id": shop.memberships.get().tokens.create(role="owner").pk,
+        "turn_id": shop.turns.create(user=owner, stored_run=Run.start("?").model_dump_json()).pk,
         "page": 0,
     }
     return lambda route, **other: re.sub(r"<int:(\w+)>", lambda match: str((ids | other)[match[1]]), route)

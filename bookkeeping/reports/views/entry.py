@@ -1,25 +1,20 @@
 """One entry: its photo, its history, correcting and voiding it."""
 
-from datetime import date, time
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.common.filters import business_number, won
 from bookkeeping.ledger import periods, refunds, rules, selectors, services
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.forms import VoidForm, correction_form
 from bookkeeping.ledger.models import Entry, Kind, SellerRule
-from bookkeeping.ledger.values import Line
 from bookkeeping.receipts import lifecycle
 from bookkeeping.receipts.selectors import for_display
 from bookkeeping.receipts.views.lookup import photo_pages, visible
+from bookkeeping.reports.describing import described
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _FACTS = (
@@ -32,9 +27,9 @@ _MOST_CANDIDATES = 10
 @shop_view("read_books")
 def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
     entry = get_entry(request, entry_id)
-    facts = [_described(name, getattr(entry, name)) for name in _FACTS if getattr(entry, name) not in (None, "")]
+    facts = [described(name, getattr(entry, name)) for name in _FACTS if getattr(entry, name) not in (None, "")]
     history = [
-        (revision, [_described(name, *change) for name, change in changes.items()])
+        (revision, [described(name, *change) for name, change in changes.items()])
         for revision, changes in selectors.history(entry)
     ]
     closed = periods.closed_on(request.shop, entry.purchased_on)
@@ -110,29 +105,3 @@ def _render(request: ShopRequest, template: str, entry: Entry, **context: object
     receipt = next((each for each in photos if str(each.pk) == request.GET.get("photo")), photos[0] if photos else None)
     pages = photo_pages(receipt) if receipt else []
     return render(request, template, {"entry": entry, "receipt": receipt, "photos": photos, "pages": pages, **context})
-
-
-def _described(name: str, *values: Any) -> tuple[str, ...]:
-    """A field's label, then each value as a person reads it."""
-    field: Any = Entry._meta.get_field(name)
-    return (field.verbose_name, *(dict(field.choices or ()).get(str(each)) or _spelled(name, each) for each in values))
-
-
-def _spelled(name: str, value: Any) -> str:
-    if name == "lines":
-        return ", ".join(map(_spelled_line, value)) or "–"
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    if name.endswith("_id") and value:
-        return f"#{value}"
-    if name.endswith("_krw"):
-        return won(value)
-    if isinstance(value, date):
-        return date_format(value)
-    if isinstance(value, time):
-        return f"{value:%H:%M}"
-    return str((business_number(value) if name == "business_number" else value) or "–")
-
-
-def _spelled_line(line: Line) -> str:
-    return f"{line.name} {won(line.amount_krw)}" + (f" ({Account(line.account).label})" if line.account else "")
