@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
 
+from bookkeeping.common.errors import RefusedError
 from bookkeeping.environment import load_env_file
 from extraction.errors import ExtractionError
 
@@ -44,8 +46,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if module.startswith("bookkeeping."):
             set_up_django()
         return int(getattr(import_module(module), function)(args))
-    except (ImproperlyConfigured, ExtractionError, OSError) as error:
+    except (ImproperlyConfigured, ExtractionError, OSError, RefusedError) as error:
         print(f"jangbu: {error}", file=sys.stderr)
+        return 1
+    except OperationalError as error:
+        print(f"jangbu: the database failed: {str(error).strip()}. Try `jangbu doctor`.", file=sys.stderr)
         return 1
 
 

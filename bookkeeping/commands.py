@@ -6,11 +6,14 @@ from argparse import Namespace
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 from django.utils import translation
 from filelock import FileLock
 
 from bookkeeping.cli import DEFAULT_PORT
+from bookkeeping.common.locks import migration_lock
 from bookkeeping.reports.demo import fill_demo
 from bookkeeping.shops import accounts, services
 from bookkeeping.shops.accounts import DEMO_EMAIL
@@ -18,8 +21,24 @@ from bookkeeping.shops.models import Shop, User
 
 
 def migrate() -> None:
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with FileLock(settings.DATA_DIR / "migrate.lock"), migration_lock():
+        if connection.vendor == "sqlite":
+            _copy_before_migrating()
         call_command("migrate", interactive=False, verbosity=0)
+        call_command("createcachetable")
+
+
+def _copy_before_migrating() -> None:
+    """Named by how far the database had come, so that a copy of a half-migrated one replaces no other."""
+    executor = MigrationExecutor(connection)
+    applied = len(executor.loader.applied_migrations)
+    if applied and executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        partial = settings.DATA_DIR / "backups" / "partial"
+        partial.parent.mkdir(exist_ok=True)
+        partial.unlink(missing_ok=True)
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(partial)])
+        partial.replace(partial.with_name(f"after-{applied}-migrations.sqlite3"))
 
 
 def remember_address(url: str) -> None:

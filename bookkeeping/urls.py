@@ -7,6 +7,8 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
+from bookkeeping.receipts.views import installing
+
 admin.site.enable_nav_sidebar = False
 admin.site.unregister(EmailAddress)
 admin.site.site_header = admin.site.site_title = _("Jangbu staff")
@@ -24,6 +26,9 @@ handler500 = "bookkeeping.common.outages.server_error"
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", set_language, name="set_language"),
+    path("manifest.webmanifest", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service_worker"),
+    path("share/", installing.share, name="share"),
     path("admin/", admin.site.urls),
     path("", include("bookkeeping.shops.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.llm.urls")),

@@ -91,7 +91,8 @@ def _settle(turn: Turn, *, approve: bool, then: Status) -> None:
     if then == Status.STOPPED:
         turn.run.return_results()
     audit.record(turn, turn.run)
-    turn.stored_run, turn.status, turn.sent_at = turn.run.model_dump_json(), then, None
+    turn.stored_run, turn.status = turn.run.model_dump_json(), then
+    turn.queued_at, turn.sent_at = timezone.now(), None
     turn.save()
 
 

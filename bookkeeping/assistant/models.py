@@ -2,6 +2,7 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.ledger.models import Entry
@@ -38,6 +39,7 @@ class Turn(models.Model):
     status = models.CharField(max_length=20, choices=Status, default=Status.QUEUED, db_index=True)
     attempt = models.PositiveIntegerField(default=0)  # only ever rises, so it tells a worker that it was overtaken
     interruptions = models.PositiveSmallIntegerField(default=0)
+    queued_at = models.DateTimeField(default=timezone.now)
     sent_at = models.DateTimeField(null=True)
     lease_until = models.DateTimeField(null=True)
 

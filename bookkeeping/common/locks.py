@@ -8,7 +8,7 @@ _MIGRATION_KEY = int.from_bytes(b"jangbu")
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """One migration at a time among machines that share a PostgreSQL database. It can be taken again by its holder."""
+    """One migration at a time among machines that share a PostgreSQL database."""
     if connection.vendor != "postgresql":
         yield
         return

@@ -29,6 +29,17 @@ def known_hosts(get_response: Handler) -> Handler:
     return middleware
 
 
+def https_unless_told(get_response: Handler) -> Handler:
+    """Only a proxy speaks HTTPS, and one that does not say which scheme it was asked in would be redirected for ever."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.SECURE_SSL_REDIRECT:
+            request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
+
+
 def chosen_language(get_response: Handler) -> Handler:
     """Korean until the visitor picks another language: the browser's own is often just its installer's."""
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from bookkeeping.office import views
+
+urlpatterns = [
+    path("office/", views.client_table, name="clients"),
+    path("office/add/", views.add_shops, name="add_shops"),
+]

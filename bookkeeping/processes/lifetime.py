@@ -6,11 +6,9 @@ import time
 from collections.abc import Callable
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
 from django.db import OperationalError, connection
 
 from bookkeeping import celery, commands
-from bookkeeping.common.locks import migration_lock
 from bookkeeping.llm.services import current_reader
 
 logger = logging.getLogger(__name__)
@@ -21,9 +19,7 @@ _DATABASE_WAIT_SECONDS = 60
 def prepare() -> None:
     current_reader()  # a mistake in the model's settings stops the start, not each receipt
     _wait_for_database()
-    with migration_lock():
-        commands.migrate()
-        call_command("createcachetable")
+    commands.migrate()
     celery.declare_queue()
     connection.close()
 

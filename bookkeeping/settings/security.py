@@ -15,7 +15,13 @@ ALLOWED_HOSTS = ["*"]  # common.middleware.known_hosts narrows this to IP addres
 HOST_NAMES: list[str] = ["localhost", ".local", *filter(None, [_public.hostname])]
 HOST_NAMES += [name.strip() for name in env.list("JANGBU_ALLOWED_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _public.scheme == "https"
+if SECURE_SSL_REDIRECT:
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # asked of each process, from behind the proxy
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60  # under the year that browsers' preload lists ask for
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Cookies ignore ports, so Django's default names would clash with any other Django app on this machine.
 SESSION_COOKIE_NAME = "jangbu_session"
 LANGUAGE_COOKIE_NAME = "jangbu_language"
@@ -34,6 +40,7 @@ CONTENT_SECURITY_POLICY = {
 
 MIDDLEWARE = [
     "bookkeeping.common.middleware.known_hosts",
+    "bookkeeping.common.middleware.https_unless_told",
     "bookkeeping.monitoring.middleware.observed",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -46,6 +53,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "bookkeeping.shops.middleware.staff_need_totp",
 ]
 
 AUTH_USER_MODEL = "shops.User"
@@ -65,6 +73,10 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[장부] "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # no address is verified here
+MFA_TOTP_ISSUER = "Jangbu"
+MFA_TOTP_TOLERANCE = 1  # a code typed as it changes
+STAFF_NEED_TOTP: bool = env.bool("JANGBU_STAFF_NEED_TOTP", False)
 
 SENDS_MAIL = bool(env.str("JANGBU_EMAIL_URL", ""))
 if SENDS_MAIL:

@@ -2,6 +2,8 @@
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.http import HttpRequest
 from django.urls import reverse
 
 from bookkeeping.shops.models import Role, Shop, User
@@ -17,6 +19,10 @@ def password_path(user: User) -> str:
     """Works once, for three days."""
     key = default_token_generator.make_token(user)
     return reverse("account_reset_password_from_key", kwargs={"uidb36": user_pk_to_url_str(user), "key": key})
+
+
+def link(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def may_reset_password(*, of: User, by: User) -> bool:

@@ -49,11 +49,22 @@ def missing_months(shop: Shop, period: Period, today: date) -> list[tuple[Channe
     """For each channel used in the period or the three months before it, the finished months with no sales."""
     sales = selectors.parts(shop, period.start - relativedelta(months=3), period.end).filter(flow=Flow.INCOME)
     seen = {(channel, day.replace(day=1)) for channel, day in sales.values_list("channel", "day").distinct()}
-    months = [period.start + relativedelta(months=number, day=1) for number in range(period.months)]
-    over = [month for month in months if selectors.month_end(month) < today]
+    over = _finished_months(period, today)
     used = {channel for channel, _month in seen} - {Channel.TAX_INVOICE}
     gaps = [(each, [month for month in over if (each, month) not in seen]) for each in Channel if each in used]
     return [(channel, missing) for channel, missing in gaps if missing]
+
+
+def months_lacking_sales(shop: Shop, period: Period, today: date) -> list[date]:
+    """The finished months that lack a usual channel, or any sale at all."""
+    sales = selectors.day_sums(shop, period.start, period.end).filter(flow=Flow.INCOME)
+    empty = set(_finished_months(period, today)) - set(sales.dates("day", "month"))
+    return sorted(empty.union(*(months for _channel, months in missing_months(shop, period, today))))
+
+
+def _finished_months(period: Period, today: date) -> list[date]:
+    months = [period.start + relativedelta(months=number, day=1) for number in range(period.months)]
+    return [month for month in months if selectors.month_end(month) < today]
 
 
 def food_questions(shop: Shop, period: Period) -> list[dict[str, Any]]:

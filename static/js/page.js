@@ -1,5 +1,7 @@
 // Small behaviours that any page asks for with a data attribute.
 
+navigator.serviceWorker?.register("/service-worker.js").catch(() => {}); // only over HTTPS, or on this machine
+
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
   if (target.matches("[data-select-all]")) {
@@ -8,8 +10,7 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("click", (event) => {
-  const menu = document.querySelector("details.menu");
-  if (menu && !menu.contains(event.target)) menu.open = false;
+  for (const menu of document.querySelectorAll("details.menu")) if (!menu.contains(event.target)) menu.open = false;
 
   const button = event.target.closest("button");
   const { ask, submits, copy, done } = button?.dataset ?? {};

@@ -3,6 +3,8 @@
 const form = document.getElementById("upload");
 const notes = document.getElementById("upload-notes");
 const sending = document.getElementById("sending");
+const unsent = new Map(); // a note: the file that it is about, and its batch
+const sharedKeys = new WeakMap();
 let chain = Promise.resolve();
 let sent = 0;
 let total = 0;
@@ -36,14 +38,44 @@ async function send(file, batch) {
     const link = url && Object.assign(document.createElement("a"), { href: url, textContent: form.dataset.view });
     if (message) note(`${file.name}: ${message}`, result === "refused" ? "error" : "info", link);
     document.body.dispatchEvent(new Event("uploaded"));
+    await forgetShared(file);
   } catch {
     const retry = Object.assign(document.createElement("button"), { textContent: form.dataset.retry });
-    const line = note(`${file.name}: ${form.dataset.unsent}`, "error", retry);
-    retry.addEventListener("click", () => {
-      line.remove();
-      upload([file], batch);
-    });
+    retry.addEventListener("click", retryAll);
+    unsent.set(note(`${file.name}: ${form.dataset.unsent}`, "error", retry), [file, batch]);
   }
+}
+
+function retryAll() {
+  for (const [line, [file, batch]] of unsent) {
+    line.remove();
+    upload([file], batch);
+  }
+  unsent.clear();
+}
+
+async function forgetShared(file) {
+  if (sharedKeys.has(file)) await (await caches.open("shared")).delete(sharedKeys.get(file));
+}
+
+// Any site can post to the share target, so what the service worker kept goes up only after a tap.
+async function offerShared() {
+  const shared = await caches.open("shared");
+  const files = [];
+  for (const key of (await shared.keys()).slice(0, Number(form.dataset.maxFiles))) {
+    const file = new File([await (await shared.match(key)).blob()], new URL(key.url).searchParams.get("name"));
+    sharedKeys.set(file, key);
+    files.push(file);
+  }
+  const offer = document.getElementById("shared");
+  offer.hidden = files.length === 0;
+  offer.querySelector("span").textContent = files.length;
+  offer.addEventListener("click", ({ target }) => {
+    if (!target.matches("button")) return;
+    offer.hidden = true;
+    if (target.value === "send") upload(files);
+    else files.forEach(forgetShared);
+  });
 }
 
 function upload(files, batch = { id: "" }) {
@@ -76,6 +108,8 @@ if (form) {
     upload([...event.dataTransfer.files]);
   });
   window.addEventListener("beforeunload", (event) => {
-    if (total) event.preventDefault();
+    if (total || unsent.size) event.preventDefault();
   });
+  window.addEventListener("online", retryAll);
+  if (window.caches) offerShared();
 }

@@ -6,6 +6,7 @@ from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
+from bookkeeping.shops.models import Role
 from bookkeeping.statements import selectors as statements
 from bookkeeping.tax import selectors as tax
 
@@ -13,8 +14,10 @@ from bookkeeping.tax import selectors as tax
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect("setup" if first_visit.is_pending() else "account_login")
-    shop_ids = request.user.memberships.values_list("shop_id", flat=True)[:2]
-    return redirect("shop", shop_ids[0]) if len(shop_ids) == 1 else redirect("shops")
+    memberships = request.user.memberships
+    if len(shop_ids := memberships.values_list("shop_id", flat=True)[:2]) == 1:
+        return redirect("shop", shop_ids[0])
+    return redirect("clients" if memberships.filter(role=Role.BOOKKEEPER).exists() else "shops")
 
 
 @shop_view()

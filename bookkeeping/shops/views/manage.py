@@ -1,6 +1,5 @@
 """A shop's settings and members."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -23,7 +22,8 @@ def shop_list(request: ShopRequest) -> HttpResponse:
     if form.is_valid():
         return redirect("shop", services.create_shop(owner=request.user, **form.cleaned_data).pk)
     memberships = request.user.memberships.select_related("shop").order_by("shop__name")
-    return render(request, "shops/list.html", {"memberships": memberships, "form": form})
+    opens = "inbox" if request.GET.get("to") == "inbox" else "shop"
+    return render(request, "shops/list.html", {"memberships": memberships, "form": form, "opens": opens})
 
 
 @shop_view("manage")
@@ -45,7 +45,7 @@ def invite(request: ShopRequest) -> HttpResponse:
         return _settings_page(request, invite_form=form)
     token = services.invite(request.shop, **form.cleaned_data)
     note = _("Send this invitation link to %(email)s. It works once, for 7 days.") % form.cleaned_data
-    return _settings_page(request, link=_link(request, reverse("join", args=[token])), link_note=note)
+    return _settings_page(request, link=accounts.link(request, reverse("join", args=[token])), link_note=note)
 
 
 @shop_view("manage")
@@ -82,11 +82,7 @@ def password_link(request: ShopRequest, member_id: int) -> HttpResponse:
     if not accounts.may_reset_password(of=user, by=request.user):
         raise PermissionDenied
     note = _("Send this password link to %(email)s. It works once, for 3 days.") % {"email": user.email}
-    return _settings_page(request, link=_link(request, accounts.password_path(user)), link_note=note)
-
-
-def _link(request: ShopRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return _settings_page(request, link=accounts.link(request, accounts.password_path(user)), link_note=note)
 
 
 def _settings_page(request: ShopRequest, **context: object) -> HttpResponse:

@@ -1,0 +1,26 @@
+"""``jangbu verify``."""
+
+from argparse import ArgumentParser, Namespace
+
+from django.db import connection
+
+from bookkeeping import commands
+from bookkeeping.backups.verifying import verify
+from bookkeeping.common.errors import RefusedError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(args: Namespace) -> int:
+    if not connection.introspection.table_names():
+        raise RefusedError("there is nothing to check. Check JANGBU_DATA_DIR and JANGBU_DATABASE_URL.")
+    commands.migrate()
+    report = verify()
+    for problem in report.problems:
+        print(f"FAIL  {problem}")
+    for name in sorted(report.strays):
+        print(f"note  {name} belongs to no row.")
+    print(f"Checked {report.checked:,} files and the ledger. Problems: {len(report.problems)}.")
+    return int(bool(report.problems))
