@@ -1,4 +1,4 @@
-"""The backup format: a zip with a manifest, a JSON-lines member for each table, and the files. See docs/operations.md."""
+"""The backup format: a zip with a manifest, each table as JSON lines, and the files. See docs/operations.md."""
 
 from datetime import datetime
 from typing import Literal

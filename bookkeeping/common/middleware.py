@@ -30,7 +30,7 @@ def known_hosts(get_response: Handler) -> Handler:
 
 
 def https_unless_told(get_response: Handler) -> Handler:
-    """Only a proxy speaks HTTPS, and one that does not say which scheme it was asked in would be redirected for ever."""
+    """Only a proxy speaks HTTPS, and one that does not name the scheme would be redirected for ever."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if settings.SECURE_SSL_REDIRECT:

@@ -9,6 +9,7 @@ _REFUSALS = {
     "empty": _("This file has no rows."),
     "too_large": _("A statement can be at most 30 MB."),
     "too_many_rows": _("A statement can have at most 200,000 rows."),
+    "too_large_inside": _("This file is too large once opened. Copy just the table into a new workbook."),
     "unsupported": _("This is not an Excel, HTML or CSV file."),
     "damaged": _("This file is damaged or incomplete. Download it again."),
     "locked": _("This workbook is locked with a password. Save a copy without one."),

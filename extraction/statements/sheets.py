@@ -13,13 +13,13 @@ from typing import Any
 import charset_normalizer
 import lxml.etree
 import lxml.html
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+from extraction.statements import workbooks
 from extraction.statements.limits import HEADER_WITHIN, MAX_FILE_BYTES, MAX_ROWS, refusal
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_LINES = MAX_ROWS + 2 * HEADER_WITHIN
 _MOST_COLUMNS = 200
+_CELLS_FOR_ANY = 100_000
 _QUOTED_FOR_EXCEL = re.compile(r"""="(.*)"|'([-\d][-\d.,/: ]*)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f"))
 
@@ -34,25 +34,14 @@ class Sheet:
 def load_sheets(data: bytes) -> list[Sheet]:
     if len(data) > MAX_FILE_BYTES:
         raise refusal("too_large")
-    sheets = list(_workbook(data) if data.startswith(_WORKBOOKS) else _text(data))
+    sheets = list(_workbook(data) if workbooks.is_workbook(data) else _text(data))
     if not (filled := [sheet for sheet in sheets if any(map(any, sheet.rows))]):
         raise refusal("empty")
     return filled
 
 
 def _workbook(data: bytes) -> Iterator[Sheet]:
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in book.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
-                if sheet.total_height > _MOST_LINES:
-                    raise refusal("too_many_rows")
-                yield Sheet(about.name, _grid(sheet.to_python(skip_empty_area=False)))
-    except PasswordError:
-        raise refusal("locked") from None
-    except CalamineError:
-        raise refusal("damaged") from None
+    return (Sheet(name, _grid(rows)) for name, rows in workbooks.cells_of(data, _MOST_LINES))
 
 
 def _text(data: bytes) -> Iterator[Sheet]:
@@ -93,6 +82,7 @@ def _html_rows(text: str) -> Iterator[list[str]]:
     for line_break in page.iter("br"):
         line_break.tail = " " + (line_break.tail or "")
     spanned: dict[int, tuple[int, str]] = {}  # column: the last row that a cell above covers, and its text
+    room = _CELLS_FOR_ANY + len(text)  # spans make many cells of few characters
     for number, line in enumerate(each for each in page.iter("tr") if each.find(".//tr") is None):
         cells = {column: above for column, (last, above) in spanned.items() if last >= number}
         column = 0
@@ -100,10 +90,12 @@ def _html_rows(text: str) -> Iterator[list[str]]:
             while column in cells:
                 column += 1
             content = cell.text_content()
-            for offset in range(min(_span(cell, "colspan"), _MOST_COLUMNS)):
+            for offset in range(min(_span(cell, "colspan"), _MOST_COLUMNS - column)):
                 cells[column] = "" if offset else content
                 spanned[column] = (number + _span(cell, "rowspan") - 1, cells[column])
                 column += 1
+        if (room := room - len(spanned) - sum(map(len, cells.values())) // 100) < 0:
+            raise refusal("too_large_inside")
         yield [cells.get(each, "") for each in range(max(cells, default=-1) + 1)]
 
 

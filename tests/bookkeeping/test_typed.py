@@ -35,6 +35,15 @@ def test_a_date_as_people_type_it(text):
     assert parse_date(text) == date(2026, 1, 5)
 
 
+@settings(derandomize=True, deadline=None)
+@given(
+    st.dates(date(2000, 1, 1), date(2099, 12, 31)),
+    st.sampled_from(["{0.year}.{0.month}.{0.day}", "{0:%y%m%d}", "{0.year}년 {0.month}월 {0.day}일", "{0:%y/%m/%d}"]),
+)
+def test_every_date_can_be_typed(day, spelling):
+    assert parse_date(spelling.format(day)) == day
+
+
 def test_a_short_year_comes_first():
     assert parse_date("25.03.04") == date(2025, 3, 4)
 

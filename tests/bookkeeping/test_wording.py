@@ -4,7 +4,7 @@ import re
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract
+from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.pofile import read_po
 from django.conf import settings
 from django.core.management import call_command
@@ -17,6 +17,7 @@ from extraction.reading import Support
 
 KOREAN = settings.PACKAGE / "locale" / "ko" / "LC_MESSAGES"
 TEMPLATES = sorted((settings.ASSETS / "templates").rglob("*.html"))
+MARKERS = DEFAULT_KEYWORDS | {"gettext_lazy": None}
 MESSAGE_OF = {code: row[-1] for code, row in (findings.CATALOGUE | checks.CATALOGUE).items()}
 
 
@@ -47,7 +48,7 @@ def test_every_message_in_the_source_is_translated():
     sources = [path.read_text(encoding="utf-8") for path in settings.PACKAGE.rglob("*.py")]
     sources += [translation.templatize(path.read_text(encoding="utf-8")) for path in TEMPLATES]
     dedented = (re.sub(r"(?m)^[ \t]+", "", source).encode() for source in sources)
-    used = {found[1] for source in dedented for found in extract("python", io.BytesIO(source))}
+    used = {found[1] for source in dedented for found in extract("python", io.BytesIO(source), MARKERS)}
     assert len(used) > 300
     with translation.override("ko"):
         assert [message for message in used if translation.gettext(message) == message] == []

@@ -7,97 +7,176 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('ledger', '0002_search_index'),
-        ('shops', '0003_bookkeeper'),
+        ("ledger", "0002_search_index"),
+        ("shops", "0003_bookkeeper"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Turn',
+            name="Turn",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, db_index=True)),
-                ('question', models.TextField()),
-                ('stored_run', models.TextField()),
-                ('draft', models.TextField(blank=True)),
-                ('refusal', models.TextField(blank=True)),
-                ('tokens', models.PositiveBigIntegerField(default=0)),
-                ('status', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('waiting', 'Waiting'), ('done', 'Done'), ('handed_off', 'Handed Off'), ('stopped', 'Stopped')], db_index=True, default='queued', max_length=20)),
-                ('attempt', models.PositiveIntegerField(default=0)),
-                ('interruptions', models.PositiveSmallIntegerField(default=0)),
-                ('queued_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('sent_at', models.DateTimeField(null=True)),
-                ('lease_until', models.DateTimeField(null=True)),
-                ('continues', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='assistant.turn')),
-                ('shop', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='turns', to='shops.shop')),
-                ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("question", models.TextField()),
+                ("stored_run", models.TextField()),
+                ("draft", models.TextField(blank=True)),
+                ("refusal", models.TextField(blank=True)),
+                ("tokens", models.PositiveBigIntegerField(default=0)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("waiting", "Waiting"),
+                            ("done", "Done"),
+                            ("handed_off", "Handed Off"),
+                            ("stopped", "Stopped"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=20,
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("interruptions", models.PositiveSmallIntegerField(default=0)),
+                ("queued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("lease_until", models.DateTimeField(null=True)),
+                (
+                    "continues",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="assistant.turn"
+                    ),
+                ),
+                (
+                    "shop",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="turns", to="shops.shop"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Hold',
+            name="Hold",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('token', models.CharField(max_length=40, unique=True)),
-                ('action', models.CharField(choices=[('add', 'Add this entry?'), ('change', 'Change this entry?'), ('void', 'Void this entry?')], max_length=10)),
-                ('seen_revision', models.PositiveIntegerField(default=0)),
-                ('before', models.JSONField(null=True)),
-                ('after', models.JSONField()),
-                ('alike', models.JSONField(default=list)),
-                ('reason', models.CharField(blank=True, max_length=200)),
-                ('expires_at', models.DateTimeField()),
-                ('is_approved', models.BooleanField(null=True)),
-                ('applied_at', models.DateTimeField(null=True)),
-                ('entry', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='ledger.entry')),
-                ('shown_in', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='shown_holds', to='assistant.turn')),
-                ('turn', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='holds', to='assistant.turn')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("token", models.CharField(max_length=40, unique=True)),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("add", "Add this entry?"),
+                            ("change", "Change this entry?"),
+                            ("void", "Void this entry?"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("seen_revision", models.PositiveIntegerField(default=0)),
+                ("before", models.JSONField(null=True)),
+                ("after", models.JSONField()),
+                ("alike", models.JSONField(default=list)),
+                ("reason", models.CharField(blank=True, max_length=200)),
+                ("expires_at", models.DateTimeField()),
+                ("is_approved", models.BooleanField(null=True)),
+                ("applied_at", models.DateTimeField(null=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="ledger.entry"
+                    ),
+                ),
+                (
+                    "shown_in",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shown_holds",
+                        to="assistant.turn",
+                    ),
+                ),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="holds", to="assistant.turn"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Handoff',
+            name="Handoff",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='Created')),
-                ('reason', models.CharField(max_length=20, verbose_name='Cause')),
-                ('summary', models.TextField(verbose_name='Summary')),
-                ('reply', models.TextField(blank=True, max_length=4000, verbose_name='Reply')),
-                ('replied_at', models.DateTimeField(null=True, verbose_name='Answered')),
-                ('replied_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('turn', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='handoff', to='assistant.turn')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="Created")),
+                ("reason", models.CharField(max_length=20, verbose_name="Cause")),
+                ("summary", models.TextField(verbose_name="Summary")),
+                ("reply", models.TextField(blank=True, max_length=4000, verbose_name="Reply")),
+                ("replied_at", models.DateTimeField(null=True, verbose_name="Answered")),
+                (
+                    "replied_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "turn",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="handoff", to="assistant.turn"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'Hand-off',
-                'verbose_name_plural': 'Hand-offs',
+                "verbose_name": "Hand-off",
+                "verbose_name_plural": "Hand-offs",
             },
         ),
         migrations.CreateModel(
-            name='AuditedCall',
+            name="AuditedCall",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='Created')),
-                ('step', models.PositiveSmallIntegerField()),
-                ('position', models.PositiveSmallIntegerField()),
-                ('name', models.CharField(max_length=200, verbose_name='Tool')),
-                ('arguments', models.TextField(verbose_name='Arguments')),
-                ('status', models.CharField(blank=True, max_length=20, verbose_name='Status')),
-                ('result', models.TextField(blank=True, verbose_name='Result')),
-                ('turn', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='assistant.turn')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="Created")),
+                ("step", models.PositiveSmallIntegerField()),
+                ("position", models.PositiveSmallIntegerField()),
+                ("name", models.CharField(max_length=200, verbose_name="Tool")),
+                ("arguments", models.TextField(verbose_name="Arguments")),
+                ("status", models.CharField(blank=True, max_length=20, verbose_name="Status")),
+                ("result", models.TextField(blank=True, verbose_name="Result")),
+                (
+                    "turn",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="calls", to="assistant.turn"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'Tool call',
-                'verbose_name_plural': 'Tool calls',
+                "verbose_name": "Tool call",
+                "verbose_name_plural": "Tool calls",
             },
         ),
         migrations.AddConstraint(
-            model_name='turn',
-            constraint=models.UniqueConstraint(condition=models.Q(('status__in', ['queued', 'running', 'waiting'])), fields=('shop', 'user'), name='one_open_turn'),
+            model_name="turn",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status__in", ["queued", "running", "waiting"])),
+                fields=("shop", "user"),
+                name="one_open_turn",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='auditedcall',
-            constraint=models.UniqueConstraint(fields=('turn', 'step', 'position'), name='a_call_once'),
+            model_name="auditedcall",
+            constraint=models.UniqueConstraint(fields=("turn", "step", "position"), name="a_call_once"),
         ),
     ]
