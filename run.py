@@ -53,7 +53,9 @@ def _works(command: list[str]) -> bool:
 def test(arguments: list[str]) -> int:
     install("requirements-dev.txt")
     subprocess.call([PYTHON, "-m", "tests.system_tools"], cwd=ROOT)
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
+    return subprocess.call(
+        [PYTHON, "-m", "pytest", *(arguments or ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"])], cwd=ROOT
+    )
 
 
 def lint() -> int:

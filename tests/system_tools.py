@@ -7,13 +7,23 @@ import sys
 from functools import cache
 from pathlib import Path
 
-DEBIAN_PACKAGES = {"font": "fonts-nanum", "tesseract": "tesseract-ocr-kor", "chromium": "chromium"}
+from tools.rig.servers import postgres_program
+
+DEBIAN_PACKAGES = {
+    "font": "fonts-nanum",
+    "tesseract": "tesseract-ocr-kor",
+    "chromium": "chromium",
+    "postgres": "postgresql",
+    "redis": "redis-server",
+}
 HOW_TO_INSTALL = {
     "font": "a Korean font (Debian, Ubuntu: sudo apt-get install fonts-nanum)",
     "tesseract": "Tesseract with Korean (Debian, Ubuntu: sudo apt-get install tesseract-ocr-kor; "
     "macOS: brew install tesseract tesseract-lang; Windows: its installer with Korean ticked, then add it to PATH)",
     "chromium": "Chromium (Debian: sudo apt-get install chromium; "
     "elsewhere, with the Python in .venv: python -m playwright install chromium)",
+    "postgres": "PostgreSQL (Debian, Ubuntu: sudo apt-get install postgresql; macOS: brew install postgresql)",
+    "redis": "Redis (Debian, Ubuntu: sudo apt-get install redis-server; macOS: brew install redis)",
 }
 
 
@@ -37,6 +47,10 @@ def is_present(tool):
     if tool == "tesseract":
         languages = shutil.which("tesseract") and subprocess.run(["tesseract", "--list-langs"], capture_output=True)
         return bool(languages) and b"kor" in languages.stdout.split()
+    if tool == "postgres":
+        return postgres_program("initdb") is not None
+    if tool == "redis":
+        return shutil.which("redis-server") is not None
     return chromium_path() is not None
 
 

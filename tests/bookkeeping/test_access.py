@@ -1,4 +1,4 @@
-"""Walks every route under a shop, so that a new one is covered without being listed."""
+"""Walks every route, so that a new one is covered without being listed."""
 
 import io
 import re
@@ -19,16 +19,25 @@ def routes(patterns, prefix="/"):
         route = prefix + str(each.pattern)
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, route)
-        elif "<int:shop_id>" in route:
+        else:
             yield each.name, route
 
 
-ROUTES = dict(routes(get_resolver().url_patterns))
+EVERY_ROUTE = list(routes(get_resolver().url_patterns))
+ROUTES = {name: route for name, route in EVERY_ROUTE if "<int:shop_id>" in route}
+OTHER_PATHS = {
+    re.sub(r"\(\?P<\w+>[^)]*\)|<[\w:]+>", "1", route).translate(dict.fromkeys(b"^$"))
+    for _name, route in EVERY_ROUTE
+    if "<int:shop_id>" not in route
+}
+PUBLIC = {"/healthz", "/manifest.webmanifest", "/service-worker.js", "/api/v1/docs", "/api/v1/openapi.json"}
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
 READING |= {"api_tokens", "revoke_token"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 BOOKS |= {"assistant", "turn"}
+OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
+OWNERS_ALONE |= {"shop_data", "export_shop", "delete_shop", "model_settings"}
 
 
 @pytest.fixture
@@ -87,11 +96,31 @@ def test_a_visitor_is_sent_to_sign_in(address):
 
 @pytest.mark.parametrize(
     ("role", "allowed"),
-    [("accountant", READING | BOOKS), ("employee", READING | {"upload", "replace_photo"})],
+    [
+        ("accountant", READING | BOOKS),
+        ("employee", READING | {"upload", "replace_photo"}),
+        ("bookkeeper", ROUTES.keys() - OWNERS_ALONE),
+    ],
 )
 def test_a_role_is_forbidden_all_else(browser_of, address, member, role, allowed):
     client = browser_of(member(role))
     assert {name for name, route in ROUTES.items() if statuses(client, address(route)) != {403}} == allowed
+
+
+@pytest.mark.parametrize("who", ["visitor", "outsider", "owner", "bookkeeper", "accountant", "employee"])
+def test_outside_a_shop_nobody_reaches_the_staff_pages_or_the_api_by_a_session(
+    who, browser_of, address, member, outsider, shop
+):
+    client = Client() if who == "visitor" else browser_of(outsider if who == "outsider" else member(who))
+    answers = {path: client.get(path) for path in sorted(OTHER_PATHS)}
+    assert len(answers) > 70
+    opened = {path: answer for path, answer in answers.items() if answer.status_code == 200}
+    own_pages = set() if who == "visitor" else {"/shops/", "/office/"}
+    assert {path for path in opened if not path.startswith("/accounts/")} == PUBLIC | own_pages
+    if who in ("visitor", "outsider"):
+        assert [path for path, page in opened.items() if not page.streaming and shop.name in page.text] == []
+    posted = {path: client.post(path) for path in sorted(OTHER_PATHS) if not path.startswith("/accounts/")}
+    assert {path for path, answer in posted.items() if answer.status_code == 200} <= PUBLIC | own_pages
 
 
 def test_an_employee_sees_only_their_own_receipts(browser_of, member, read, shop):

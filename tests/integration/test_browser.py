@@ -20,19 +20,28 @@ HAND_OVER = """([kind, name, encoded]) => {
   const Handing = kind === "paste" ? ClipboardEvent : DragEvent;
   document.dispatchEvent(new Handing(kind, { clipboardData: files, dataTransfer: files }));
 }"""
+# What a phone's share sheet does with the manifest.
+SHARE_SHEET = """async () => {
+  const target = (await (await fetch("/manifest.webmanifest")).json()).share_target;
+  const form = Object.assign(document.createElement("form"), target);
+  const files = { id: "gallery", type: "file", name: target.params.files[0].name, onchange: () => form.submit() };
+  form.append(Object.assign(document.createElement("input"), files));
+  document.body.append(form);
+}"""
 
 
 @pytest.fixture
-def open_app(tmp_path):
+def open_app(tmp_path, back_ends):
     """Opens a page on a new installation and goes through the first visit."""
     chromium, errors = system_tools.chromium_path(), []
     expect.set_options(timeout=90_000)
-    with Server(tmp_path) as server, sync_playwright() as playwright:
+    with Server(tmp_path, **back_ends) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
 
         def first_visit(**device):
             page = browser.new_page(**device)
             page.on("pageerror", lambda error: errors.append(error))
+            page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
             page.goto(server.url)
             page.get_by_label("가게 이름").fill("한결식당")
             page.get_by_label("이메일").fill(EMAIL)
@@ -99,3 +108,22 @@ def test_split_and_approve_old_dates_on_a_small_phone(open_app):
     expect(page.locator("#total")).to_have_text(f"{38_600 + 8_690 + 8_600:,}원")
     expect(page.locator(".month-head")).to_have_count(2)
     assert fits()
+
+
+@pytest.mark.parametrize("back_ends", ["embedded"], indirect=True)
+def test_a_dropped_upload_is_retried_and_a_shared_photo_is_offered(open_app):
+    page = open_app()
+    page.route("**/uploads/", lambda route: route.abort(), times=1)
+    page.set_input_files("#files", [jpeg("mismatched")])
+    page.locator("#upload-notes").get_by_role("button").click()
+    expect(page.locator("[data-status=confirm]")).to_have_count(1)
+
+    session = page.context.new_cdp_session(page)
+    assert session.send("Page.getAppManifest")["errors"] == []
+    page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    page.evaluate(SHARE_SHEET)
+    page.set_input_files("#gallery", [jpeg("clean")])
+    page.locator("#shared button[value=send]").click()
+    expect(page.locator("[data-status=posted]")).to_have_count(1)
+    page.reload()
+    expect(page.locator("#shared")).to_be_hidden()

@@ -16,9 +16,9 @@ HOMETAX = """\
 """
 
 
-def test_from_a_statement_to_the_accountants_zip(tmp_path):
+def test_from_a_statement_to_the_accountants_zip(tmp_path, back_ends):
     expect.set_options(timeout=30_000)
-    with Server(tmp_path) as server, sync_playwright() as playwright:
+    with Server(tmp_path, **back_ends) as server, sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=system_tools.chromium_path()).new_page()
         page.goto(server.url)
         page.get_by_label("가게 이름").fill("한결식당")

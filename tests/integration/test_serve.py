@@ -1,27 +1,18 @@
 import os
 from contextlib import suppress
-from datetime import timedelta
 
 import psutil
 import pytest
 
-from extraction.pipeline import today_in_korea
 from tests.integration.server import EMAIL, PASSWORD, Server, has_ended, wait_for
-from tools.samples import as_jpeg, card_payment, goods_table, heading
-from tools.thermal import render_receipt
-
-
-def coffee(number):
-    day = today_in_korea() - timedelta(days=number)
-    lines = [*heading("구름다리 커피", "999112233", day), *goods_table([("아메리카노", 4_500, 2), ("쿠키", 2_000, 1)])]
-    return as_jpeg(render_receipt([*lines, *card_payment(11_000, day, f"7023{number * 1111}")]))
+from tools.rig.purchases import receipt, total_of
 
 
 @pytest.mark.needs("font")
-def test_killing_everything_loses_no_receipt_and_doubles_no_entry(tmp_path):
-    with Server(tmp_path, JANGBU_LEASE_SECONDS="3") as server:
+def test_killing_everything_loses_no_receipt_and_doubles_no_entry(tmp_path, back_ends, request):
+    with Server(tmp_path, JANGBU_LEASE_SECONDS="3", **back_ends) as server:
         server.sign_in_as_new_owner()
-        server.upload({str(number): coffee(number) for number in range(1, 7)})
+        server.upload({str(number): receipt(number) for number in range(1, 7)})
         cut_short = set()
         for kill in ("all", "worker", "all and the broker"):
             query = "SELECT id, attempt FROM receipts_receipt WHERE status = 'reading'"
@@ -35,8 +26,10 @@ def test_killing_everything_loses_no_receipt_and_doubles_no_entry(tmp_path):
             if kill == "all and the broker":
                 for file in server.data.glob("broker.sqlite3*"):
                     file.unlink()
+                if back_ends:
+                    request.getfixturevalue("servers").redis.flush()
             server.start()
-        assert list(server.results().values()) == [("posted", 11_000)] * 6
+        assert server.results() == {str(number): ("posted", total_of(number)) for number in range(1, 7)}
         assert server.query("SELECT count(*) FROM ledger_entry") == [(6,)]
         assert server.query("SELECT max(attempt) > 1 FROM receipts_receipt") == [(1,)]
 
@@ -45,8 +38,8 @@ def test_killing_everything_loses_no_receipt_and_doubles_no_entry(tmp_path):
 def test_no_process_outlives_serve(tmp_path, how):
     with Server(tmp_path) as server:
         children = wait_for(server.children)
-        getattr(server.process, how)()
-        status = server.process.wait(60)
+        getattr(server.processes["serve"], how)()
+        status = server.processes["serve"].wait(60)
         wait_for(lambda: all(has_ended(child) for child in children), 60)
     if how == "terminate" and os.name != "nt":  # Windows has no gentle signal to send
         assert status == 0
@@ -74,6 +67,7 @@ def test_behind_a_proxy_that_ends_tls_one_setting_is_enough(tmp_path):
         assert through_proxy("/accounts/login/", account, origin="https://elsewhere.example").status_code == 403
         signed_in = through_proxy("/accounts/login/", account)
         assert [cookie.secure for cookie in signed_in.cookies if cookie.name == "jangbu_session"] == [True]
+        assert "no issues" in server.command("manage", "check", "--deploy", "--fail-level", "WARNING").stdout
 
 
 def test_a_request_that_a_local_proxy_forwarded_cannot_set_up(tmp_path):

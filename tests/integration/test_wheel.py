@@ -11,7 +11,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     site = tmp_path / "site"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
-    server = Server(tmp_path, installed_in=site)
+    server = Server(tmp_path, PYTHONPATH=str(site))
 
     line = json.loads(server.command("extract", "--json", site / "bookkeeping/static/samples/clean.jpg").stdout)
     assert line["receipt"]["total_krw"] == 38_600

@@ -1,0 +1,90 @@
+"""The backup commands, as an operator runs them."""
+
+import json
+import shutil
+import sqlite3
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.integration.server import EMAIL, PASSWORD, Server
+from tools.rig.installation import Installation, session
+from tools.rig.purchases import receipt, total_of
+
+RELEASED = Path(__file__).parents[1] / "released"
+
+
+def place(tmp_path, name):
+    (tmp_path / name).mkdir()
+    return tmp_path / name
+
+
+def contents(backup):
+    with zipfile.ZipFile(backup) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if name != "manifest.json"}
+
+
+def released_copy(tmp_path, release="0.1"):
+    shutil.copytree(RELEASED / release / "data", place(tmp_path, "old") / "data")
+    return tmp_path / "old"
+
+
+@pytest.mark.needs("font")
+def test_a_backup_of_a_running_app_restores_row_for_row_and_goes_on(tmp_path, back_ends):
+    first, second = tmp_path / "first.zip", tmp_path / "second.zip"
+    with Server(released_copy(tmp_path)) as old:
+        token = old.token()
+        session(token).post(f"{old.url}/api/v1/receipts", files={"file": ("1", receipt(1))}).raise_for_status()
+        assert old.command("backup", str(first)).returncode == 0
+    new = Server(place(tmp_path, "new"), JANGBU_LEASE_SECONDS="3", **back_ends)
+    assert "Problems: 0." in new.command("restore", str(first)).stdout
+    assert new.command("backup", str(second)).returncode == 0
+    rows = [
+        {name: [json.loads(line) for line in data.splitlines()] if "tables/" in name else data for name, data in each}
+        for each in (contents(first).items(), contents(second).items())
+    ]
+    assert rows[0] == rows[1]
+    assert "in use" in new.command("restore", str(first)).stderr
+    with new:
+        session(token).post(f"{new.url}/api/v1/receipts", files={"file": ("2", receipt(2))}).raise_for_status()
+        assert [new.results()[name] for name in "12"] == [("posted", total_of(1)), ("posted", total_of(2))]
+        assert session(token).get(f"{new.url}/api/v1/entries", params={"q": "양조간장"}).json()["items"]
+
+
+def test_a_damaged_backup_restores_nothing_and_a_whole_one_still_can(tmp_path):
+    whole, fresh = RELEASED / "0.1" / "backup.zip", Installation(tmp_path)
+    with zipfile.ZipFile(whole) as archive:
+        photo = next(each for each in archive.infolist() if each.filename.startswith("files/receipts"))
+    data, at = whole.read_bytes(), photo.header_offset + 500
+    (tmp_path / "bad.zip").write_bytes(data[:at] + b"rot" + data[at + 3 :])
+    assert "is damaged" in fresh.command("restore", "bad.zip").stderr
+    assert fresh.query("SELECT count(*) FROM ledger_entry") == [(0,)]
+    assert fresh.command("restore", str(whole)).returncode == 0
+    assert "is not a backup" in fresh.command("backup", "data/secret-key").stderr
+
+
+def test_sqlite_is_copied_before_it_is_migrated(tmp_path):
+    old = Installation(released_copy(tmp_path))
+    assert old.command("manage", "migrate", "assistant", "zero").returncode == 0
+    with Server(old.folder) as server:
+        [copy] = (server.data / "backups").iterdir()
+        with closing(sqlite3.connect(copy)) as before:
+            assert before.execute("SELECT 1 FROM sqlite_master WHERE name = 'assistant_turn'").fetchall() == []
+            entries = "SELECT id, total_krw FROM ledger_entry"
+            assert before.execute(entries).fetchall() == server.query(entries) != []
+
+
+@pytest.mark.parametrize("release", sorted(each.name for each in RELEASED.iterdir() if each.is_dir()))
+def test_a_released_data_folder_opens_whole(tmp_path, release):
+    expected = json.loads((RELEASED / release / "expected.json").read_text(encoding="utf-8"))
+    with Server(released_copy(tmp_path, release)) as server:
+        assert "Problems: 0." in server.command("verify").stdout
+        for table, count in expected["rows"].items():
+            assert server.query(f"SELECT count(*) FROM {table}") == [(count,)], table
+        signing_in = server.http.get(f"{server.url}/accounts/login/")
+        server.post(signing_in.url, {"login": EMAIL, "password": PASSWORD})
+        for path, texts in expected["pages"].items():
+            page = server.http.get(server.url + path, allow_redirects=False)
+            assert (path, page.status_code, [text for text in texts if text not in page.text]) == (path, 200, [])
