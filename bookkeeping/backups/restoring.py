@@ -38,7 +38,8 @@ def _make_tables(manifest: Manifest) -> None:
     has_users = User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
     if has_users or not applied <= wanted:
         raise RefusedError("the database is in use. Restore into an empty data folder, or an empty database.")
-    executor.migrate(sorted(wanted - applied))
+    steps = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate([], plan=[(step, False) for step, _back in steps if (step.app_label, step.name) in wanted])
 
 
 @transaction.atomic

@@ -42,6 +42,7 @@ def test_once_it_is_set_up_the_password_is_not_enough(staff):
 
 def test_a_password_link_does_not_skip_it(staff):
     set_up(signed_in(staff))
+    staff.refresh_from_db()
     client = Client()
     form = client.get(accounts.password_path(staff))["Location"]
     assert client.post(form, {"password1": PASSWORD * 2, "password2": PASSWORD * 2})["Location"] == reverse(
