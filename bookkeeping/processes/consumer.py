@@ -1,6 +1,9 @@
 """The body of a worker's process. Nothing at the top may need Django, which is not set up yet."""
 
 import logging
+import sys
+
+import psutil
 
 from bookkeeping.cli import set_up_django
 
@@ -16,9 +19,18 @@ def consume(queue: str, threads: int) -> None:
     from extraction.ocr.engines import get_engine
 
     if queue == RECEIPT_QUEUE:
+        _yield_to_the_pages()
         try:
             get_engine(settings.OCR_ENGINE)  # loaded once, and before the first receipt has to wait for it
         except EngineUnavailableError as error:
             logger.error("%s", error)
     pool = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]
     app.worker_main(["--quiet", "worker", *pool, "--without-mingle", "--without-gossip", "--without-heartbeat"])
+
+
+def _yield_to_the_pages() -> None:
+    """Reading fills every core that it is given, and people wait for pages."""
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        psutil.Process().nice(max(psutil.Process().nice(), 10))

@@ -1,13 +1,17 @@
 """``jangbu web``: the pages and the API."""
 
+import gc
 import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 from waitress.server import create_server
+from waitress.task import ThreadedTaskDispatcher
 
 from bookkeeping import cli
 from bookkeeping.processes import lifetime
@@ -31,15 +35,35 @@ def run(args: Namespace) -> int:
     return 0
 
 
+class _Lanes(ThreadedTaskDispatcher):
+    """Uploads and other writes have threads of their own, so that they never queue behind pages."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.writes = ThreadedTaskDispatcher()
+        self.set_thread_count(settings.WEB_THREADS)
+        self.writes.set_thread_count(settings.WEB_THREADS)
+
+    def add_task(self, task: Any) -> None:
+        is_write = getattr(task.requests[0], "command", "") == "POST"  # a malformed request has no command
+        (self.writes if is_write else super()).add_task(task)
+
+    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
+        return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)
+
+
 @contextmanager
 def running(host: str, port: int) -> Iterator[None]:
     application = get_wsgi_application()
+    reverse("healthz")  # imports every view, so that the collector can be told to pass over them
+    gc.freeze()
+    lanes = _Lanes()
     try:
         server = create_server(
             application,
             host=host,
             port=port,
-            threads=settings.WEB_THREADS,
+            _dispatcher=lanes,
             connection_limit=_CONNECTIONS,
             asyncore_use_poll=True,
             inbuf_overflow=_BODY_IN_MEMORY,
@@ -51,4 +75,4 @@ def running(host: str, port: int) -> Iterator[None]:
     try:
         yield
     finally:
-        server.task_dispatcher.shutdown(timeout=2)
+        lanes.shutdown(timeout=2)

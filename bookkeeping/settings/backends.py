@@ -78,6 +78,6 @@ elif _database:
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 
-WEB_THREADS = _positive("JANGBU_WEB_THREADS", 8)
+WEB_THREADS = _positive("JANGBU_WEB_THREADS", 4)
 WORKER_THREADS = _positive("JANGBU_WORKER_THREADS", 2)
 LEASE_SECONDS = _positive("JANGBU_LEASE_SECONDS", 30)
