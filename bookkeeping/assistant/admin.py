@@ -19,7 +19,7 @@ class HandoffAdmin(KeptAdmin):
     list_display = ["created_at", "turn__shop", "question", "reason", "replied_at"]
     list_filter = [("replied_at", admin.EmptyFieldListFilter), "reason"]
     list_select_related = ["turn__shop"]
-    ordering = [F("replied_at").desc(nulls_first=True), "pk"]  # type: ignore[list-item]
+    ordering = [F("replied_at").desc(nulls_first=True), "pk"]
     readonly_fields = ["asker", "reason", "summary", "transcript"]
     fields = [*readonly_fields, "reply"]
 

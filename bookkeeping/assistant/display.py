@@ -51,7 +51,7 @@ class Step(NamedTuple):
 @dataclass(frozen=True)
 class Card:
     hold: Hold
-    rows: list[tuple[str, ...]]  # a label, the old value if it changes, and the new one
+    rows: list[tuple[str, str, str]]  # a label, the old value if it changes, and the new one
     is_waiting: bool
 
 
@@ -116,7 +116,7 @@ def _source(turn: Turn, name: str, asked: dict[str, object]) -> str:
     return ""
 
 
-def _rows(hold: Hold) -> list[tuple[str, ...]]:
+def _rows(hold: Hold) -> list[tuple[str, str, str]]:
     before, after = (dict(EntryValues.model_validate(each)) for each in (hold.before or hold.after, hold.after))
     usual = _SHOWN[:-2] if hold.action == Hold.Action.ADD else _ALWAYS_SHOWN
     rows = []

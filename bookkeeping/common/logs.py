@@ -17,8 +17,8 @@ class Discreet(logging.Filter):
             record.msg, record.args = "%s answered %s.", (route_of(request), fields.get("status_code", 500))
         elif record.exc_info and not record.name.startswith(_OURS):
             record.args = ()
-        if record.exc_info and record.exc_info[1]:
-            record.exc_info, record.exc_text = None, _without_messages(record.exc_info[1])
+        if error := record.exc_info and record.exc_info[1]:
+            record.exc_info, record.exc_text = None, _without_messages(error)
         return True
 
 

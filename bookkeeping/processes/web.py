@@ -45,8 +45,10 @@ class _Lanes(ThreadedTaskDispatcher):
         self.writes.set_thread_count(settings.WEB_THREADS)
 
     def add_task(self, task: Any) -> None:
-        is_write = getattr(task.requests[0], "command", "") == "POST"  # a malformed request has no command
-        (self.writes if is_write else super()).add_task(task)
+        if getattr(task.requests[0], "command", "") == "POST":  # a malformed request has no command
+            self.writes.add_task(task)
+        else:
+            super().add_task(task)
 
     def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
         return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)

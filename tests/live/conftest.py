@@ -1,4 +1,5 @@
 import os
 
-# Opt-in: these need a real model server. docs/models.md says how to start one.
-collect_ignore_glob = [] if os.environ.get("LLAMA_SERVER_URL") else ["test_*.py"]
+# Opt-in: each needs a real server, named by its variable.
+_NEEDS = {"test_llama_cpp.py": "LLAMA_SERVER_URL", "test_s3.py": "S3_TEST_ENDPOINT"}
+collect_ignore = [name for name, variable in _NEEDS.items() if not os.environ.get(variable)]

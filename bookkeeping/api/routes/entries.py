@@ -74,7 +74,8 @@ def list_entries(request: ApiRequest, query: Query[EntryFilters]) -> Page[Ledger
     """The newest purchase first, with the ledger page's filters. Repeat a filter to allow several values."""
     if query.start and query.end and query.start > query.end:
         raise invalid(("end", "The last day comes before the first."))
-    asked = query.model_dump(exclude={"limit", "offset", "void"}) | {"seller": query.seller.replace("-", "")}
+    asked = query.model_dump(exclude={"limit", "offset", "void"})
+    asked["seller"] = query.seller.replace("-", "")
     entries = Filters(**asked).entries(request.auth.shop).filter(is_sample=False).prefetch_related("parts", "postings")
     return query.page(entries if query.void else entries.live(), _describe)
 

@@ -67,7 +67,7 @@ def upload_receipt(
     request: ApiRequest,
     response: HttpResponse,
     file: File[UploadedFile],
-    key: Annotated[str, Header(alias="Idempotency-Key", max_length=255, pattern=r"^[^\x00]*$")] = "",  # type: ignore[type-arg]
+    key: Annotated[str, Header(alias="Idempotency-Key", max_length=255, pattern=r"^[^\x00]*$")] = "",
 ) -> ninja.Status[Accepted]:
     """202 for a new receipt; 200 with the existing one for the same bytes or `Idempotency-Key`.
 

@@ -19,7 +19,9 @@ def preview_add(turn: Turn, asked: arguments.NewEntry) -> Result:
         return Result.needs_info("The amount is missing.", "Ask the user for it.")
     if asked.kind == "sale" and not asked.channel:
         return Result.needs_info("A sale needs a channel.", "Ask whether it was card, cash or a delivery app.")
-    values = EntryValues(kind=asked.kind, total_krw=asked.total_krw, purchased_on=asked.day, memo=asked.memo)
+    values = EntryValues.model_validate(
+        {"kind": asked.kind, "total_krw": asked.total_krw, "purchased_on": asked.day, "memo": asked.memo}
+    )
     if asked.kind == "sale":
         values = values.but(channel=asked.channel)
     else:
