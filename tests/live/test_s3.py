@@ -1,4 +1,4 @@
-"""Files in a bucket of a throwaway S3-compatible server that takes any key, such as ``weed server -s3``."""
+"""Files in a bucket of a throwaway S3-compatible server, whose access key and secret are both ``test``."""
 
 import io
 import os
