@@ -1,5 +1,6 @@
 from allauth.account.decorators import secure_admin_login
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +11,7 @@ from django.views.i18n import set_language
 from bookkeeping.receipts.views import installing
 
 admin.site.enable_nav_sidebar = False
-admin.site.unregister(EmailAddress)
+admin.site.unregister([EmailAddress, Authenticator])  # the second would show its secret
 admin.site.site_header = admin.site.site_title = _("Jangbu staff")
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 

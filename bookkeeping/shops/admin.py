@@ -1,9 +1,11 @@
 from typing import TYPE_CHECKING, Any
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -52,6 +54,14 @@ class UserAdmin(KeptAdmin):
     ordering = ["email"]
     fields = ["email", "is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
     filter_horizontal = ["groups", "user_permissions"]
+    actions = ["turn_off_two_step"]
+
+    @admin.action(description=_("Turn off two-step sign-in"), permissions=["change"])
+    def turn_off_two_step(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            Authenticator.objects.filter(user=user).delete()
+            self.log_change(request, user, str(_("Turn off two-step sign-in")))
+        self.message_user(request, _("Two-step sign-in is off for those accounts."))
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

@@ -28,7 +28,7 @@ def code(secret):
 def set_up(client):
     client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
     secret = client.get(reverse("mfa_activate_totp")).context["form"].secret
-    client.post(reverse("mfa_activate_totp"), code(secret))
+    assert "안전한 곳에" in client.post(reverse("mfa_activate_totp"), code(secret), follow=True).text
     return secret
 
 
@@ -58,3 +58,10 @@ def test_it_can_be_required_of_staff_alone(settings, staff, browser):
     assert browser.get(reverse("shops")).status_code == 200
     set_up(client)
     assert client.get("/admin/").status_code == 200
+
+
+def test_staff_can_turn_it_off_for_someone_who_lost_their_phone(staff, owner, browser_of):
+    set_up(signed_in(owner))
+    assert signed_in(owner).get(reverse("shops")).status_code == 302
+    browser_of(staff).post("/admin/shops/user/", {"action": "turn_off_two_step", "_selected_action": owner.pk})
+    assert signed_in(owner).get(reverse("shops")).status_code == 200

@@ -56,7 +56,7 @@ def ledger(request: ShopRequest) -> HttpResponse:
         ],
         "just_posted": just_posted,
         "in_progress": visible(request).in_progress().count(),
-        "has_samples": any(entry.is_sample for entry in rows),
+        "has_samples": "months" in context and filters.entries(shop).filter(is_sample=True).exists(),
     }
     return render(request, "reports/ledger.html", context)
 
