@@ -88,6 +88,9 @@ def main() -> None:
         set_up_django()
         from django.core.management import call_command
 
+        from bookkeeping.processes.web import calm_the_collector
+
+        calm_the_collector()
         call_command("migrate", verbosity=0)
         small, large = measure(args.rows // 10, args.entries // 10), measure(args.rows, args.entries)
     for step, seconds in large.items():

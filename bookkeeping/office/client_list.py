@@ -23,6 +23,7 @@ COLUMNS = {
     "trade": ("업종", "업태", "trade"),
     "taxpayer": ("과세유형", "과세구분", "taxpayer"),
 }
+_TOTALS = ("합계", "총계", "소계")
 _FIELD_OF = {label: field for field, labels in COLUMNS.items() for label in labels}
 _WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     "trade": {
@@ -83,8 +84,8 @@ def _rows(data: bytes) -> list[tuple[int, dict[str, str]]]:
         if any(fields.count(name) > 1 for name in COLUMNS):
             raise RefusedError(_("Two columns have the same meaning. Remove one of them."))
         for number, row in enumerate(sheet.rows[top + 1 :], top + 2):
-            cells = {name: cell for name, cell in zip(fields, row, strict=False) if name and cell}
-            if cells and _fields(row) != fields:
+            cells = {name: cell for name, cell in zip(fields, row, strict=False) if name and squeezed(cell)}
+            if cells and _fields(row) != fields and squeezed(cells.get("name", "")) not in _TOTALS:
                 if sheet.is_delimited and any(row[len(fields) :]):
                     raise RefusedError(_("Row %(row)s has more cells than the header.") % {"row": number})
                 rows.append((number, cells))

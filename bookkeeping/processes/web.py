@@ -54,11 +54,17 @@ class _Lanes(ThreadedTaskDispatcher):
         return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)
 
 
+def calm_the_collector() -> None:
+    """At its defaults, the garbage collector takes a third of a long import's time."""
+    reverse("healthz")  # imports every view
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @contextmanager
 def running(host: str, port: int) -> Iterator[None]:
     application = get_wsgi_application()
-    reverse("healthz")  # imports every view, so that the collector can be told to pass over them
-    gc.freeze()
+    calm_the_collector()
     lanes = _Lanes()
     try:
         server = create_server(

@@ -86,7 +86,7 @@ def text_layer(data: bytes, index: int) -> OcrPage | None:
     # A font with no Unicode map yields private or control characters.
     if len(letters) < 20 or sum(not letter.text.isprintable() for letter in letters) > len(letters) / 20:
         return None
-    lines = tuple(_line(run) for run in _runs(letters))
+    lines = tuple(_line(run) for run in _runs([letter for letter in letters if letter.text.isprintable()]))
     return OcrPage(width=max(1, round(right - left)), height=max(1, round(top - bottom)), lines=lines, exact=True)
 
 

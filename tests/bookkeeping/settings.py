@@ -17,5 +17,6 @@ from bookkeeping.settings import DATA_DIR, DATABASES, HOST_NAMES  # noqa: E402
 
 if not _server:  # a file, so that threads meet SQLite's real locking
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
 HOST_NAMES.append("testserver")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

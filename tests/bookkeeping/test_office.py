@@ -28,7 +28,7 @@ def add(office, data):
 
 @pytest.mark.parametrize("save", [as_xlsx, as_xls, lambda lines: as_text(lines, ";", "cp949")])
 def test_a_list_reads_the_same_however_it_is_saved(save):
-    read = client_list.read(save([["수임처 목록"], [], HEADER, ROWS[0], [], ROWS[1]]))
+    read = client_list.read(save([["수임처 목록"], [], HEADER, ROWS[0], [], ROWS[1], ["---"], ["합 계", "2"]]))
     assert read == client_list.read(as_text([HEADER, *ROWS]))
     assert read[0] == client_list.Listed(
         "달토끼 분식", "1234567891", "moon@example.com", "keeper@example.com", "restaurant", "general"

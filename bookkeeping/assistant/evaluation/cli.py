@@ -50,6 +50,11 @@ def run(args: Namespace) -> int:
         print(f"{label:<34}{sum(judged):>3} of {len(judged):<3}{share:>5}")
     spent = f"{answered[0][1].input_tokens - bare.input_tokens:,}" if bare.input_tokens else "not reported"
     print(f"{'tokens on definitions, a request':<35}{spent}")
+    if spent == "0":
+        print(
+            "jangbu: the model was never shown the tools. Give the server a chat template that has them.",
+            file=sys.stderr,
+        )
     for (case, reply), each in zip(answered, marks, strict=True):
         if args.misses and not all(each.values()):
             gave = [(call.name, call.arguments) for call in reply.calls] or f"no call ({reply.stop})"
