@@ -10,10 +10,18 @@ from tests.integration.server import Server
 BACKUP = Path(__file__).parents[1] / "released" / "0.1" / "backup.zip"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance,ignored_auth"
 
+# The backup's second receipt waits for confirmation; a random id would only ever get 404.
+CONFIG = """
+[[operations]]
+include-name = "POST /api/v1/receipts/{id}/confirm"
+parameters = { "path.id" = 2 }
+"""
+
 
 def test_every_answer_is_as_documented(tmp_path, back_ends):
     server = Server(tmp_path, JANGBU_API_EXPORTS_PER_MINUTE="1000", **back_ends)
     assert server.command("restore", str(BACKUP)).returncode == 0
+    (tmp_path / "schemathesis.toml").write_text(CONFIG, encoding="utf-8")
     with server:
         program = shutil.which("schemathesis", path=Path(sys.executable).parent)
         options = ["--checks", CHECKS, "--max-examples", "20", "--seed", "1", "--phases", "coverage,fuzzing"]
@@ -23,3 +31,4 @@ def test_every_answer_is_as_documented(tmp_path, back_ends):
         environment = server.environment | {"PYTHONUTF8": "1", "NO_PROXY": "127.0.0.1"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + server.log()
+    assert "Tested: 7" in done.stdout and "Missing test data" not in done.stdout, done.stdout
