@@ -17,6 +17,10 @@ def run(args: Namespace) -> int:
     if not connection.introspection.table_names():
         raise RefusedError("there is nothing to check. Check JANGBU_DATA_DIR and JANGBU_DATABASE_URL.")
     commands.migrate()
+    return check_and_print()
+
+
+def check_and_print() -> int:
     report = verify()
     for problem in report.problems:
         print(f"FAIL  {problem}")
