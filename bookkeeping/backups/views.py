@@ -4,13 +4,12 @@ from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_POST
 
 from bookkeeping.backups import whole_shop
+from bookkeeping.reports.exports.views import download
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 
@@ -22,12 +21,8 @@ def shop_data(request: ShopRequest) -> HttpResponse:
 
 @shop_view("manage")
 @require_GET
-@never_cache
 def export_shop(request: ShopRequest) -> StreamingHttpResponse:
-    response = StreamingHttpResponse(whole_shop.export(request.shop), content_type="application/zip")
-    name = f"장부 전체 자료 {timezone.localdate()}.zip"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    return download(whole_shop.export(request.shop), f"장부 전체 자료 {timezone.localdate()}", "zip")
 
 
 @shop_view("manage")

@@ -10,11 +10,9 @@ from django.db.models.functions import Coalesce
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger import periods
 from bookkeeping.receipts.models import Receipt
-from bookkeeping.shops.models import RIGHTS, Shop, User
+from bookkeeping.shops.models import Shop, User, roles_with
 from bookkeeping.statements.selectors import waiting
 from bookkeeping.tax import selectors as tax
-
-_READERS = [role for role, rights in RIGHTS.items() if "read_books" in rights]
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Client:
 def shops_of(user: User, search: str = "") -> QuerySet[Shop]:
     """Those with the most waiting receipts come first."""
     receipts = Receipt.objects.filter(shop=OuterRef("pk")).waiting().values("shop").annotate(count=Count("pk"))
-    shops = Shop.objects.filter(memberships__user=user, memberships__role__in=_READERS)
+    shops = Shop.objects.filter(memberships__user=user, memberships__role__in=roles_with("read_books"))
     if search := clean_text(search):
         shops = shops.filter(Q(name__icontains=search) | Q(business_number__startswith=re.sub("[- ]", "", search)))
     return shops.annotate(waiting=Coalesce(Subquery(receipts.values("count")), 0)).order_by("-waiting", "name", "pk")

@@ -143,6 +143,10 @@ RIGHTS: dict[str, frozenset[str]] = {
 }
 
 
+def roles_with(right: str) -> list[str]:
+    return [role for role, rights in RIGHTS.items() if right in rights]
+
+
 class Membership(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="memberships", verbose_name=_("Shop"))
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships", verbose_name=_("Account"))

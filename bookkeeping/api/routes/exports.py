@@ -2,14 +2,13 @@ from datetime import date
 from typing import Annotated
 
 from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from ninja import Router
 from pydantic import WithJsonSchema
 
 from bookkeeping.api.access import ApiRequest, Bearer
 from bookkeeping.api.errors import documented, invalid
 from bookkeeping.reports.exports.rows import Books
-from bookkeeping.reports.exports.views import EXPORTS, MEDIA_TYPES
+from bookkeeping.reports.exports.views import EXPORTS, MEDIA_TYPES, download
 
 router = Router(tags=["exports"], auth=Bearer("read_books", counts_as="exports"))
 
@@ -29,7 +28,5 @@ def export_books(
     if start > end or start.year != end.year:
         raise invalid(("end", "The last day must follow the first, in the same year."))
     export = EXPORTS[kind]
-    books, name = Books(request.auth.shop, start, end), f"{export.name} {start}~{end}.{export.extension}"
-    response = StreamingHttpResponse(export.write(books), content_type=MEDIA_TYPES[export.extension])
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    books = Books(request.auth.shop, start, end)
+    return download(export.write(books), f"{export.name} {start}~{end}", export.extension)

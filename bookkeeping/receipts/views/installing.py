@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from bookkeeping.shops.models import RIGHTS
+from bookkeeping.shops.models import roles_with
 
 
 def manifest(request: HttpRequest) -> HttpResponse:
@@ -43,6 +43,5 @@ def share(request: HttpRequest) -> HttpResponse:
         messages.error(request, _("The shared files did not arrive. Please share them once more."))
     if not request.user.is_authenticated:
         return redirect(reverse("account_login", query={"next": request.path}))
-    uploaders = [role for role, rights in RIGHTS.items() if "upload" in rights]
-    shop_ids = request.user.memberships.filter(role__in=uploaders).values_list("shop", flat=True)[:2]
+    shop_ids = request.user.memberships.filter(role__in=roles_with("upload")).values_list("shop", flat=True)[:2]
     return redirect("inbox", shop_ids[0]) if len(shop_ids) == 1 else redirect(reverse("shops", query={"to": "inbox"}))

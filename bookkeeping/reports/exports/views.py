@@ -81,8 +81,12 @@ def export_file(request: ShopRequest) -> StreamingHttpResponse:
     span, export = request.GET.get("span", next(iter(spans))), EXPORTS.get(request.GET.get("kind", "book"))
     if not export or span not in spans:
         raise Http404
-    response = StreamingHttpResponse(export.write(spans[span]), content_type=MEDIA_TYPES[export.extension])
-    response["Content-Disposition"] = content_disposition_header(True, f"{export.name} {span}.{export.extension}") or ""
+    return download(export.write(spans[span]), f"{export.name} {span}", export.extension)
+
+
+def download(chunks: Iterator[bytes], name: str, extension: str) -> StreamingHttpResponse:
+    response = StreamingHttpResponse(chunks, content_type=MEDIA_TYPES[extension])
+    response["Content-Disposition"] = content_disposition_header(True, f"{name}.{extension}") or ""
     add_never_cache_headers(response)
     return response
 
