@@ -19,6 +19,7 @@ from PIL import Image
 
 CAP_BYTES = 2 * 2**30
 TARGET_SECONDS = 2
+_PADDING_MB = 400
 
 
 def huge_png() -> bytes:
@@ -51,21 +52,21 @@ def _workbook(cells: dict[str, str]) -> bytes:
     return output.getvalue()
 
 
-def padded_workbook(megabytes: int = 400) -> bytes:
+def padded_workbook() -> bytes:
     output = io.BytesIO()
     with ZipFile(io.BytesIO(_workbook({"A1": "a"}))) as plain, ZipFile(output, "w", ZIP_DEFLATED) as padded:
         for name in plain.namelist():
             with padded.open(name, "w") as member:
                 before, mark, after = plain.read(name).partition(b"<sheetData>")
                 member.write(before + mark)
-                member.writelines(b" " * 2**20 for _ in range(megabytes if mark else 0))
+                member.writelines(b" " * 2**20 for _ in range(_PADDING_MB if mark else 0))
                 member.write(after)
     return output.getvalue()
 
 
-def understated_workbook(megabytes: int = 400) -> bytes:
+def understated_workbook() -> bytes:
     """Its directory gives a small size for the padded sheet."""
-    data = padded_workbook(megabytes)
+    data = padded_workbook()
     size = max(member.file_size for member in ZipFile(io.BytesIO(data)).infolist())
     return data.replace(struct.pack("<I", size), struct.pack("<I", 1_000))
 

@@ -7,6 +7,9 @@ from tools.rig.servers import wait_for
 
 __all__ = ["EMAIL", "PASSWORD", "ROOT", "Server", "has_ended", "wait_for"]
 
+RELEASED = ROOT / "tests" / "released"
+BACKUP = RELEASED / "0.1" / "backup.zip"
+
 
 def has_ended(process):
     try:
@@ -23,6 +26,9 @@ class Server(Installation):
             self.kill()
             raise
         return self
+
+    def sign_in(self):
+        self.post(self.http.get(f"{self.url}/accounts/login/").url, {"login": EMAIL, "password": PASSWORD})
 
     def upload(self, files):
         self.post(f"{self.shop_url}/uploads/", files=[("file", each) for each in files.items()]).raise_for_status()

@@ -5,9 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.integration.server import Server
+from tests.integration.server import BACKUP, Server
 
-BACKUP = Path(__file__).parents[1] / "released" / "0.1" / "backup.zip"
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance,ignored_auth"
 
 # The backup's second receipt waits for confirmation; a random id would only ever get 404.

@@ -5,15 +5,12 @@ import shutil
 import sqlite3
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-from tests.integration.server import EMAIL, PASSWORD, Server
+from tests.integration.server import BACKUP, RELEASED, Server
 from tools.rig.installation import Installation, session
 from tools.rig.purchases import receipt, total_of
-
-RELEASED = Path(__file__).parents[1] / "released"
 
 
 def place(tmp_path, name):
@@ -54,7 +51,7 @@ def test_a_backup_of_a_running_app_restores_row_for_row_and_goes_on(tmp_path, ba
 
 
 def test_a_damaged_backup_restores_nothing_and_a_whole_one_still_can(tmp_path):
-    whole, fresh = RELEASED / "0.1" / "backup.zip", Installation(tmp_path)
+    whole, fresh = BACKUP, Installation(tmp_path)
     with zipfile.ZipFile(whole) as archive:
         photo = next(each for each in archive.infolist() if each.filename.startswith("files/receipts"))
     data, at = whole.read_bytes(), photo.header_offset + 500
@@ -83,8 +80,7 @@ def test_a_released_data_folder_opens_whole(tmp_path, release):
         assert "Problems: 0." in server.command("verify").stdout
         for table, count in expected["rows"].items():
             assert server.query(f"SELECT count(*) FROM {table}") == [(count,)], table
-        signing_in = server.http.get(f"{server.url}/accounts/login/")
-        server.post(signing_in.url, {"login": EMAIL, "password": PASSWORD})
+        server.sign_in()
         for path, texts in expected["pages"].items():
             page = server.http.get(server.url + path, allow_redirects=False)
             assert (path, page.status_code, [text for text in texts if text not in page.text]) == (path, 200, [])

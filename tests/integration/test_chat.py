@@ -1,17 +1,14 @@
 """The assistant in Chromium, through its own worker and a vendor's SDK, across a restart."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import system_tools
 from tests.extraction.tool_vendors import ToolVendors, calls
-from tests.integration.server import EMAIL, PASSWORD, Server
+from tests.integration.server import BACKUP, EMAIL, PASSWORD, Server
 
 pytestmark = pytest.mark.needs("chromium")
 
-BACKUP = Path(__file__).parents[1] / "released" / "0.1" / "backup.zip"
 ANSWER = '#1 을 바꿨어요. <img src="/x.png"> [여기](https://example.com/)'
 
 

@@ -3,16 +3,13 @@
 import io
 import os
 import zipfile
-from pathlib import Path
 
 import boto3
 import pytest
 
-from tests.integration.server import EMAIL, PASSWORD, Server
+from tests.integration.server import BACKUP, PASSWORD, Server
 from tools.rig.installation import Installation
 from tools.rig.purchases import receipt, total_of
-
-BACKUP = Path(__file__).parents[1] / "released" / "0.1" / "backup.zip"
 
 
 @pytest.fixture
@@ -29,7 +26,7 @@ def test_files_are_restored_read_shown_backed_up_and_deleted(tmp_path, bucket):
     server = Server(tmp_path, **{f"JANGBU_S3_{name}": value for name, value in settings.items()})
     assert "Checked 4 files and the ledger. Problems: 0." in server.command("restore", str(BACKUP)).stdout
     with server:
-        server.post(server.http.get(f"{server.url}/accounts/login/").url, {"login": EMAIL, "password": PASSWORD})
+        server.sign_in()
         server.shop_url, photo = f"{server.url}/shops/1", receipt(1)
         server.upload({"new": photo})
         assert server.results()["new"] == ("posted", total_of(1))

@@ -94,13 +94,12 @@ class Installation:
     def post(self, url: str, data: Any = (), **options: Any) -> requests.Response:
         return self.http.post(url, dict(data) | {"csrfmiddlewaretoken": self.http.cookies["csrftoken"]}, **options)
 
-    def sign_in_as_new_owner(self, email: str = EMAIL) -> None:
-        self.http.cookies.clear()
-        form = self.http.get(self.command("add-shop", "Corner Diner", "--owner", email).stdout.split()[-1])
+    def sign_in_as_new_owner(self) -> None:
+        form = self.http.get(self.command("add-shop", "Corner Diner", "--owner", EMAIL).stdout.split()[-1])
         self.shop_url = self.post(form.url, {"password1": PASSWORD, "password2": PASSWORD}).url
         if not self.shop_url.endswith("/receipts/"):
             raise RuntimeError(f"signing in led to {self.shop_url}")
         self.shop_url = self.shop_url.removesuffix("/receipts/")
 
-    def token(self, email: str = EMAIL) -> str:
-        return self.command("add-token", email).stdout.strip()
+    def token(self) -> str:
+        return self.command("add-token", EMAIL).stdout.strip()
