@@ -34,6 +34,8 @@ urlpatterns = [
     path("", include("bookkeeping.shops.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.llm.urls")),
     path("", include("bookkeeping.reports.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.entries.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.sales.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),

@@ -13,9 +13,9 @@ from bookkeeping.assistant.models import Hold, Turn
 from bookkeeping.assistant.tools import arguments
 from bookkeeping.assistant.tools.catalogue import APPLY
 from bookkeeping.assistant.tools.reading import filters_of
+from bookkeeping.entries.describing import described
 from bookkeeping.ledger.filtering import ledger_url
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.reports.describing import described
 from extraction.llm.replies import ReplySchemaError, validate_object
 from extraction.llm.tools import Result, ToolCall
 

@@ -14,7 +14,7 @@ from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts import lifecycle
-from bookkeeping.reports.day_sales import post_day_sales
+from bookkeeping.sales.services import post_day_sales
 
 LIFE = timedelta(minutes=15)
 LIFE_ONCE_SHOWN = timedelta(hours=24)

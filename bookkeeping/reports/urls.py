@@ -1,30 +1,10 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from bookkeeping.reports.views import by_hand, entry, home, ledger, periods, rules
-
-_entry = [
-    path("", entry.entry_page, name="entry"),
-    path("edit/", entry.edit, name="edit_entry"),
-    path("void/", entry.void, name="void_entry"),
-    path("restore/", entry.restore, name="restore_entry"),
-    path("refund/", by_hand.new_refund, name="new_refund"),
-    path("link/", entry.link_refund, name="link_refund"),
-]
+from bookkeeping.reports.views import home
 
 _shop: list[URLPattern | URLResolver] = [
     path("", home.shop_home, name="shop"),
     path("home/", home.overview, name="overview"),
-    path("ledger/", ledger.ledger, name="ledger"),
-    path("ledger/account/", ledger.change_account, name="change_account"),
-    path("entries/new/", by_hand.new_entry, name="new_entry"),
-    path("entries/sales/", by_hand.day_sales, name="day_sales"),
-    path("entries/<int:entry_id>/", include(_entry)),
-    path("rules/", rules.rule_list, name="rules"),
-    path("rules/new/", rules.edit_rule, name="new_rule"),
-    path("rules/<int:rule_id>/", rules.edit_rule, name="edit_rule"),
-    path("rules/<int:rule_id>/delete/", rules.delete_rule, name="delete_rule"),
-    path("periods/", periods.period_list, name="periods"),
-    path("periods/<int:period_id>/reopen/", periods.reopen, name="reopen_period"),
     path("", include("bookkeeping.reports.exports.urls")),
 ]
 

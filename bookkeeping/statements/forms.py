@@ -1,16 +1,17 @@
-from datetime import date
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.common.fields import WonField
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
 from bookkeeping.ledger.models import Channel
+from bookkeeping.sales.forms import MonthForm, MonthlySalesForm
 from bookkeeping.statements import parsing
 from bookkeeping.statements.models import Source
 from extraction.statements.layouts import columns_of
+
+__all__ = ["BookingForm", "MappingForm", "MonthForm", "MonthlySalesForm"]  # the last two were released here
 
 _ROLES = {
     "date": _("Date"),
@@ -75,25 +76,3 @@ class BookingForm(forms.Form):
             *((each.value, each.label) for each in Account if flow_of(each) != Flow.INCOME),
         ],
     )
-
-
-class MonthForm(forms.Form):
-    month = forms.DateField(input_formats=["%Y-%m"])
-
-    def clean_month(self) -> date:
-        month: date = self.cleaned_data["month"]
-        if not 2000 <= month.year < 2100:
-            raise forms.ValidationError(self.fields["month"].error_messages["invalid"])
-        return month
-
-
-class MonthlySalesForm(forms.Form):
-    def __init__(self, data: QueryDict | None, entered: dict[str, int]) -> None:
-        super().__init__(data, initial=entered)
-        for channel in Channel:
-            self.fields[channel.value] = WonField(label=channel.label, required=False)
-
-    def clean(self) -> None:
-        for name, total in list(self.cleaned_data.items()):
-            if total is not None and total < 0:
-                self.add_error(name, _("A month's sales cannot be negative."))

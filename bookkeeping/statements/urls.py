@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bookkeeping.statements.views import files, invoices, rows, sales
+from bookkeeping.statements.views import files, invoices, rows
 
 _file = [
     path("", files.statement_page, name="statement"),
@@ -20,5 +20,4 @@ urlpatterns = [
     path("statements/rows/<int:row_id>/invoice/", invoices.of_row, name="book_invoice"),
     path("entries/<int:entry_id>/covers/", invoices.of_entry, name="invoice_covers"),
     path("receipts/<int:receipt_id>/attach/", rows.attach_receipt, name="attach_receipt"),
-    path("sales/monthly/", sales.monthly, name="monthly_sales"),
 ]

@@ -1,0 +1,66 @@
+"""Typing in sales, by the day or as one total for a month."""
+
+from dateutil.relativedelta import relativedelta
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.filters import won
+from bookkeeping.ledger.by_hand import AlikeError
+from bookkeeping.sales import services
+from bookkeeping.sales.forms import DaySalesForm, MonthForm, MonthlySalesForm
+from bookkeeping.shops.access import ShopRequest, shop_view
+
+
+@shop_view("edit_books")
+def day_sales(request: ShopRequest) -> HttpResponse:
+    form = DaySalesForm(request.POST or None, initial={"day": timezone.localdate()})
+    alike = []
+    if form.is_valid():
+        day = form.cleaned_data["day"]
+        try:
+            sales = services.post_day_sales(
+                request.shop,
+                day,
+                form.totals(),
+                user=request.user,
+                memo=form.cleaned_data["memo"],
+                insists="insists" in request.POST,
+            )
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+            if isinstance(refusal, AlikeError):
+                alike = refusal.entries
+        else:
+            total_krw = sum(sale.total_krw for sale in sales)
+            messages.success(request, _("Posted: %(summary)s") % {"summary": won(total_krw)})
+            return redirect(reverse("ledger", args=[request.shop.pk], query={"month": f"{day:%Y-%m}"}))
+    return render(request, "sales/day_sales.html", {"form": form, "alike": alike})
+
+
+@shop_view("edit_books")
+def monthly(request: ShopRequest) -> HttpResponse:
+    this_month, asked = timezone.localdate().replace(day=1), MonthForm(request.GET)
+    month = asked.cleaned_data["month"] if asked.is_valid() else this_month - relativedelta(months=1)
+    entered, daily = services.month_totals(request.shop, month)
+    form = MonthlySalesForm(request.POST or None, entered)
+    if form.is_valid():
+        try:
+            services.set_month(request.shop, month, form.cleaned_data, user=request.user)
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("Saved."))
+            return redirect(f"{request.path}?month={month:%Y-%m}")
+    context = {
+        "month": month,
+        "earlier": month - relativedelta(months=1),
+        "later": month + relativedelta(months=1) if month < this_month else None,
+        "form": form,
+        "fields": [(field, daily.get(field.name)) for field in form],
+    }
+    return render(request, "sales/monthly_sales.html", context)
