@@ -1,11 +1,13 @@
-"""Amounts, dates and text as people type them. Each parser raises ValueError."""
+"""Amounts, dates and text as people type them. A parser of one value raises ValueError."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import date
 
 _MINUS = str.maketrans("−–—△▲", "-----")
 _WON = re.compile(r"(-?)[₩\\]?(-?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.00?)?(?:원|won|krw)?", re.IGNORECASE)
+_ID = re.compile(r"[0-9]{1,18}")  # any longer might not fit the database's integers
 _DATES = (
     re.compile(r"([0-9]{4}|[0-9]{2}) ?[-./년 ] ?([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?"),
     re.compile(r"([0-9]{4}|[0-9]{2})([0-9]{2})([0-9]{2})"),
@@ -42,3 +44,8 @@ def parse_date(text: str) -> date:
             year, month, day = map(int, match.groups())
             return date(year + 2000 if len(match[1]) == 2 else year, month, day)
     raise ValueError(f"not a date: {text!r}")
+
+
+def ids(texts: Iterable[str]) -> list[int]:
+    """Row ids from a form or a query string, in their order. What cannot be an id is left out."""
+    return [int(text) for text in texts if _ID.fullmatch(text)]

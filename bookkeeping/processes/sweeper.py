@@ -9,6 +9,7 @@ from django.db import connections
 
 from bookkeeping import celery
 from bookkeeping.assistant import queue as assistant_queue
+from bookkeeping.form_keys import services as form_keys
 from bookkeeping.processes import lifetime
 from bookkeeping.receipts import queue as receipt_queue
 
@@ -28,7 +29,12 @@ def run(args: Namespace) -> int:
 
 
 def duties() -> list[Callable[[], None]]:
-    return [_every(3, receipt_queue.sweep), _every(3, assistant_queue.sweep), _every(3600, celery.prune_broker)]
+    return [
+        _every(3, receipt_queue.sweep),
+        _every(3, assistant_queue.sweep),
+        _every(3600, celery.prune_broker),
+        _every(3600, form_keys.sweep),
+    ]
 
 
 def _every(seconds: float, chore: Callable[[], object]) -> Callable[[], None]:

@@ -24,6 +24,7 @@ MONTHLY_TOKENS: int = env.int("JANGBU_MONTHLY_TOKENS", 1_000_000)
 
 INSTALLED_APPS = [
     "bookkeeping.shops",
+    "bookkeeping.form_keys",
     "bookkeeping.llm",
     "bookkeeping.ledger",
     "bookkeeping.receipts",
@@ -54,7 +55,12 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "bookkeeping.common.filters"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "bookkeeping.common.filters",
+                "bookkeeping.form_keys.tags",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -54,6 +54,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "bookkeeping.shops.middleware.staff_need_totp",
+    "bookkeeping.form_keys.middleware.FormKeyMiddleware",  # last, since it calls the view
 ]
 
 AUTH_USER_MODEL = "shops.User"
