@@ -3,11 +3,12 @@
 from typing import Any
 
 from django import forms
+from django.core.validators import MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.common.fields import BusinessNumberField, DayField, TextField, YesNoField
+from bookkeeping.common.fields import BusinessNumberField, DayField, TextField, WonField, YesNoField
 from bookkeeping.ledger.accounts import SPENDING, Flow, account_choices
-from bookkeeping.ledger.filtering import Filters
+from bookkeeping.ledger.filtering import Filters, given
 from bookkeeping.ledger.models import Channel, Evidence, Kind
 
 _ACCOUNT = _("Ledger account")
@@ -24,10 +25,17 @@ def _filter(label: Any, choices: list[Any]) -> forms.Field:
     return forms.MultipleChoiceField(label=label, choices=[("", _("All")), *choices], required=False, widget=_OneOrMore)
 
 
+def _amount_bound(label: Any) -> forms.Field:
+    unsigned = MinValueValidator(0, _("Leave out the minus sign. Refunds are found too."))
+    return WonField(label=label, required=False, validators=[unsigned])
+
+
 class FilterForm(forms.Form):
     q = TextField(max_length=200, required=False)
     start = DayField(label=_("First day"), required=False)
     end = DayField(label=_("Last day"), required=False)
+    min_krw = _amount_bound(_("Smallest amount"))
+    max_krw = _amount_bound(_("Largest amount"))
     flow = _filter(_("Group"), Flow.choices)
     account = _filter(_ACCOUNT, account_choices(*Flow))
     kind = _filter(_("Kind"), Kind.choices)
@@ -37,9 +45,14 @@ class FilterForm(forms.Form):
     card = forms.RegexField(r"^[0-9]{4}$", label=_("Card's last four digits"), required=False, strip=True)
 
     def clean(self) -> None:
-        start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
+        start = self.cleaned_data.get("start")
+        end = self.cleaned_data.get("end")
         if start and end and start > end:
             self.add_error("end", _("The last day comes before the first."))
+        min_krw = self.cleaned_data.get("min_krw")
+        max_krw = self.cleaned_data.get("max_krw")
+        if min_krw is not None and max_krw is not None and min_krw > max_krw:
+            self.add_error("max_krw", _("The largest amount is below the smallest."))
 
     @property
     def narrowing_fields(self) -> list[forms.BoundField]:
@@ -52,7 +65,7 @@ class FilterForm(forms.Form):
     def filters(self) -> Filters | None:
         """None if nothing is asked for. A filter with an error is left out, and the page says so."""
         self.is_valid()
-        asked = {name: value for name, value in self.cleaned_data.items() if value}
+        asked = given(self.cleaned_data)
         return Filters(**asked) if asked else None
 
 

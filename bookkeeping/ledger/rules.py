@@ -1,6 +1,7 @@
 """Learning from the owner: one visible rule for each seller."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
@@ -12,48 +13,92 @@ from bookkeeping.ledger import periods, services
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
 from bookkeeping.ledger.defaults import Defaults, stock_account
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Entry, SellerRule
+from bookkeeping.ledger.models import Entry, EntryQuerySet, SellerRule
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
 
 MOST_AT_ONCE = 5_000
 
 
-def learn(shop: Shop, before: EntryValues, after: EntryValues) -> SellerRule | None:
-    """From a person's correction of a name or an account. A private purchase or an asset is a one-off."""
-    lessons: dict[str, Any] = {}
-    if after.merchant and after.merchant != before.merchant and (before.merchant or after.business_number):
-        lessons["name"] = after.merchant
-    if after.account not in ("", before.account) and flow_of(after.account) == Flow.EXPENSE:
-        lessons["account"] = after.account
-    if after.is_sale or not lessons:
+@dataclass(frozen=True)
+class AccountChange:
+    """What came of giving many entries one account."""
+
+    changed: int  # entries that had another account
+    rules: int  # seller rules that now give this account
+    closed: int = 0  # entries passed over, because their days are closed
+
+
+def can_be_remembered(account: str) -> bool:
+    """An asset cannot: the seller of an oven also sells its trays."""
+    return flow_of(account) in (Flow.EXPENSE, Flow.PRIVATE)
+
+
+def learn(shop: Shop, before: EntryValues, after: EntryValues, *, also_private: bool = False) -> SellerRule | None:
+    """Makes or updates the seller's rule from a person's correction of a name or an account.
+
+    A private purchase is taken as a one-off, unless ``also_private`` says that the person asked to have it remembered.
+    """
+    if after.is_sale:
         return None
-    if before.business_number not in ("", after.business_number):  # another seller altogether
-        return _teach(shop, after.business_number, after.merchant, lessons)
-    return _teach(shop, after.business_number, before.merchant or after.merchant, lessons)
+    lessons: dict[str, Any] = {}
+    can_be_recognised = before.merchant or after.business_number
+    if after.merchant and after.merchant != before.merchant and can_be_recognised:
+        lessons["name"] = after.merchant
+    if after.account:
+        flow = flow_of(after.account)
+        is_new_expense_account = flow == Flow.EXPENSE and after.account != before.account
+        if is_new_expense_account or (flow == Flow.PRIVATE and also_private):
+            lessons["account"] = after.account
+    if not lessons:
+        return None
+    is_another_seller = before.business_number not in ("", after.business_number)
+    read_name = after.merchant if is_another_seller else before.merchant or after.merchant
+    return _teach(shop, after.business_number, read_name, lessons)
 
 
 @transaction.atomic
-def correct_and_learn(entry: Entry, values: EntryValues, *, user: User, **change: Any) -> SellerRule | None:
+def correct_and_learn(
+    entry: Entry, values: EntryValues, *, user: User, also_private: bool = False, **change: Any
+) -> SellerRule | None:
     before = entry.values
     services.correct_entry(entry, values, user=user, **change)
-    return None if entry.is_sample else learn(entry.shop, before, values)
+    return None if entry.is_sample else learn(entry.shop, before, values, also_private=also_private)
+
+
+def change_account(shop: Shop, entry_ids: Collection[int], account: str, *, user: User, remember: bool = False) -> int:
+    """``change_ticked``, for a caller that wants only the number of entries changed."""
+    return change_ticked(shop, entry_ids, account, user=user, remember=remember).changed
 
 
 @transaction.atomic
-def change_account(shop: Shop, entry_ids: Collection[int], account: str, *, user: User, remember: bool = False) -> int:
-    """Sales are passed over, and items that were split off keep their accounts. Returns how many changed."""
+def change_ticked(
+    shop: Shop, entry_ids: Collection[int], account: str, *, user: User, remember: bool = False
+) -> AccountChange:
+    """Gives entries one account, all or none. Sales are passed over, and items that were split off keep theirs.
+
+    ``remember`` makes a rule for each of their sellers, also where the entry had this account already.
+    """
     if len(entry_ids) > MOST_AT_ONCE:
         raise RefusedError(_("Up to %(limit)s entries can be changed at once.") % {"limit": f"{MOST_AT_ONCE:,}"})
     lock_shop(shop.pk)
-    purchases = Entry.objects.live().filter(shop=shop, pk__in=entry_ids).exclude(kind__in=SALE_KINDS)
-    before = {entry.pk: entry.values for entry in purchases}
-    changed = services.amend_entries(shop, {pk: {"account": account} for pk in before}, user=user)
-    if remember:
-        sellers = {(entry.business_number, entry.merchant): entry for entry in changed if not entry.is_sample}
-        for entry in sellers.values():
-            learn(shop, before[entry.pk], entry.values)
-    return len(changed)
+    purchases = _live_purchases(Entry.objects.filter(shop=shop, pk__in=entry_ids))
+    changes = {entry_id: {"account": account} for entry_id in purchases.values_list("pk", flat=True)}
+    changed = services.amend_entries(shop, changes, user=user)
+    rules = _remember_account(shop, purchases, account) if remember and can_be_remembered(account) else 0
+    return AccountChange(changed=len(changed), rules=rules)
+
+
+@transaction.atomic
+def change_results(
+    shop: Shop, results: EntryQuerySet, account: str, *, user: User, remember: bool = False
+) -> AccountChange:
+    """The same for all that a search found. Nobody picked these one by one, so closed ones are passed over."""
+    lock_shop(shop.pk)
+    purchases = _live_purchases(results)
+    open_ids = list(periods.still_open(shop, purchases).values_list("pk", flat=True)[: MOST_AT_ONCE + 1])
+    closed = purchases.count() - len(open_ids)
+    return replace(change_ticked(shop, open_ids, account, user=user, remember=remember), closed=closed)
 
 
 @transaction.atomic
@@ -62,7 +107,7 @@ def answer_food(shop: Shop, *, business_number: str, merchant: str, sells_food: 
     lock_shop(shop.pk)
     _teach(shop, business_number, merchant, {"sells_exempt_food": sells_food})
     seller = {"business_number": business_number} if business_number else {"business_number": "", "merchant": merchant}
-    unanswered = Entry.objects.live().filter(shop=shop, exempt_is_food=None, **seller).exclude(kind__in=SALE_KINDS)
+    unanswered = _live_purchases(Entry.objects.filter(shop=shop, exempt_is_food=None, **seller))
     changes: dict[int, dict[str, Any]] = {}
     for entry_id, account in periods.still_open(shop, unanswered).values_list("pk", "account"):
         changes[entry_id] = {"exempt_is_food": sells_food}
@@ -86,6 +131,18 @@ def save_rule(rule: SellerRule, **fields: Any) -> None:
 
 def delete_rule(rule: SellerRule) -> None:
     rule.delete()
+
+
+def _live_purchases(entries: EntryQuerySet) -> EntryQuerySet:
+    """With their refunds, and assets."""
+    return entries.live().exclude(kind__in=SALE_KINDS)
+
+
+def _remember_account(shop: Shop, purchases: EntryQuerySet, account: str) -> int:
+    """Returns the number of rules, which is smaller than that of spellings when they share a business number."""
+    sellers = purchases.filter(is_sample=False).values_list("business_number", "merchant")
+    rules = [_teach(shop, number, name, {"account": account}) for number, name in sorted(set(sellers))]
+    return len({rule.pk for rule in rules if rule})
 
 
 def _teach(shop: Shop, business_number: str, read_name: str, lessons: dict[str, Any]) -> SellerRule | None:

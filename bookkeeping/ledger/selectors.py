@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +10,7 @@ from dateutil.relativedelta import relativedelta
 from django.db.models import Count, F, QuerySet, Sum
 from django.db.models.functions import TruncMonth
 
+from bookkeeping.ledger import periods
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import DaySum, Entry, Part, Revision
 from bookkeeping.ledger.values import EntryValues
@@ -39,7 +40,7 @@ class Totals:
 
     def add(self, flow: str, account: str, total_krw: int, vat_krw: int) -> None:
         self.by_flow[flow] += total_krw
-        if flow == "expense":
+        if flow == Flow.EXPENSE:
             self.vat_krw += vat_krw
             self.by_account[account] += total_krw
 
@@ -67,11 +68,14 @@ _GROUPS = {"month": TruncMonth("day"), "seller": F("entry__merchant")}
 
 def totals_by(parts: QuerySet[Part], group: str = "", *, limit: int | None = None) -> list[dict[str, Any]]:
     """Flows are never added together. Days and months come in order, other groups largest first."""
-    rows: Any = parts.values("flow", **({"group": _GROUPS.get(group, F(group))} if group else {}))
-    rows = rows.annotate(
-        sum_krw=Sum("total_krw"), of_which_vat_krw=Sum("vat_krw"), entries=Count("entry", distinct=True)
+    columns = {"group": _GROUPS.get(group, F(group))} if group else {}
+    rows: Any = parts.values("flow", **columns).annotate(
+        sum_krw=Sum("total_krw"),
+        of_which_vat_krw=Sum("vat_krw"),
+        entries=Count("entry", distinct=True),
     )
-    return list(rows.order_by("group" if group in ("day", "month") else "-sum_krw", "flow")[:limit])
+    order = "group" if group in ("day", "month") else "-sum_krw"
+    return list(rows.order_by(order, "flow")[:limit])
 
 
 def month_end(day: date) -> date:
@@ -94,17 +98,30 @@ def months_with_entries(shop: Shop) -> list[date]:
     return sorted({day.replace(day=1) for day in days}, reverse=True)
 
 
+def closed_days(shop: Shop, start: date, end: date) -> list[tuple[date, date]]:
+    """The stretches of closed days between two days, as first and last day. Periods that adjoin make one stretch."""
+    stretches: list[tuple[date, date]] = []
+    for period in periods.in_force(shop).filter(starts_on__lte=end, ends_on__gte=start).order_by("starts_on"):
+        first = max(period.starts_on, start)
+        last = min(period.ends_on, end)
+        if stretches and stretches[-1][1] + timedelta(days=1) == first:
+            first, _earlier_last = stretches.pop()
+        stretches.append((first, last))
+    return stretches
+
+
 def history(entry: Entry) -> list[tuple[Revision, dict[str, tuple[Any, Any]]]]:
     """Each revision, newest first, with the fields that it changed as (before, after)."""
     revisions = list(entry.revisions.select_related("made_by").order_by("number"))
-    states = [dict(EntryValues.model_validate(revision.values)) for revision in revisions]
-    changes = [
-        {name: (before[name], after[name]) for name in after if _changed(name, before, after)}
-        for before, after in pairwise([states[0], *states])
-    ]
-    return list(zip(revisions, changes, strict=True))[::-1]
+    states = [EntryValues.model_validate(revision.values) for revision in revisions]
+    changes = [_differences(before, after) for before, after in pairwise(states)]
+    oldest_first = list(zip(revisions, [{}, *changes], strict=True))
+    return oldest_first[::-1]
 
 
-def _changed(name: str, before: dict[str, Any], after: dict[str, Any]) -> bool:
-    # A revision may be older than accounts.
-    return before[name] != after[name] and (name, before[name]) != ("account", "")
+def _differences(before: EntryValues, after: EntryValues) -> dict[str, tuple[Any, Any]]:
+    old = dict(before)
+    differences = {name: (old[name], value) for name, value in after if value != old[name]}
+    if not before.account:  # a revision may be older than accounts
+        differences.pop("account", None)
+    return differences

@@ -23,6 +23,17 @@ document.addEventListener("click", (event) => {
   }
 });
 
+// The server lets a form take effect once. A double tap is stopped here too, since the browser would drop the first
+// answer, and with it a link or a token that is shown only once.
+const DOUBLE_TAP_MS = 1000;
+const sentAt = new WeakMap();
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.elements.form_key || event.defaultPrevented) return;
+  if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < DOUBLE_TAP_MS) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
+});
+
 // data-key names physical keys, so that shortcuts work with a Korean keyboard layout switched on.
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !event.code) return;

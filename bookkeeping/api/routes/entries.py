@@ -11,6 +11,7 @@ from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.filtering import Filters
 from bookkeeping.ledger.models import Basis, Category, Channel, Entry, Evidence, Kind
 from bookkeeping.ledger.values import Line
+from extraction.schema import MAX_KRW
 
 router = Router(tags=["entries"], auth=Bearer("read_books"))
 
@@ -58,7 +59,7 @@ class LedgerEntry(BaseModel):
 class EntryFilters(Paging):
     start: date | None = Field(None, description="The first day, included.")
     end: date | None = Field(None, description="The last day, included.")
-    q: str = Field("", max_length=200, description="Words in the seller, memo, items or the receipt's text.")
+    q: str = Field("", max_length=200, description="Words or whole amounts in the entry or on its receipt.")
     flow: list[Flow] = []
     account: list[Account] = []
     kind: list[Kind] = []
@@ -66,6 +67,8 @@ class EntryFilters(Paging):
     channel: list[Channel] = []
     seller: str = Field("", pattern=r"^([0-9]{3}-?[0-9]{2}-?[0-9]{5})?$", description="A business number.")
     card: str = Field("", pattern=r"^([0-9]{4})?$", description="A card's last four digits.")
+    min_krw: int | None = Field(None, ge=0, le=MAX_KRW, description="The smallest total, without its sign.")
+    max_krw: int | None = Field(None, ge=0, le=MAX_KRW, description="The largest total, without its sign.")
     void: bool = Field(False, description="Void entries too, unless a flow or an account is asked for.")
 
 
@@ -74,6 +77,8 @@ def list_entries(request: ApiRequest, query: Query[EntryFilters]) -> Page[Ledger
     """The newest purchase first, with the ledger page's filters. Repeat a filter to allow several values."""
     if query.start and query.end and query.start > query.end:
         raise invalid(("end", "The last day comes before the first."))
+    if query.min_krw is not None and query.max_krw is not None and query.min_krw > query.max_krw:
+        raise invalid(("max_krw", "The largest amount is below the smallest."))
     asked = query.model_dump(exclude={"limit", "offset", "void"})
     asked["seller"] = query.seller.replace("-", "")
     entries = Filters(**asked).entries(request.auth.shop).filter(is_sample=False).prefetch_related("parts", "postings")

@@ -1,12 +1,10 @@
 """The ledger, by month or as a search, and changing many entries at once."""
 
-from contextlib import suppress
 from datetime import date
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
-from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.common.typed import parse_date
 from bookkeeping.entries.forms import BulkAccountForm, FilterForm
 from bookkeeping.ledger import periods, rules, selectors
 from bookkeeping.ledger.accounts import Flow
@@ -24,39 +22,53 @@ from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts.selectors import just_posted_upload, posted_dates
 from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.shops.access import ShopRequest, shop_view
+from bookkeeping.shops.models import Shop
 
 PAGE_SIZE = 50
 _ACCOUNTS_SHOWN = 5
 
 
+class _MonthGroup(NamedTuple):
+    month: date
+    totals: selectors.Totals  # of all the month's results, on whichever page they are
+    entries: list[Entry]
+
+
 @shop_view("read_books")
 def ledger(request: ShopRequest) -> HttpResponse:
-    shop, form = request.shop, FilterForm(request.GET)
+    shop = request.shop
+    form = FilterForm(request.GET)
     upload = just_posted_upload(shop)
     just_posted = posted_dates(upload) if upload else {}
-    filters, context = form.filters(), dict[str, Any]()
+
+    context: dict[str, Any] = {}
+    filters = form.filters()
     if filters is None:
         context = _month_picker(request, just_posted)
         filters = Filters(months=context["months"])
+
     sums = selectors.Sums(filters.parts(shop))
     totals = sums.between()
     page = filters.paginator(shop, PAGE_SIZE).get_page(request.GET.get("page"))
-    rows = _with_shares(list(page), filters)
+    entries = filters.with_shares(page)
+    closed_ids = _closed_ids(shop, entries)
+    changeable_ids = {entry.pk for entry in entries if not (entry.is_void or entry.is_sale)} - closed_ids
+    offers_all_results = not filters.months and page.has_other_pages()
     context |= {
         "filter_form": form,
         "bulk_form": BulkAccountForm(),
-        "selectable": "edit_books" in request.rights,
+        "selectable": "edit_books" in request.rights and bool(changeable_ids or offers_all_results),
+        "offers_all_results": offers_all_results,
+        "changeable_ids": changeable_ids,
+        "closed_ids": closed_ids,
         "totals": totals,
         "flows": [(flow, totals.by_flow[flow]) for flow in Flow if flow != Flow.EXPENSE and totals.by_flow[flow]],
         "accounts": totals.accounts[:_ACCOUNTS_SHOWN],
         "page": page,
-        "groups": [
-            (month, sums.of_month(month), list(group))
-            for month, group in groupby(rows, lambda entry: entry.purchased_on.replace(day=1))
-        ],
+        "groups": _by_month(entries, sums),
         "just_posted": just_posted,
         "in_progress": visible(request).in_progress().count(),
-        "has_samples": "months" in context and filters.entries(shop).filter(is_sample=True).exists(),
+        "has_samples": filters.counts_samples and filters.entries(shop).filter(is_sample=True).exists(),
     }
     return render(request, "entries/ledger.html", context)
 
@@ -64,19 +76,40 @@ def ledger(request: ShopRequest) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def change_account(request: ShopRequest) -> HttpResponse:
-    form, filters = BulkAccountForm(request.POST), FilterForm(request.GET).filters()
-    entry_ids = [int(each) for each in request.POST.getlist("entries") if each.isdecimal() and len(each) < 19]
-    if form.is_valid() and form.cleaned_data["everything"] and filters:
-        entry_ids = list(filters.entries(request.shop).values_list("pk", flat=True)[: rules.MOST_AT_ONCE + 1])
-    if not (form.is_valid() and entry_ids):
+    shop = request.shop
+    form = BulkAccountForm(request.POST)
+    ticked_ids = typed.ids(request.POST.getlist("entries"))
+    filters = FilterForm(request.GET).filters() if form.is_valid() and form.cleaned_data["everything"] else None
+    if not (form.is_valid() and (filters or ticked_ids)):
         raise RefusedError(_("Tick some entries and choose an account."))
-    account, remember = form.cleaned_data["account"], form.cleaned_data["remember"]
-    count = rules.change_account(request.shop, entry_ids, account, user=request.user, remember=remember)
-    messages.success(request, _("Entries changed: %(count)s") % {"count": count})
-    return redirect(f"{reverse('ledger', args=[request.shop.pk])}?{request.GET.urlencode()}")
+
+    account = form.cleaned_data["account"]
+    remember = form.cleaned_data["remember"]
+    if filters:
+        change = rules.change_results(shop, filters.entries(shop), account, user=request.user, remember=remember)
+    else:
+        change = rules.change_ticked(shop, ticked_ids, account, user=request.user, remember=remember)
+
+    messages.success(request, _("Entries changed: %(count)s") % {"count": change.changed})
+    if change.closed:
+        messages.warning(request, _("Left as they were, in a closed period: %(count)s") % {"count": change.closed})
+    if remember:
+        _report_rules(request, account, change)
+    return redirect(f"{reverse('ledger', args=[shop.pk])}?{request.GET.urlencode()}")
+
+
+def _report_rules(request: ShopRequest, account: str, change: rules.AccountChange) -> None:
+    if change.rules:
+        messages.success(request, _("Sellers that get this account from now on: %(count)s") % {"count": change.rules})
+    elif not rules.can_be_remembered(account):
+        messages.warning(request, _("No seller rule was made: an asset account is chosen for each purchase."))
+    else:
+        warning = _("No seller rule was made: it needs a seller's name or business number, and samples make none.")
+        messages.warning(request, warning)
 
 
 def _month_picker(request: ShopRequest, just_posted: dict[int, date]) -> dict[str, Any]:
+    """``months`` are those shown, newest first: several only when an upload has just posted to several."""
     known = selectors.months_with_entries(request.shop)
     months = (
         _asked_month(request)
@@ -84,26 +117,33 @@ def _month_picker(request: ShopRequest, just_posted: dict[int, date]) -> dict[st
         or known[:1]
         or [timezone.localdate().replace(day=1)]
     )
+    newest = months[0]
+    oldest = months[-1]
+    last_day = selectors.month_end(newest)
+    closed_days = selectors.closed_days(request.shop, newest, last_day) if len(months) == 1 else []
     return {
         "months": months,
-        "last_day": selectors.month_end(months[0]),
-        "closed": len(months) == 1 and periods.closed_on(request.shop, months[0]),
+        "last_day": last_day,
+        "closed": closed_days == [(newest, last_day)],
+        "closed_days": closed_days,
         "month_choices": sorted({*known, *months}, reverse=True),
-        "earlier": max((month for month in known if month < months[-1]), default=None),
-        "later": min((month for month in known if month > months[0]), default=None),
+        "earlier": max((month for month in known if month < oldest), default=None),
+        "later": min((month for month in known if month > newest), default=None),
     }
 
 
 def _asked_month(request: ShopRequest) -> list[date]:
-    with suppress(ValueError):
-        return [parse_date(f"{request.GET.get('month', '')}-01")]
-    return []
+    try:
+        return [typed.parse_date(f"{request.GET.get('month', '')}-01")]
+    except ValueError:
+        return []
 
 
-def _with_shares(entries: list[Entry], filters: Filters) -> list[Entry]:
-    """Under an account filter, a split entry shows how much of it counts."""
-    if filters.picks_parts:
-        shares = dict(filters.parts_of(entries).values_list("entry_id").annotate(Sum("total_krw")))
-        for entry in entries:
-            vars(entry)["share_krw"] = shares.get(entry.pk)
-    return entries
+def _closed_ids(shop: Shop, entries: list[Entry]) -> set[int]:
+    ranges = periods.closed_ranges(shop)
+    return {entry.pk for entry in entries if any(start <= entry.purchased_on <= end for start, end in ranges)}
+
+
+def _by_month(entries: list[Entry], sums: selectors.Sums) -> list[_MonthGroup]:
+    months = groupby(entries, lambda entry: entry.purchased_on.replace(day=1))
+    return [_MonthGroup(month, sums.of_month(month), list(its_entries)) for month, its_entries in months]
