@@ -3,6 +3,7 @@
 
 python run.py [--host H] [--port P]   start the app
 python run.py test [PYTEST ARGS]      run the tests
+python run.py races [PYTEST ARGS]     run the race tests again, on a PostgreSQL that it starts
 python run.py lint                    ruff, mypy and import-linter
 python run.py extract FILE...         or any other jangbu command
 """
@@ -50,12 +51,21 @@ def _works(command: list[str]) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
-def test(arguments: list[str]) -> int:
+def _prepare_tests() -> None:
     install("requirements-dev.txt")
     subprocess.call([PYTHON, "-m", "tests.system_tools"], cwd=ROOT)
+
+
+def test(arguments: list[str]) -> int:
+    _prepare_tests()
     return subprocess.call(
         [PYTHON, "-m", "pytest", *(arguments or ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"])], cwd=ROOT
     )
+
+
+def races(arguments: list[str]) -> int:
+    _prepare_tests()
+    return subprocess.call([PYTHON, "-m", "tools.rig.races", *arguments], cwd=ROOT)
 
 
 def lint() -> int:
@@ -92,6 +102,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
+    if arguments[:1] == ["races"]:
+        return races(arguments[1:])
     return lint() if arguments == ["lint"] else jangbu(arguments)
 
 

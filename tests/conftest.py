@@ -5,6 +5,10 @@ import pytest
 from tests import system_tools
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "races: threads that overlap; `python run.py races` runs them on PostgreSQL")
+
+
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         for tool in marker.args:

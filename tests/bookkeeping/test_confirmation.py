@@ -97,6 +97,7 @@ def test_a_twin_that_was_posted_while_the_form_was_open_is_noticed(browser, read
     assert Entry.objects.count() == 1
 
 
+@pytest.mark.races
 @pytest.mark.django_db(transaction=True)
 def test_two_people_confirming_at_once_make_one_entry(browser, browser_of, member, read, monkeypatch):
     from bookkeeping.receipts import posting

@@ -163,6 +163,7 @@ def test_the_lease_is_renewed_during_a_long_step(queued, settings):
     assert held.row().get().lease_until > first
 
 
+@pytest.mark.races
 @pytest.mark.django_db(transaction=True)
 def test_confirming_works_while_another_receipt_is_being_read(browser, read, queued, extract):
     waiting, started, finish = read(total_krw=8_600), threading.Event(), threading.Event()

@@ -121,13 +121,27 @@ class Servers:
 
 @contextmanager
 def running(within: Path | None = None) -> Iterator[Servers]:
-    started: list[Service] = []
-    with tempfile.TemporaryDirectory(prefix="jangbu-servers-", dir=within, ignore_cleanup_errors=True) as name:
-        (folder := Path(name)).chmod(0o711)
+    with running_postgres(within) as postgres, _scratch_folder(within) as folder:
+        broker = Redis(folder)
         try:
-            started.append(postgres := Postgres(folder / "postgres"))
-            started.append(broker := Redis(folder))
             yield Servers(postgres, broker)
         finally:
-            for service in started:
-                service.kill()
+            broker.kill()
+
+
+@contextmanager
+def running_postgres(within: Path | None = None) -> Iterator[Postgres]:
+    with _scratch_folder(within) as folder:
+        postgres = Postgres(folder / "postgres")
+        try:
+            yield postgres
+        finally:
+            postgres.kill()
+
+
+@contextmanager
+def _scratch_folder(within: Path | None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="jangbu-servers-", dir=within, ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        folder.chmod(0o711)  # PostgreSQL may run as another user
+        yield folder

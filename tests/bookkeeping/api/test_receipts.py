@@ -46,6 +46,7 @@ def test_a_key_is_free_for_another_member_and_after_a_day(api, program_of, membe
     assert api.upload(picture(3), key="a").status_code == 202
 
 
+@pytest.mark.races
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(("numbers", "key"), [([1, 1, 1, 1], None), ([1, 2, 3, 4], "a")])
 def test_retries_that_race_make_one_receipt(api, shop, numbers, key):
