@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.messages import Message
+from django.contrib.messages.storage.base import Message
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError, connection, transaction
@@ -152,7 +152,7 @@ def _fingerprint(request: HttpRequest) -> str:
     return salted_hmac(__name__, contents, algorithm="sha256").hexdigest()
 
 
-def _checksum(file: UploadedFile) -> str:
+def _checksum(file: "UploadedFile[bytes]") -> str:
     checksum = hashlib.sha256()
     for chunk in file.chunks():
         checksum.update(chunk)
