@@ -102,6 +102,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     add_shop = commands.add_parser("add-shop", help="make a shop and its owner")
     add_shop.add_argument("name", metavar="NAME")
     add_shop.add_argument("--owner", required=True, metavar="EMAIL")
+    add_shop.add_argument("--trade", default="", help="such as restaurant or retail; a wrong one lists them all")
+    add_shop.add_argument("--taxpayer", choices=["general", "simplified", "exempt"], default="")
+    add_shop.add_argument("--employees", choices=["yes", "no"], help="whether the shop has any")
+    add_shop.add_argument("--business-number", default="", metavar="N", help="ten digits, with or without hyphens")
     add_shop.set_defaults(handler=("bookkeeping.commands", "add_shop"))
 
     reset = commands.add_parser("reset-password", help="print a link for setting a new password")

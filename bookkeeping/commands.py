@@ -13,11 +13,14 @@ from django.utils import translation
 from filelock import FileLock
 
 from bookkeeping.cli import DEFAULT_PORT
+from bookkeeping.common.fields import BusinessNumberField
 from bookkeeping.common.locks import migration_lock
 from bookkeeping.reports.demo import fill_demo
 from bookkeeping.shops import accounts, services
 from bookkeeping.shops.accounts import DEMO_EMAIL
 from bookkeeping.shops.models import Shop, User
+
+_YES_OR_NO: dict[str | None, bool] = {"yes": True, "no": False}
 
 
 def migrate() -> None:
@@ -54,9 +57,22 @@ def _address() -> str:
 
 @translation.override("en")
 def add_shop(args: Namespace) -> int:
+    """``args`` needs only ``name`` and ``owner``."""
+    try:
+        business_number = BusinessNumberField(required=False).clean(getattr(args, "business_number", ""))
+    except ValidationError as error:
+        print(f"jangbu: --business-number: {' '.join(error.messages)}", file=sys.stderr)
+        return 1
     migrate()
     try:
-        shop, owner = services.add_shop(name=args.name, owner_email=args.owner)
+        shop, owner = services.add_shop(
+            name=args.name,
+            owner_email=args.owner,
+            business_number=business_number,
+            trade=getattr(args, "trade", ""),
+            taxpayer=getattr(args, "taxpayer", ""),
+            has_employees=_YES_OR_NO.get(getattr(args, "employees", None)),
+        )
     except ValidationError as error:
         for field, messages in error.message_dict.items():
             print(f"jangbu: {field}: {' '.join(messages)}", file=sys.stderr)

@@ -1,13 +1,17 @@
-"""What the ledger fills in when nobody chose: from the seller's rule, or else from the shop's trade."""
+"""What the ledger fills in when nobody chose: from the seller's rule, or else from the profile on the entry's day."""
 
 import re
+from datetime import date
+from functools import cached_property
 from typing import Any
 
 from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger.accounts import Account, Flow, flow_of, is_account
 from bookkeeping.ledger.models import Channel, SellerRule
 from bookkeeping.ledger.values import EntryValues
+from bookkeeping.shops import history
 from bookkeeping.shops.models import Shop, Trade
+from bookkeeping.shops.timeline import Timeline
 
 _STOCK: dict[str, Account] = {
     **dict.fromkeys((Trade.RESTAURANT, Trade.BAKERY, Trade.NIGHTLIFE, Trade.RETAIL), Account.GOODS),
@@ -18,7 +22,7 @@ _MOTORING = re.compile("주유|석유|오일|에너지|충전소|휘발유|경�
 
 
 class Defaults:
-    """Reads the shop's rules once, to serve any number of entries."""
+    """Reads the shop's rules and profile once, to serve any number of entries."""
 
     def __init__(self, shop: Shop) -> None:
         self.shop = shop
@@ -28,6 +32,14 @@ class Defaults:
         for rule in rules:
             for name in {squeezed(rule.read_name), squeezed(rule.name)} - {""}:
                 self._by_name.setdefault(name, []).append(rule)
+
+    @cached_property
+    def _business(self) -> Timeline[history.Business]:
+        return history.of_business(self.shop)
+
+    def stock_account_on(self, day: date) -> Account:
+        """Where groceries and goods bought on that day go."""
+        return _STOCK.get(self._business.on(day).trade, Account.SUPPLIES)
 
     def rule_for(self, values: EntryValues) -> SellerRule | None:
         return self.find(values.business_number, values.merchant)
@@ -71,12 +83,13 @@ class Defaults:
             words = " ".join([values.merchant, *(line.name for line in values.lines)])
             return Account.VEHICLE if _MOTORING.search(words) and not _FARES.search(values.merchant) else Account.TRAVEL
         if values.category == "supplies" or values.evidence == "exempt_invoice" or (rule and rule.sells_exempt_food):
-            return stock_account(self.shop)
+            return self.stock_account_on(values.purchased_on)
         if values.category == "meal":  # an owner's own meals are not an expense
-            return Account.PRIVATE if self.shop.has_employees is False else Account.WELFARE
+            has_employees = self._business.on(values.purchased_on).has_employees
+            return Account.PRIVATE if has_employees is False else Account.WELFARE
         return Account.OTHER
 
 
 def stock_account(shop: Shop) -> Account:
-    """Where groceries and goods go."""
+    """Where groceries and goods go in the shop's present trade."""
     return _STOCK.get(shop.trade, Account.SUPPLIES)

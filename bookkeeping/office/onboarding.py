@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.utils import timezone
 
 from bookkeeping.office.client_list import Listed
 from bookkeeping.shops import accounts, profile, services
@@ -42,9 +41,7 @@ def add_shops(listed: list[Listed], *, by: User) -> Added:
             continue
         shop = services.create_shop(name=row.name, business_number=row.business_number, owner=account(row.owner))
         shop.memberships.get_or_create(user=account(row.bookkeeper), defaults={"role": Role.BOOKKEEPER})
-        profile.update_profile(shop, trade=row.trade, has_employees=None)
-        if row.taxpayer:
-            profile.set_taxpayer(shop, taxpayer=row.taxpayer, starts_on=timezone.localdate().replace(month=1, day=1))
+        profile.set_up(shop, trade=row.trade, taxpayer=row.taxpayer, has_employees=None)
         if not (row.trade and row.taxpayer):
             added.without_profile.append(row.name)
         added.shops.append(shop)

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.common.fields import BusinessNumberField
+from bookkeeping.shops import profile, services
 from bookkeeping.shops.models import Membership, Shop, User
 
 if TYPE_CHECKING:
@@ -45,6 +46,12 @@ class ShopAdmin(KeptAdmin):
         if db_field.name == "business_number":
             return BusinessNumberField(label=db_field.verbose_name, required=False)
         return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
+        """This page has no date, so a new trade or answer about employees holds on every day that is not closed."""
+        services.update_shop(obj, name=obj.name, business_number=obj.business_number)
+        if {"trade", "has_employees"} & set(form.changed_data):
+            profile.update_profile(obj, trade=obj.trade, has_employees=obj.has_employees)
 
 
 @admin.register(User)

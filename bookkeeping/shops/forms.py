@@ -39,6 +39,10 @@ class InviteForm(RoleForm):
     field_order = ["email", "role"]
 
 
+def _since_field() -> DayField:
+    return DayField(label=_("Since"), required=False, help_text=_("Leave it empty for every day that is not closed."))
+
+
 class ProfileForm(forms.Form):
     trade = forms.ChoiceField(
         label=_("Trade"),
@@ -49,6 +53,7 @@ class ProfileForm(forms.Form):
     has_employees = YesNoField(
         label=_("Has employees"), help_text=_("Without employees, new meals are booked as private spending.")
     )
+    starts_on = _since_field()
 
 
 class TaxpayerForm(forms.Form):
@@ -59,6 +64,7 @@ class TaxpayerForm(forms.Form):
 class VehicleForm(forms.Form):
     name = TextField(label=_("Name or plate"), max_length=50)
     kind = forms.ChoiceField(label=_("Kind of vehicle"), choices=VehicleKind.choices)
+    starts_on = _since_field()
 
 
 class CardForm(forms.Form):
@@ -67,3 +73,8 @@ class CardForm(forms.Form):
         r"^[0-9]{4}$", label=_("Card's last four digits"), strip=True, widget=forms.TextInput({"inputmode": "numeric"})
     )
     is_registered = forms.BooleanField(label=_("Registered in Hometax as a business card"), required=False)
+    starts_on = _since_field()
+
+
+class GivingUpForm(forms.Form):
+    ends_on = DayField(label=_("Last day in use"))

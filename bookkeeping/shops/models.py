@@ -52,6 +52,8 @@ class Trade(models.TextChoices):
 
 
 class Shop(models.Model):
+    """``trade`` and ``has_employees`` are the present values. Change them through ``profile``, which keeps the past."""
+
     name = models.CharField(_("Shop name"), max_length=100)
     business_number = models.CharField(_("Business number"), max_length=10, blank=True)
     trade = models.CharField(_("Trade"), max_length=20, choices=Trade, blank=True)
@@ -67,6 +69,22 @@ class Shop(models.Model):
         return self.name
 
 
+class PastBusiness(models.Model):
+    """The trade and employees that a shop had up to a day. See ``timeline``."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="past_businesses")
+    ends_on = models.DateField()
+    trade = models.CharField(max_length=20, choices=Trade, blank=True)
+    has_employees = models.BooleanField(null=True)
+
+    class Meta:
+        ordering = ["ends_on"]
+        constraints = [models.UniqueConstraint(fields=["shop", "ends_on"], name="one_past_business_a_day")]
+
+    def __str__(self) -> str:
+        return f"~ {self.ends_on} {self.trade}"
+
+
 class Taxpayer(models.TextChoices):
     GENERAL = "general", "일반과세자"
     SIMPLIFIED = "simplified", "간이과세자"
@@ -77,7 +95,7 @@ class TaxStatus(models.Model):
     """The shop's taxpayer type from one day until the next row's."""
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="tax_statuses")
-    taxpayer = models.CharField(max_length=20, choices=Taxpayer)
+    taxpayer = models.CharField(max_length=20, choices=Taxpayer, blank=True)  # blank: closed before any was given
     starts_on = models.DateField()
 
     class Meta:
@@ -104,6 +122,7 @@ class Vehicle(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="vehicles")
     name = models.CharField(max_length=50)
     kind = models.CharField(max_length=20, choices=VehicleKind)
+    is_given_up = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name
@@ -113,6 +132,21 @@ class Vehicle(models.Model):
         return self.kind in CREDITABLE_VEHICLES
 
 
+class PastVehicle(models.Model):
+    """What a vehicle was up to a day. See ``timeline``."""
+
+    vehicle = models.ForeignKey(Vehicle, models.CASCADE, related_name="past")
+    ends_on = models.DateField()
+    kind = models.CharField(max_length=20, choices=VehicleKind, blank=True)  # blank: the shop did not have it
+
+    class Meta:
+        ordering = ["ends_on"]
+        constraints = [models.UniqueConstraint(fields=["vehicle", "ends_on"], name="one_past_vehicle_a_day")]
+
+    def __str__(self) -> str:
+        return f"~ {self.ends_on} {self.kind}"
+
+
 class Card(models.Model):
     """Known by its last four digits, which is all that a slip shows. The full number is never stored."""
 
@@ -120,12 +154,28 @@ class Card(models.Model):
     name = models.CharField(max_length=50)
     last4 = models.CharField(max_length=4)
     is_registered = models.BooleanField(default=False)  # in Hometax, as a business card
+    is_given_up = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "last4"], name="one_card_a_number")]
 
     def __str__(self) -> str:
         return f"{self.name} {self.last4}"
+
+
+class PastCard(models.Model):
+    """What a card was up to a day. See ``timeline``."""
+
+    card = models.ForeignKey(Card, models.CASCADE, related_name="past")
+    ends_on = models.DateField()
+    is_registered = models.BooleanField(null=True)  # null: the shop did not have it
+
+    class Meta:
+        ordering = ["ends_on"]
+        constraints = [models.UniqueConstraint(fields=["card", "ends_on"], name="one_past_card_a_day")]
+
+    def __str__(self) -> str:
+        return f"~ {self.ends_on} {self.is_registered}"
 
 
 class Role(models.TextChoices):

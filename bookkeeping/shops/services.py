@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
-from bookkeeping.shops import accounts
+from bookkeeping.shops import accounts, profile
 from bookkeeping.shops.models import Invitation, Membership, Role, Shop, User
 
 INVITATION_LIFE = timedelta(days=7)
@@ -25,16 +25,28 @@ def create_shop(*, name: str, owner: User, business_number: str = "") -> Shop:
 
 
 @transaction.atomic
-def add_shop(*, name: str, owner_email: str) -> tuple[Shop, User]:
-    """A new owner has no password yet."""
+def add_shop(
+    *,
+    name: str,
+    owner_email: str,
+    business_number: str = "",
+    trade: str = "",
+    taxpayer: str = "",
+    has_employees: bool | None = None,
+) -> tuple[Shop, User]:
+    """All or nothing. A new owner has no password yet."""
     owner = accounts.find_user(owner_email) or User.objects.create_user(owner_email)
-    return create_shop(name=name, owner=owner), owner
+    shop = create_shop(name=name, owner=owner, business_number=business_number)
+    profile.set_up(shop, trade=trade, taxpayer=taxpayer, has_employees=has_employees)
+    return shop, owner
 
 
 def update_shop(shop: Shop, *, name: str, business_number: str) -> None:
-    shop.name, shop.business_number = clean_text(name), business_number
+    shop.name = clean_text(name)
+    shop.business_number = business_number
     shop.full_clean()
-    shop.save()
+    # Only these two, or a copy of the shop read before a change to its profile would undo that change.
+    shop.save(update_fields=["name", "business_number"] if shop.pk else None)
 
 
 @transaction.atomic

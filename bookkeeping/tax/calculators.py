@@ -1,13 +1,26 @@
 """The arithmetic of a VAT return, from a period's totals. Nothing here reads the books."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from typing import Literal
 
 from bookkeeping.tax.rates import Rate, rate
 
 DeemedGroup = Literal["restaurant", "bakery", "manufacturing", "other"]
 RatioGroup = Literal["retail", "manufacturing", "lodging", "service", "professional"]
+
+
+@dataclass(frozen=True)
+class TradeShare:
+    """The share of a period's totals that belongs to one trade, where the shop had several in that period."""
+
+    deemed_group: DeemedGroup
+    ratio_group: RatioGroup
+    supply_krw: int
+    sales_krw: int  # with VAT
+    exempt_food_krw: int
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,7 @@ class DeemedCredit:
     cap: Rate
     cap_krw: int
     rate: Rate
+    earlier: tuple["DeemedCredit", ...] = ()  # one for each earlier trade
 
     @property
     def is_capped(self) -> bool:
@@ -25,7 +39,8 @@ class DeemedCredit:
 
     @property
     def credit_krw(self) -> int:
-        return self.rate.of(min(self.purchases_krw, self.cap_krw))
+        own_krw = self.rate.of(min(self.purchases_krw, self.cap_krw))
+        return own_krw + sum(each.credit_krw for each in self.earlier)
 
 
 @dataclass(frozen=True)
@@ -58,12 +73,14 @@ class Return:
     ratio: Rate | None = None
     purchase_rate: Rate | None = None
     is_waived: bool = False
+    sales_by_ratio: tuple[tuple[int, Rate], ...] = ()  # a 간이과세자's sales in each trade, with that trade's ratio
 
     @property
     def payable_krw(self) -> int:
         """Negative for a refund. The last digit is neither paid nor refunded."""
         left = self.tax_krw - self.prepaid_krw
-        return abs(left) // 10 * (10 if left >= 0 else -10)
+        whole_tens = abs(left) // 10 * 10
+        return whole_tens if left >= 0 else -whole_tens
 
 
 def general_return(
@@ -77,12 +94,25 @@ def general_return(
     card_sales_krw: int,
     card_credit_used_krw: int = 0,
     prepaid_krw: int = 0,
+    earlier_trades: Sequence[TradeShare] = (),
 ) -> Return:
-    """A 일반과세자's half-year that ends ``on``."""
-    deemed = deemed_credit(on=on, trade=trade, supply_krw=supply_krw, purchases_krw=exempt_food_krw)
-    before = output_vat_krw - input_vat_krw - deemed.credit_krw
-    card = _card_credit(on, card_sales_krw, card_credit_used_krw, before)
-    return Return(output_vat_krw, input_vat_krw, card, before - card.credit_krw, prepaid_krw, deemed=deemed)
+    """A 일반과세자's half-year that ends ``on``. The amounts are the whole period's, earlier trades included.
+
+    The tax is the VAT on sales, less the VAT on purchases, the deemed credit and the card-sales credit, in that order.
+    A restaurant in 2026 has 9,000,000 on sales, 2,500,000 on purchases, 36,000,000 of exempt food and 88,000,000 of
+    card sales: 9,000,000 - 2,500,000 - 2,972,477 (9/109 of the food) - 1,144,000 (1.3% of the cards) = 2,383,523.
+    """
+    deemed = _deemed_credit_by_trade(on, trade, supply_krw, exempt_food_krw, earlier_trades)
+    before_card_credit = output_vat_krw - input_vat_krw - deemed.credit_krw
+    card = _card_credit(on, card_sales_krw, card_credit_used_krw, before_card_credit)
+    return Return(
+        sales_tax_krw=output_vat_krw,
+        purchase_credit_krw=input_vat_krw,
+        card=card,
+        tax_krw=before_card_credit - card.credit_krw,
+        prepaid_krw=prepaid_krw,
+        deemed=deemed,
+    )
 
 
 def simplified_return(
@@ -95,35 +125,77 @@ def simplified_return(
     months: int = 12,
     card_credit_used_krw: int = 0,
     prepaid_krw: int = 0,
+    earlier_trades: Sequence[TradeShare] = (),
 ) -> Return:
-    """A 간이과세자's period of ``months`` that ends ``on``. Sales and purchases include their VAT."""
-    ratio, purchase_rate = rate(f"ratio.{trade}", on), rate("simplified.purchases", on)
-    sales_tax = int(sales_krw * ratio.value * rate("vat", on).value)
+    """A 간이과세자's period of ``months`` that ends ``on``. Sales and purchases include their VAT.
+
+    The tax on sales is 10% of the trade's value-added ratio of them. Purchases and card sales earn credits, which are
+    never refunded. A restaurant in 2026 has 70,000,000 of sales, 60,000,000 of them by card, and 30,000,000 of
+    purchases: 1,050,000 (15% and 10%) - 150,000 (0.5% of the purchases) - 780,000 (1.3% of the cards) = 120,000.
+    """
+    ratio = rate(f"ratio.{trade}", on)
+    sales_by_ratio = [(each.sales_krw, rate(f"ratio.{each.ratio_group}", on)) for each in earlier_trades]
+    sales_by_ratio.append((sales_krw - sum(each.sales_krw for each in earlier_trades), ratio))
+    value_added = sum(sales * its_ratio.value for sales, its_ratio in sales_by_ratio)
+    sales_tax = int(value_added * rate("vat", on).value)
+
+    purchase_rate = rate("simplified.purchases", on)
     purchase_credit = purchase_rate.of(purchases_krw)
+    before_card_credit = max(sales_tax - purchase_credit, 0)
+    card = _card_credit(on, card_sales_krw, card_credit_used_krw, before_card_credit)
+
+    # The threshold is for a year's sales, so a shorter period's are scaled up.
     is_waived = sales_krw * 12 < rate("simplified.waiver", on).won * months
-    before = max(sales_tax - purchase_credit, 0)
-    card = _card_credit(on, card_sales_krw, card_credit_used_krw, before)
-    tax = 0 if is_waived else before - card.credit_krw
     return Return(
-        sales_tax,
-        purchase_credit,
-        card,
-        tax,
-        prepaid_krw,
+        sales_tax_krw=sales_tax,
+        purchase_credit_krw=purchase_credit,
+        card=card,
+        tax_krw=0 if is_waived else before_card_credit - card.credit_krw,
+        prepaid_krw=prepaid_krw,
         ratio=ratio,
         purchase_rate=purchase_rate,
         is_waived=is_waived,
+        sales_by_ratio=tuple(sales_by_ratio),
     )
 
 
-def deemed_credit(*, on: date, trade: DeemedGroup, supply_krw: int, purchases_krw: int) -> DeemedCredit:
-    is_restaurant, is_large = trade == "restaurant", supply_krw > rate("deemed.upper_band", on).won
-    band = "high" if is_large else "middle"
-    if is_restaurant and supply_krw <= rate("deemed.lower_band", on).won:
+def deemed_credit(
+    *, on: date, trade: DeemedGroup, supply_krw: int, purchases_krw: int, period_supply_krw: int | None = None
+) -> DeemedCredit:
+    """A rate of the exempt food, of which no more counts than a share of sales (the cap).
+
+    The trade and the size of the half-year's sales choose both. A restaurant in 2026 with sales of 90,000,000 may count
+    75% of them, 67,500,000, at 9/109. ``period_supply_krw`` gives the size where ``supply_krw`` is only one trade's.
+    """
+    size_krw = supply_krw if period_supply_krw is None else period_supply_krw
+    is_restaurant = trade == "restaurant"
+    is_large = size_krw > rate("deemed.upper_band", on).won
+    if is_large:
+        band = "high"
+    elif is_restaurant and size_krw <= rate("deemed.lower_band", on).won:
         band = "low"
-    cap = rate(f"cap.{'restaurant' if is_restaurant else 'other'}.{band}", on)
+    else:
+        band = "middle"
+    cap = rate(f"cap.restaurant.{band}" if is_restaurant else f"cap.other.{band}", on)
     credit_rate = rate("deemed.small_restaurant" if is_restaurant and not is_large else f"deemed.{trade}", on)
     return DeemedCredit(purchases_krw, cap, cap.of(max(supply_krw, 0)), credit_rate)
+
+
+def _deemed_credit_by_trade(
+    on: date, trade: DeemedGroup, supply_krw: int, food_krw: int, earlier_trades: Sequence[TradeShare]
+) -> DeemedCredit:
+    """Each trade's food earns that trade's rate, and is capped by that trade's sales."""
+    credit_of = partial(deemed_credit, on=on, period_supply_krw=supply_krw)
+    earlier = tuple(
+        credit_of(trade=each.deemed_group, supply_krw=each.supply_krw, purchases_krw=each.exempt_food_krw)
+        for each in earlier_trades
+    )
+    latest = credit_of(
+        trade=trade,
+        supply_krw=supply_krw - sum(each.supply_krw for each in earlier_trades),
+        purchases_krw=food_krw - sum(each.exempt_food_krw for each in earlier_trades),
+    )
+    return replace(latest, earlier=earlier)
 
 
 def _card_credit(on: date, sales_krw: int, used_krw: int, tax_before_krw: int) -> CardCredit:

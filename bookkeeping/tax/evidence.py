@@ -40,7 +40,11 @@ class Unevidenced:
 
 
 def unevidenced(shop: Shop, year: int) -> Unevidenced:
-    """The threshold applies to the whole receipt; the amount is its business share, less linked refunds."""
+    """The year's purchases over the threshold that have only a plain receipt or a delivery note.
+
+    The threshold applies to the whole receipt, but the amount is its business share less linked refunds. A receipt of
+    50,000, of which 25,000 is private and 5,000 of the rest came back, is listed with 20,000.
+    """
     end = date(year, 12, 31)
     threshold = rate("evidence.threshold", end)
     parts = selectors.parts(shop, date(year, 1, 1), end).filter(flow__in=(Flow.EXPENSE, Flow.ASSET))
@@ -55,6 +59,7 @@ def unevidenced(shop: Shop, year: int) -> Unevidenced:
     refunds: Any = parts.filter(kind="refund").values("entry__refund_of").annotate(**sums)
     for refund in refunds:
         if row := rows.get(refund["entry__refund_of"]):
-            row.update({name: max(row[name] + refund[name], 0) for name in sums})
+            for name in sums:
+                row[name] = max(row[name] + refund[name], 0)  # a refund's amounts are negative
     listed = [row for row in rows.values() if row["amount_krw"]]
     return Unevidenced(listed, threshold, rate("evidence.penalty", end), rate("evidence.listing_penalty", end))

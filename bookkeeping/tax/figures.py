@@ -1,6 +1,11 @@
-"""The totals that a worksheet takes from the books. One definition gives both the sum and the entries behind it."""
+"""The totals that a worksheet takes from the books. One definition gives both the sum and the entries behind it.
 
-from collections.abc import Collection, Mapping
+A figure names the amount columns that it adds, and the values that a row must have to count. "input_invoices", for
+example, adds the VAT of rows whose verdict is deductible and whose evidence is a tax invoice. ``totals`` asks the
+database once for sums grouped by all that any figure looks at, and each figure then adds up its own groups.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
@@ -10,12 +15,19 @@ from django.db.models import F, QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.ledger.accounts import Flow
-from bookkeeping.ledger.models import Channel, Evidence, Part
+from bookkeeping.ledger.models import DELIVERY_CHANNELS, Channel, Evidence, Part
 from bookkeeping.tax.input_vat import NOT_DEDUCTIBLE, REVIEW, Verdict
 
 _GROUPS = ("verdict", "flow", "channel", "evidence", "is_food")
 _AMOUNTS = ("supply_krw", "vat_krw", "exempt_krw", "total_krw")
-_SUPPLY, _VAT, _GROSS, _EXEMPT, _TOTAL = _AMOUNTS[:1], _AMOUNTS[1:2], _AMOUNTS[:2], _AMOUNTS[2:3], _AMOUNTS[3:]
+
+_SUPPLY = ("supply_krw",)
+_VAT = ("vat_krw",)
+_GROSS = ("supply_krw", "vat_krw")  # 공급대가: the taxable amount with its VAT
+_EXEMPT = ("exempt_krw",)
+_TOTAL = ("total_krw",)
+
+Group = Mapping[str, Any]  # the facts that some rows share, and the sum of each of their amounts
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,13 @@ class Figure:
         parts = judged.filter(**{f"{name}__in": allowed for name, allowed in self.where.items()})
         amount = reduce(add, map(F, self.columns))
         return parts.annotate(amount_krw=amount).exclude(amount_krw=0)
+
+    def total(self, groups: Iterable[Group]) -> int:
+        counted = [group for group in groups if self._counts(group)]
+        return sum(group[f"sum_{column}"] for group in counted for column in self.columns)
+
+    def _counts(self, group: Group) -> bool:
+        return all(group[name] in allowed for name, allowed in self.where.items())
 
 
 _SALES: dict[str, Any] = {"flow": [Flow.INCOME]}
@@ -45,6 +64,7 @@ FIGURES = {
     "card_sales": Figure(
         _("Card and cash-receipt sales"), _GROSS, _SALES | {"channel": [Channel.CARD, Channel.CASH_RECEIPT]}
     ),
+    "app_sales": Figure(_("Taxable delivery-app sales"), _GROSS, _SALES | {"channel": DELIVERY_CHANNELS}),
     "input": Figure(_("Deductible input VAT"), _VAT, _DEDUCTIBLE),
     "input_invoices": Figure(_("On tax invoices"), _VAT, _DEDUCTIBLE | _INVOICED),
     "input_slips": Figure(_("On card slips and cash receipts"), _VAT, _DEDUCTIBLE | _SLIPS),
@@ -63,14 +83,13 @@ FIGURES = {
 
 def totals(judged: QuerySet[Any]) -> dict[str, int]:
     """Every figure, in one query over parts or their daily sums."""
-    grouped = judged.order_by().values(*_GROUPS).annotate(**{f"sum_{name}": Sum(name) for name in _AMOUNTS})
-    groups: list[Any] = list(grouped)
-    return {
-        key: sum(
-            group[f"sum_{column}"]
-            for group in groups
-            if all(group[name] in allowed for name, allowed in figure.where.items())
-            for column in figure.columns
-        )
-        for key, figure in FIGURES.items()
-    }
+    return totals_of(groups_of(judged))
+
+
+def groups_of(judged: QuerySet[Any], *also_by: str) -> list[Group]:
+    sums = {f"sum_{name}": Sum(name) for name in _AMOUNTS}
+    return list(judged.order_by().values(*_GROUPS, *also_by).annotate(**sums))
+
+
+def totals_of(groups: Sequence[Group]) -> dict[str, int]:
+    return {key: figure.total(groups) for key, figure in FIGURES.items()}

@@ -1,20 +1,40 @@
-"""Whether a purchase's VAT can be deducted. One SQL expression decides for every page and export."""
+"""Whether a purchase's VAT can be deducted. One SQL expression decides for every page and export.
 
+The rules are a list, and the first that applies to a part gives its verdict. The law's refusals come first, then the
+owner's own choice, then the doubts that the owner can settle. What passes them all is deductible.
+
+For example, a card slip for 55,000 of fuel with VAT 5,000 names no vehicle. If the shop had only a truck on that day,
+no rule applies and the 5,000 is deducted. With only a passenger car it is refused, and with both the owner is asked.
+"""
+
+from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from django.db.models import Case, Q, QuerySet, TextChoices, Value, When
-from django.db.models.functions import Substr
-from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Account, Flow
+from bookkeeping.ledger.day_sums import HAS_EXEMPT_NUMBER
 from bookkeeping.ledger.models import Category, Evidence, HometaxVat, Part, SellerType, VatOverride
-from bookkeeping.shops.models import Shop
+from bookkeeping.shops import history
+from bookkeeping.shops.models import CREDITABLE_VEHICLES, Shop
+from bookkeeping.shops.timeline import Span
 
 SLIPS = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.PERSONAL_CASH_RECEIPT)
 UNQUALIFIED = (Evidence.PLAIN, Evidence.DELIVERY_NOTE)
-_EXEMPT_NUMBER = Exact(Substr("business_number", 4, 1), "9")  # middle digits 90 to 99
+
+_NEVER = Q(pk__in=[])
+_ON_SLIP = Q(evidence__in=SLIPS)
+_ON_TAX_INVOICE = Q(evidence=Evidence.TAX_INVOICE)
+_ON_UNCONFIRMED_SLIP = _ON_SLIP & ~Q(hometax_vat=HometaxVat.DEDUCTIBLE)
+# The evidence has an amount, and calls no part of it VAT or exempt.
+_NOT_BROKEN_DOWN = Q(vat_krw=0, exempt_krw=0) & ~Q(other_krw=0)
+# Hometax's list always has the VAT, so a zero there is a real one.
+_SLIP_WITHOUT_VAT = _ON_SLIP & _NOT_BROKEN_DOWN & Q(hometax_vat="")
+# Its VAT was left blank, or it is zero-rated (영세율). Only its entry can say which.
+INVOICE_WITHOUT_VAT = _ON_TAX_INVOICE & _NOT_BROKEN_DOWN
 
 
 class Verdict(TextChoices):
@@ -53,42 +73,96 @@ OVERRIDABLE = (*ANSWERABLE, Verdict.DECLINED, Verdict.FARE, Verdict.OWN_MEAL)
 
 def judged(shop: Shop, start: date, end: date) -> QuerySet[Part]:
     """The books of those days, each part with its ``verdict``."""
-    return selectors.parts(shop, start, end).annotate(verdict=verdict(shop))
+    return selectors.parts(shop, start, end).annotate(verdict=Judge(shop).of_parts())
 
 
 def verdict(shop: Shop) -> Case:
-    """The first rule that applies."""
-    vehicles = list(shop.vehicles.all())
-    barred = [vehicle.pk for vehicle in vehicles if not vehicle.is_creditable]
-    unnamed = Q(account=Account.VEHICLE, vehicle=None)
-    slip, unconfirmed = Q(evidence__in=SLIPS), ~Q(hometax_vat=HometaxVat.DEDUCTIBLE)
-    rules = [
-        (Q(flow=Flow.INCOME), Verdict.SALE),
-        (Q(flow=Flow.PRIVATE), Verdict.PRIVATE),
-        (Q(vat_krw=0) & ~(slip & Q(exempt_krw=0, hometax_vat="") & ~Q(other_krw=0)), Verdict.NO_VAT),
-        (~slip & ~Q(evidence=Evidence.TAX_INVOICE), Verdict.NO_EVIDENCE),
-        (Q(vat_override=VatOverride.NOT_DEDUCTIBLE), Verdict.DECLINED),
-        (Q(account=Account.ENTERTAINMENT), Verdict.ENTERTAINMENT),
-        (Q(hometax_vat=HometaxVat.BARRED), Verdict.BARRED),
-        (Q(seller_type=SellerType.EXEMPT) | Q(_EXEMPT_NUMBER), Verdict.EXEMPT_SELLER),
-        (Q(vehicle__in=barred), Verdict.PASSENGER_CAR),
-        (Q(evidence=Evidence.PERSONAL_CASH_RECEIPT), Verdict.PERSONAL_RECEIPT),
-        (Q(vat_override=VatOverride.DEDUCTIBLE) & ~Q(vat_krw=0), Verdict.DEDUCTIBLE),
-        (slip & Q(account=Account.TRAVEL, category=Category.TRANSPORT), Verdict.FARE),
-        (Q(vat_krw=0), Verdict.VAT_UNKNOWN),
-        (Q(account=Account.CAR, vehicle=None), Verdict.WHICH_VEHICLE),
-    ]
-    if barred or not vehicles:
-        rules.append((unnamed, Verdict.PASSENGER_CAR if 0 < len(barred) == len(vehicles) else Verdict.WHICH_VEHICLE))
-    if not shop.has_employees:
-        rules.append(
-            (Q(account=Account.WELFARE), Verdict.WHOSE_MEAL if shop.has_employees is None else Verdict.OWN_MEAL)
-        )
-    rules += [
-        (Q(hometax_vat=HometaxVat.OPTIONAL), Verdict.OPTIONAL),
-        (slip & unconfirmed & Q(seller_type=SellerType.SIMPLIFIED), Verdict.SMALL_SELLER),
-        (slip & unconfirmed & Q(account__in=(Account.OTHER, Account.TRAVEL)), Verdict.UNCLASSIFIED),
-    ]
-    return Case(
-        *(When(rule, then=Value(found.value)) for rule, found in rules), default=Value(Verdict.DEDUCTIBLE.value)
-    )
+    """An expression that fits both parts and day sums. ``Judge.of_parts`` knows more."""
+    return Judge(shop).of_day_sums()
+
+
+def during(spans: Iterable[Span[Any]]) -> Q:
+    """The parts or day sums dated in any of the spans."""
+    condition = _NEVER
+    for span in spans:
+        condition |= Q(day__range=(span.start, span.end))
+    return condition
+
+
+class Judge:
+    """Reads the shop's profile once, and judges each row by what held on its day."""
+
+    def __init__(self, shop: Shop) -> None:
+        self.businesses = history.of_business(shop)
+        self._vehicles = history.of_vehicles(shop)
+
+    def of_parts(self) -> Case:
+        blank_invoice = INVOICE_WITHOUT_VAT & Q(entry__vat_krw__isnull=True)
+        return self._first_rule(vat_is_unknown=_SLIP_WITHOUT_VAT | blank_invoice)
+
+    def of_day_sums(self) -> Case:
+        """A day sum has no entry, so every ``INVOICE_WITHOUT_VAT`` is taken as blank."""
+        return self._first_rule(vat_is_unknown=_SLIP_WITHOUT_VAT | INVOICE_WITHOUT_VAT)
+
+    def _first_rule(self, vat_is_unknown: Q) -> Case:
+        shows_no_vat = Q(vat_krw=0)
+        is_qualified = _ON_SLIP | _ON_TAX_INVOICE
+        staff_cost = Q(account=Account.WELFARE)
+
+        # A vehicle cost that names no vehicle is judged by all those that the shop had on its day.
+        names_no_vehicle = Q(account=Account.VEHICLE, vehicle=None)
+        had_truck = self._had_vehicle(creditable=True)
+        had_car = self._had_vehicle(creditable=False)
+        had_only_trucks = had_truck & ~had_car
+        had_only_cars = had_car & ~had_truck
+
+        rules = [
+            # There is nothing to deduct.
+            (Q(flow=Flow.INCOME), Verdict.SALE),
+            (Q(flow=Flow.PRIVATE), Verdict.PRIVATE),
+            (shows_no_vat & ~vat_is_unknown, Verdict.NO_VAT),
+            # The law or the owner refuses it.
+            (~is_qualified, Verdict.NO_EVIDENCE),
+            (Q(vat_override=VatOverride.NOT_DEDUCTIBLE), Verdict.DECLINED),
+            (Q(account=Account.ENTERTAINMENT), Verdict.ENTERTAINMENT),
+            (Q(hometax_vat=HometaxVat.BARRED), Verdict.BARRED),
+            (Q(seller_type=SellerType.EXEMPT) | Q(HAS_EXEMPT_NUMBER), Verdict.EXEMPT_SELLER),
+            (self._names_passenger_car(), Verdict.PASSENGER_CAR),
+            (Q(evidence=Evidence.PERSONAL_CASH_RECEIPT), Verdict.PERSONAL_RECEIPT),
+            # The owner's word settles all that follows.
+            (Q(vat_override=VatOverride.DEDUCTIBLE) & ~shows_no_vat, Verdict.DEDUCTIBLE),
+            (_ON_SLIP & Q(account=Account.TRAVEL, category=Category.TRANSPORT), Verdict.FARE),
+            (shows_no_vat, Verdict.VAT_UNKNOWN),
+            (Q(account=Account.CAR, vehicle=None), Verdict.WHICH_VEHICLE),
+            (self._names_vehicle_not_had(), Verdict.WHICH_VEHICLE),
+            (names_no_vehicle & had_only_cars, Verdict.PASSENGER_CAR),
+            (names_no_vehicle & ~had_only_trucks, Verdict.WHICH_VEHICLE),
+            (staff_cost & self._employees_were(None), Verdict.WHOSE_MEAL),
+            (staff_cost & self._employees_were(False), Verdict.OWN_MEAL),
+            (Q(hometax_vat=HometaxVat.OPTIONAL), Verdict.OPTIONAL),
+            (_ON_UNCONFIRMED_SLIP & Q(seller_type=SellerType.SIMPLIFIED), Verdict.SMALL_SELLER),
+            (_ON_UNCONFIRMED_SLIP & Q(account__in=(Account.OTHER, Account.TRAVEL)), Verdict.UNCLASSIFIED),
+        ]
+        cases = [When(condition, then=Value(found.value)) for condition, found in rules]
+        return Case(*cases, default=Value(Verdict.DEDUCTIBLE.value))
+
+    def _employees_were(self, answer: bool | None) -> Q:
+        return during(span for span in self.businesses.spans if span.value.has_employees is answer)
+
+    def _had_vehicle(self, *, creditable: bool) -> Q:
+        had = [span for kinds in self._vehicles.values() for span in kinds.spans if span.value]
+        return during(span for span in had if (span.value in CREDITABLE_VEHICLES) == creditable)
+
+    def _names_passenger_car(self) -> Q:
+        condition = _NEVER
+        for vehicle, kinds in self._vehicles.items():
+            as_car = [span for span in kinds.spans if span.value and span.value not in CREDITABLE_VEHICLES]
+            condition |= Q(vehicle=vehicle.pk) & during(as_car)
+        return condition
+
+    def _names_vehicle_not_had(self) -> Q:
+        condition = _NEVER
+        for vehicle, kinds in self._vehicles.items():
+            not_had = [span for span in kinds.spans if span.value is None]
+            condition |= Q(vehicle=vehicle.pk) & during(not_had)
+        return condition

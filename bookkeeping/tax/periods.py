@@ -7,8 +7,8 @@ from functools import cache
 from dateutil.relativedelta import relativedelta
 from holidays import country_holidays
 
-from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop, Taxpayer
+from bookkeeping.shops.taxpayer import history_of, vat_periods
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,7 @@ class Period:
 
 def periods_of(shop: Shop, year: int) -> list[Period]:
     """Half-years, or the whole year for a 간이과세자, cut where the taxpayer type changes."""
-    june, periods = date(year, 6, 30), []
-    for start, end, taxpayer in profile.taxpayer_spans(shop, date(year, 1, 1), date(year, 12, 31)):
-        if taxpayer != Taxpayer.SIMPLIFIED and start <= june < end:
-            periods += [Period(start, june, taxpayer), Period(june + timedelta(days=1), end, taxpayer)]
-        else:
-            periods.append(Period(start, end, taxpayer))
-    return periods
+    return [Period(span.start, span.end, span.value) for span in vat_periods(history_of(shop), year)]
 
 
 def period_on(shop: Shop, day: date) -> Period:

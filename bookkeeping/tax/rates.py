@@ -6,7 +6,8 @@ from enum import Enum
 from fractions import Fraction
 
 # The rows were read for these days. Outside them a worksheet says that the law may differ.
-CHECKED_FROM, CHECKED_UNTIL = date(2026, 1, 1), date(2026, 12, 31)
+CHECKED_FROM = date(2026, 1, 1)
+CHECKED_UNTIL = date(2026, 12, 31)
 
 
 class Certainty(Enum):
@@ -39,12 +40,27 @@ class Rate:
         return int(amount_krw * self.value)
 
 
-_SECONDARY, _UNVERIFIED = Certainty.SECONDARY, Certainty.UNVERIFIED
-_END_2026, _START_2027 = date(2026, 12, 31), date(2027, 1, 1)
-_END_2027, _START_2028 = date(2027, 12, 31), date(2028, 1, 1)
-_VA42, _VA46, _VA63, _VA69 = (f"부가가치세법 제{article}조" for article in (42, 46, 63, 69))
-_VD84, _VD88, _VD111 = (f"부가가치세법 시행령 제{article}조" for article in (84, 88, 111))
-_DEEMED, _CAP, _RATIO, _CARD = "의제매입 공제율", "의제매입 한도율", "간이과세 부가가치율", "신용카드 발행세액공제"
+_SECONDARY = Certainty.SECONDARY
+_UNVERIFIED = Certainty.UNVERIFIED
+
+_END_2026 = date(2026, 12, 31)
+_START_2027 = date(2027, 1, 1)
+_END_2027 = date(2027, 12, 31)
+_START_2028 = date(2028, 1, 1)
+
+# Articles of the VAT Act and of its enforcement decree.
+_VA42 = "부가가치세법 제42조"
+_VA46 = "부가가치세법 제46조"
+_VA63 = "부가가치세법 제63조"
+_VA69 = "부가가치세법 제69조"
+_VD84 = "부가가치세법 시행령 제84조"
+_VD88 = "부가가치세법 시행령 제88조"
+_VD111 = "부가가치세법 시행령 제111조"
+
+_DEEMED = "의제매입 공제율"
+_CAP = "의제매입 한도율"
+_RATIO = "간이과세 부가가치율"
+_CARD = "신용카드 발행세액공제"
 
 TABLE = (
     Rate("vat", "부가가치세율", "10%", "부가가치세법 제63조 제2항, 제29조 제7항"),

@@ -7,8 +7,9 @@ from django.db.models import BigIntegerField, Case, Count, F, Max, Q, QuerySet, 
 
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.ledger.models import Channel, Evidence, Part
+from bookkeeping.shops import history
 from bookkeeping.shops.models import Shop
-from bookkeeping.tax.input_vat import Verdict, judged
+from bookkeeping.tax.input_vat import Verdict, during, judged
 from bookkeeping.tax.periods import Period
 
 TITLES = {
@@ -32,23 +33,32 @@ class Schedule:
 
 def schedules(shop: Shop, period: Period) -> list[Schedule]:
     found = []
+    parts_by_key = _parts_by_schedule(shop, period)
     sums = {
         "count": Count("entry", distinct=True),
         "base": Sum("base_krw", default=0),
         "vat": Sum("vat_krw", default=0),
     }
     for key, title in TITLES.items():
-        parts = parts_of(shop, period, key)
-        by = ("card_last4", "business_number") if key == "other_cards" else ("business_number",)
-        rows = parts.values(*by).annotate(name=Max("entry__merchant"), **sums).order_by(*by)
-        found.append(Schedule(key, title, parts.aggregate(**sums), [] if key in _SUMMARY_ONLY else list(rows)))
+        parts = parts_by_key[key]
+        rows = []
+        if key not in _SUMMARY_ONLY:
+            columns = ["card_last4", "business_number"] if key == "other_cards" else ["business_number"]
+            rows = list(parts.values(*columns).annotate(name=Max("entry__merchant"), **sums).order_by(*columns))
+        found.append(Schedule(key, title, parts.aggregate(**sums), rows))
     return found
 
 
 def parts_of(shop: Shop, period: Period, key: str) -> QuerySet[Part]:
-    """A 합계표 lists every invoice received, deductible or not. A card that Hometax lists is a registered one."""
-    registered = Q(card_last4__in=shop.cards.filter(is_registered=True).values("last4")) | ~Q(hometax_vat="")
-    deductible, bought = Q(verdict=Verdict.DEDUCTIBLE), ~Q(flow=Flow.INCOME)
+    """Each with its ``base_krw``, the form's 공급가액."""
+    return _parts_by_schedule(shop, period)[key]
+
+
+def _parts_by_schedule(shop: Shop, period: Period) -> dict[str, QuerySet[Part]]:
+    """The 수령명세서 lists only what is deducted. A 합계표 lists every invoice, deductible or not."""
+    registered = _on_registered_card(shop)
+    deductible = Q(verdict=Verdict.DEDUCTIBLE)
+    bought = ~Q(flow=Flow.INCOME)
     where = {
         "cash_receipts": deductible & Q(evidence=Evidence.CASH_RECEIPT),
         "business_cards": deductible & Q(evidence=Evidence.CARD_SLIP) & registered,
@@ -56,9 +66,18 @@ def parts_of(shop: Shop, period: Period, key: str) -> QuerySet[Part]:
         "tax_invoices": bought & Q(evidence=Evidence.TAX_INVOICE),
         "exempt_invoices": bought & Q(evidence=Evidence.EXEMPT_INVOICE),
         "issued_invoices": Q(flow=Flow.INCOME, channel=Channel.TAX_INVOICE),
-    }[key]
+    }
     invoiced = Q(evidence__in=(Evidence.TAX_INVOICE, Evidence.EXEMPT_INVOICE))
     base = Case(
         When(invoiced, then=F("total_krw") - F("vat_krw")), default=F("supply_krw"), output_field=BigIntegerField()
     )
-    return judged(shop, period.start, period.end).filter(where).annotate(base_krw=base)
+    parts = judged(shop, period.start, period.end).annotate(base_krw=base)
+    return {key: parts.filter(condition) for key, condition in where.items()}
+
+
+def _on_registered_card(shop: Shop) -> Q:
+    """Hometax lists only registered cards, so a purchase that it lists needs no word from the profile."""
+    condition = ~Q(hometax_vat="")
+    for card, registrations in history.of_cards(shop).items():
+        condition |= Q(card_last4=card.last4) & during(span for span in registrations.spans if span.value)
+    return condition

@@ -1,11 +1,12 @@
 """Reads for the tax pages, and for other pages that show tax."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
-from django.db.models import Count, Max, Min, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, QuerySet, Sum
 from django.utils import timezone
 
 from bookkeeping.ledger import periods as closing
@@ -36,8 +37,10 @@ def glance(shop: Shop, today: date | None = None) -> Glance:
 def years(shop: Shop) -> range:
     """Those that the books reach, newest first; last year always, since it is filed in this one."""
     this_year = timezone.localdate().year
-    first = shop.parts.aggregate(day=Min("day"))["day"]
-    return range(this_year, min(first.year if first else this_year, this_year - 1) - 1, -1)
+    first_year = this_year - 1
+    if first_day := shop.parts.aggregate(day=Min("day"))["day"]:
+        first_year = min(first_year, first_day.year)
+    return range(this_year, first_year - 1, -1)
 
 
 def period_choices(shop: Shop) -> list[Period]:
@@ -49,17 +52,23 @@ def missing_months(shop: Shop, period: Period, today: date) -> list[tuple[Channe
     """For each channel used in the period or the three months before it, the finished months with no sales."""
     sales = selectors.parts(shop, period.start - relativedelta(months=3), period.end).filter(flow=Flow.INCOME)
     seen = {(channel, day.replace(day=1)) for channel, day in sales.values_list("channel", "day").distinct()}
-    over = _finished_months(period, today)
-    used = {channel for channel, _month in seen} - {Channel.TAX_INVOICE}
-    gaps = [(each, [month for month in over if (each, month) not in seen]) for each in Channel if each in used]
-    return [(channel, missing) for channel, missing in gaps if missing]
+    finished = _finished_months(period, today)
+    used = {channel for channel, _month in seen} - {Channel.TAX_INVOICE}  # invoices need not come every month
+    gaps = []
+    for channel in Channel:
+        missing = [month for month in finished if (channel, month) not in seen]
+        if channel in used and missing:
+            gaps.append((channel, missing))
+    return gaps
 
 
 def months_lacking_sales(shop: Shop, period: Period, today: date) -> list[date]:
     """The finished months that lack a usual channel, or any sale at all."""
     sales = selectors.day_sums(shop, period.start, period.end).filter(flow=Flow.INCOME)
-    empty = set(_finished_months(period, today)) - set(sales.dates("day", "month"))
-    return sorted(empty.union(*(months for _channel, months in missing_months(shop, period, today))))
+    lacking = set(_finished_months(period, today)) - set(sales.dates("day", "month"))
+    for _channel, months in missing_months(shop, period, today):
+        lacking.update(months)
+    return sorted(lacking)
 
 
 def _finished_months(period: Period, today: date) -> list[date]:
@@ -94,6 +103,14 @@ def entries_with_shares(shop: Shop, pairs: Any) -> list[Entry]:
 
 
 def verdicts_of(entry: Entry) -> list[dict[str, Any]]:
-    parts: Any = entry.parts.annotate(verdict=input_vat.verdict(entry.shop))
-    rows = parts.values("verdict").annotate(vat=Sum("vat_krw")).order_by("-vat")
+    """Each verdict of the entry's parts, with their ``vat`` and ``gross``, the taxable amount with its VAT."""
+    parts: Any = entry.parts.annotate(verdict=input_vat.Judge(entry.shop).of_parts())
+    sums = {"vat": Sum("vat_krw"), "gross": Sum(F("supply_krw") + F("vat_krw"))}
+    rows = parts.values("verdict").annotate(**sums).order_by("-vat")
     return [row | {"verdict": input_vat.Verdict(row["verdict"])} for row in rows]
+
+
+def open_entries(shop: Shop, entries: Iterable[Entry]) -> list[Entry]:
+    """Those that an answer can still change."""
+    closed = closing.closed_ranges(shop)
+    return [entry for entry in entries if not any(start <= entry.purchased_on <= end for start, end in closed)]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import DELIVERY_CHANNELS, Evidence, VatOverride
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
@@ -26,11 +27,14 @@ def save_filing(
     card_credit_used_krw: int | None,
     app_card_sales_krw: int | None,
 ) -> None:
+    """They belong to the return, so they can change until the period's last day is closed."""
+    lock_shop(shop.pk)
     closing.require_open(shop, [period.end])
     if min(prepaid_krw or 0, card_credit_used_krw or 0, app_card_sales_krw or 0) < 0:
         raise RefusedError(_("These amounts cannot be negative."))
     app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=DELIVERY_CHANNELS)
-    if (app_card_sales_krw or 0) > max(app_sales.aggregate(total=Sum("total_krw", default=0))["total"], 0):
+    app_sales_krw = app_sales.aggregate(total=Sum("total_krw", default=0))["total"]
+    if app_card_sales_krw and app_card_sales_krw > app_sales_krw:
         raise RefusedError(_("That is more than the delivery apps' sales in the books."))
     amounts = {
         "prepaid_krw": prepaid_krw or 0,
@@ -46,8 +50,11 @@ def answer(shop: Shop, entry_ids: Collection[int], choice: str, *, user: User) -
     if choice == "converted":
         purchases = purchases.filter(evidence=Evidence.PERSONAL_CASH_RECEIPT)
         change = {"evidence": Evidence.CASH_RECEIPT.value}
-    elif choice in (*VatOverride.values, "reset"):
-        change = {"vat_override": "" if choice == "reset" else choice}
+    elif choice == "reset":
+        change = {"vat_override": ""}
+    elif choice in VatOverride.values:
+        change = {"vat_override": choice}
     else:
         raise RefusedError(_("Choose an answer."))
-    return len(amend_entries(shop, dict.fromkeys(purchases.values_list("pk", flat=True), change), user=user))
+    changes = dict.fromkeys(purchases.values_list("pk", flat=True), change)
+    return len(amend_entries(shop, changes, user=user))

@@ -1,4 +1,5 @@
 from datetime import date
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -12,66 +13,94 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
+from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import rules
 from bookkeeping.shops.access import ShopRequest, require, shop_view
+from bookkeeping.shops.models import Shop, Taxpayer
+from bookkeeping.shops.submitting import submit
 from bookkeeping.statements.selectors import waiting
 from bookkeeping.tax import evidence, periods, rates, schedules, selectors, services
 from bookkeeping.tax.figures import FIGURES
 from bookkeeping.tax.forms import FilingForm
 from bookkeeping.tax.input_vat import ANSWERABLE, judged
-from bookkeeping.tax.worksheet import CLAIMS_DEEMED, filing_of, worksheet
+from bookkeeping.tax.worksheet import Worksheet, filing_of, worksheet
 
 _PAGE = 100
+_FOOD_QUESTIONS = 10
 
 
 @shop_view("read_books")
 def vat(request: ShopRequest) -> HttpResponse:
-    shop, period, today = request.shop, _period(request), timezone.localdate()
-    form = FilingForm(request.POST or None, initial=vars(filing_of(shop, period)))
+    shop = request.shop
+    period = _period(request)
     if request.method == "POST":
         require(request, "edit_books")
-        if form.is_valid():
-            services.save_filing(shop, period, **form.cleaned_data)
+        form = FilingForm(request.POST)
+        if submit(form, partial(services.save_filing, shop, period)):
             return redirect(_worksheet_url(request, period))
-    context: dict[str, Any] = {"period": period, "choices": selectors.period_choices(shop), "form": form}
+    else:
+        form = FilingForm(initial=vars(filing_of(shop, period)))
+    context = {
+        "period": period,
+        "choices": selectors.period_choices(shop),
+        "form": form,
+        "is_closed": closing.closed_on(shop, period.end) is not None,
+    }
     if sheet := worksheet(shop, period):
-        asks_food = sheet.result.deemed and shop.trade in CLAIMS_DEEMED
-        context |= {
-            "sheet": sheet,
-            "result": sheet.result,
-            "gaps": selectors.missing_months(shop, period, today),
-            "rows_waiting": waiting(shop, period.start, period.end),
-            "food_questions": selectors.food_questions(shop, period)[:10] if asks_food else [],
-            "is_unchecked": not rates.CHECKED_FROM <= period.end <= rates.CHECKED_UNTIL,
-            "is_over": period.end < today,
-            **{
-                group: [key for key, amount in sheet.totals.items() if key.startswith(f"{group}_") and amount]
-                for group in ("channel", "review", "refused")
-            },
-        }
+        context |= _sheet_context(shop, sheet)
     return render(request, "tax/worksheet.html", context)
+
+
+def _sheet_context(shop: Shop, sheet: Worksheet) -> dict[str, Any]:
+    period = sheet.period
+    today = timezone.localdate()
+    food_questions = selectors.food_questions(shop, period) if sheet.claims_deemed_credit else []
+    return {
+        "sheet": sheet,
+        "result": sheet.result,
+        "gaps": selectors.missing_months(shop, period, today),
+        "rows_waiting": waiting(shop, period.start, period.end),
+        "food_questions": food_questions[:_FOOD_QUESTIONS],
+        "is_unchecked": not rates.CHECKED_FROM <= period.end <= rates.CHECKED_UNTIL,
+        "is_over": period.end < today,
+        "channel": _keys_with_amounts(sheet, "channel_"),
+        "review": _keys_with_amounts(sheet, "review_"),
+        "refused": _keys_with_amounts(sheet, "refused_"),
+    }
+
+
+def _keys_with_amounts(sheet: Worksheet, prefix: str) -> list[str]:
+    return [key for key, amount in sheet.totals.items() if key.startswith(prefix) and amount]
 
 
 @shop_view("read_books")
 @require_GET
 def entries(request: ShopRequest) -> HttpResponse:
     """The entries behind one figure of the worksheet or of a form."""
-    shop, period, key = request.shop, _period(request), request.GET.get("figure", "input")
+    shop = request.shop
+    period = _period(request)
+    key = request.GET.get("figure", "input")
+    if period.taxpayer == Taxpayer.SIMPLIFIED and key.startswith("input"):
+        key = "purchases"  # it deducts no input VAT; its credit is on these
     if key in FIGURES:
-        title, column = FIGURES[key].label, "amount_krw"
+        title = FIGURES[key].label
+        column = "amount_krw"
         parts = FIGURES[key].parts(judged(shop, period.start, period.end))
     elif key in schedules.TITLES:
-        title, column = schedules.TITLES[key], "vat_krw" if "vat" in request.GET else "base_krw"
+        title = schedules.TITLES[key]
+        column = "vat_krw" if "vat" in request.GET else "base_krw"
         narrowed = {name: request.GET[name] for name in ("business_number", "card_last4") if name in request.GET}
         parts = schedules.parts_of(shop, period, key).filter(**narrowed)
     else:
         raise Http404
     page = Paginator(selectors.by_entry(parts, column), _PAGE).get_page(request.GET.get("page"))
+    listed = selectors.entries_with_shares(shop, page)
     context = {
         "period": period,
         "title": title,
         "page": page,
-        "entries": selectors.entries_with_shares(shop, page),
+        "entries": listed,
+        "open_entries": selectors.open_entries(shop, listed),
         "total_krw": parts.aggregate(total=Sum(column, default=0))["total"],
         "is_answerable": key.removeprefix("review_") in ANSWERABLE,
         "is_convertible": key == "review_personal_receipt",
@@ -117,7 +146,8 @@ def answer(request: ShopRequest) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def answer_food(request: ShopRequest) -> HttpResponse:
-    period, said = _period(request), (request.POST.get("business_number"), request.POST.get("name"))
+    period = _period(request)
+    said = (request.POST.get("business_number"), request.POST.get("name"))
     for seller in selectors.food_questions(request.shop, period):
         if (seller["business_number"], seller["name"]) == said:
             rules.answer_food(

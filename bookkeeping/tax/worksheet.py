@@ -1,15 +1,20 @@
-"""A period's VAT estimate, from the books and the shop's profile."""
+"""A period's VAT estimate, from the books and the shop's profile.
+
+A period has one return even if the trade changes within it. Each day's sales and food then take the rates of that
+day's trade. A 간이과세자 that sells 40,000,000 as a restaurant until June and 30,000,000 as a lodging afterwards owes
+10% of (15% of the first + 25% of the second) before its credits.
+"""
 
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Sum
+from django.db.models import Case, Sum, Value, When
 
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.shops.models import Shop, Taxpayer, Trade
 from bookkeeping.tax import calculators, figures
-from bookkeeping.tax.input_vat import verdict
+from bookkeeping.tax.input_vat import INVOICE_WITHOUT_VAT, Judge
 from bookkeeping.tax.models import Filing
 from bookkeeping.tax.periods import Period, periods_of
 from bookkeeping.tax.rates import rate
@@ -35,45 +40,62 @@ class Worksheet:
     totals: dict[str, int]
     result: calculators.Return
     is_too_large_for_card_credit: bool
+    trades: tuple[str, ...] = ()  # those that the shop had in the period, the latest last
+
+    @property
+    def claims_deemed_credit(self) -> bool:
+        return self.result.deemed is not None and any(trade in CLAIMS_DEEMED for trade in self.trades)
+
+    @property
+    def is_app_share_capped(self) -> bool:
+        """The apps' sales were lowered after the owner typed their card share."""
+        return self.filing.app_card_sales_krw > _app_card_sales(self.filing, self.totals)
 
 
 def worksheet(shop: Shop, period: Period) -> Worksheet | None:
-    """None for a 면세사업자, and until the profile has a trade and a taxpayer type."""
-    if not period.files or not shop.trade:
+    """None for a 면세사업자, and until the profile has a trade and a taxpayer type for the period."""
+    if not period.files:
         return None
+    judge = Judge(shop)
+    last_days = _last_days_of_trades(judge, period)
+    if not last_days:
+        return None
+    trades = _latest_last([trade for _day, trade in last_days])
+    groups = _groups(shop, period, judge, last_days)
+    totals = figures.totals_of(groups)
+    *earlier_trades, latest = [_share_of(trade, groups) for trade in trades]
+
     filing = filing_of(shop, period)
-    totals = figures.totals(selectors.day_sums(shop, period.start, period.end).annotate(verdict=verdict(shop)))
     is_too_large = last_years_sales(shop, period.start.year, "supply_krw") > rate("card.sales_limit", period.end).won
-    card_sales = 0 if is_too_large else totals["card_sales"] + filing.app_card_sales_krw
-    used = filing.card_credit_used_krw
-    if used is None:
-        earlier = [each for each in periods_of(shop, period.start.year) if each.end < period.start]
-        used = sum(sheet.result.card.credit_krw for each in earlier if (sheet := worksheet(shop, each)))
-    deemed_group, ratio_group = _TRADES[shop.trade]
+    card_sales = 0 if is_too_large else totals["card_sales"] + _app_card_sales(filing, totals)
+    card_credit_used = _card_credit_used(shop, period, filing)
+
     if period.taxpayer == Taxpayer.GENERAL:
         result = calculators.general_return(
             on=period.end,
-            trade=deemed_group,
+            trade=latest.deemed_group,
             supply_krw=totals["supply"],
             output_vat_krw=totals["output"],
             input_vat_krw=totals["input"],
-            exempt_food_krw=totals["food"] if shop.trade in CLAIMS_DEEMED else 0,
+            exempt_food_krw=sum(share.exempt_food_krw for share in [*earlier_trades, latest]),
             card_sales_krw=card_sales,
-            card_credit_used_krw=used,
+            card_credit_used_krw=card_credit_used,
             prepaid_krw=filing.prepaid_krw,
+            earlier_trades=earlier_trades,
         )
     else:
         result = calculators.simplified_return(
             on=period.end,
-            trade=ratio_group,
+            trade=latest.ratio_group,
             sales_krw=totals["gross"],
             purchases_krw=totals["purchases"],
             card_sales_krw=card_sales,
             months=period.months,
-            card_credit_used_krw=used,
+            card_credit_used_krw=card_credit_used,
             prepaid_krw=filing.prepaid_krw,
+            earlier_trades=earlier_trades,
         )
-    return Worksheet(period, filing, totals, result, is_too_large)
+    return Worksheet(period, filing, totals, result, is_too_large, trades)
 
 
 def filing_of(shop: Shop, period: Period) -> Filing:
@@ -83,3 +105,56 @@ def filing_of(shop: Shop, period: Period) -> Filing:
 def last_years_sales(shop: Shop, year: int, column: str) -> int:
     sales = selectors.day_sums(shop, date(year - 1, 1, 1), date(year - 1, 12, 31)).filter(flow=Flow.INCOME)
     return int(sales.aggregate(total=Sum(column, default=0))["total"])
+
+
+def _last_days_of_trades(judge: Judge, period: Period) -> list[tuple[date, str]]:
+    """Each trade of the period after its last day, oldest first. Days with no trade are not listed."""
+    spans = judge.businesses.between(period.start, period.end)
+    return [(span.end, span.value.trade) for span in spans if span.value.trade]
+
+
+def _latest_last(trades: list[str]) -> tuple[str, ...]:
+    """Each trade once."""
+    latest = trades[-1]
+    earlier = dict.fromkeys(trade for trade in trades if trade != latest)
+    return (*earlier, latest)
+
+
+def _groups(shop: Shop, period: Period, judge: Judge, last_days: list[tuple[date, str]]) -> list[figures.Group]:
+    """The period's sums, each with its ``trade``. A day with no trade takes the next one, or else the last."""
+    _last_day, latest_trade = last_days[-1]
+    cases = [When(day__lte=last_day, then=Value(str(trade))) for last_day, trade in last_days]
+    trade_of_day = Case(*cases, default=Value(str(latest_trade)))
+
+    # Day sums serve for all but the few invoices whose verdict needs their entry.
+    day_sums = selectors.day_sums(shop, period.start, period.end)
+    summed = day_sums.exclude(INVOICE_WITHOUT_VAT).annotate(verdict=judge.of_day_sums(), trade=trade_of_day)
+    invoice_days = day_sums.filter(INVOICE_WITHOUT_VAT).values("day")
+    invoices = shop.parts.filter(INVOICE_WITHOUT_VAT, day__in=invoice_days, is_sample=False)
+    judged_invoices = invoices.annotate(verdict=judge.of_parts(), trade=trade_of_day)
+    return figures.groups_of(summed, "trade") + figures.groups_of(judged_invoices, "trade")
+
+
+def _share_of(trade: str, groups: list[figures.Group]) -> calculators.TradeShare:
+    its_groups = [group for group in groups if group["trade"] == trade]
+    deemed_group, ratio_group = _TRADES[trade]
+    return calculators.TradeShare(
+        deemed_group=deemed_group,
+        ratio_group=ratio_group,
+        supply_krw=figures.FIGURES["supply"].total(its_groups),
+        sales_krw=figures.FIGURES["gross"].total(its_groups),
+        exempt_food_krw=figures.FIGURES["food"].total(its_groups) if trade in CLAIMS_DEEMED else 0,
+    )
+
+
+def _app_card_sales(filing: Filing, totals: dict[str, int]) -> int:
+    """The share that the owner typed, but never more than the apps' taxable sales now in the books."""
+    return min(filing.app_card_sales_krw, max(totals["app_sales"], 0))
+
+
+def _card_credit_used(shop: Shop, period: Period, filing: Filing) -> int:
+    if filing.card_credit_used_krw is not None:
+        return filing.card_credit_used_krw
+    earlier_periods = [each for each in periods_of(shop, period.start.year) if each.end < period.start]
+    sheets = [worksheet(shop, each) for each in earlier_periods]
+    return sum(sheet.result.card.credit_krw for sheet in sheets if sheet)

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from bookkeeping.common.filters import business_number
 from bookkeeping.ledger.accounts import FORM_LINES, Account, Flow
 from bookkeeping.ledger.models import Channel, Evidence
-from bookkeeping.reports.exports.rows import Books, book_rows
+from bookkeeping.reports.exports.rows import BookRow, Books, book_rows
 from bookkeeping.reports.exports.sheets import Cell, Code, Link, Row, Sheet, excel_csv, xlsx
+from bookkeeping.shops.models import Taxpayer
 from bookkeeping.tax.input_vat import REVIEW, Verdict
+from bookkeeping.tax.rates import rate
 
 _ASSETS = "사업용 유형자산 및 무형자산 증감"
 _HEADER = (
@@ -37,9 +39,26 @@ _LEFT_OUT = (
     "간이과세 기간의 매입은 부가세를 포함해 금액에 적었습니다. 적는 방법은 세무대리인에게 확인하세요.",
 )
 _LEDGER_HEADER = (
-    *("번호", "일자", "구분", "계정과목", "거래처", "사업자등록번호", "거래내용", "증빙", "합계", "공급가액", "부가세"),
-    *("면세", "의제매입 대상", "매입세액", "사유", "승인번호", "홈택스 자료"),
+    "번호",
+    "일자",
+    "구분",
+    "계정과목",
+    "거래처",
+    "사업자등록번호",
+    "거래내용",
+    "증빙",
+    "합계",
+    "공급가액",
+    "부가세",
+    "면세",
+    "의제매입 대상",
+    "매입세액",
+    "사유",
+    "승인번호",
+    "홈택스 자료",
 )
+# With it, 공급가액, 부가세 and 면세 add up to 합계. It comes last, since programs may read the others by position.
+_NOT_BROKEN_DOWN = "과세·면세 미구분"
 _FLOWS: dict[str, str] = {Flow.INCOME: "수입", Flow.EXPENSE: "비용", Flow.ASSET: "자산", Flow.PRIVATE: "개인"}
 
 
@@ -55,7 +74,8 @@ def simple_book(books: Books, photos: Mapping[int, list[str]] | None = None) -> 
 
 
 def ledger_csv(books: Books, photos: Mapping[int, list[str]] | None = None) -> Iterator[bytes]:
-    return excel_csv((*_LEDGER_HEADER, "사진") if photos else _LEDGER_HEADER, _ledger(books, photos))
+    photo_column = ["사진"] if photos else []
+    return excel_csv([*_LEDGER_HEADER, *photo_column, _NOT_BROKEN_DOWN], _ledger(books, photos))
 
 
 def _book(books: Books, by_line: Counter[int], photos: Mapping[int, list[str]]) -> Iterator[Row]:
@@ -86,25 +106,52 @@ def _totals(by_line: Counter[int]) -> Iterator[Row]:
 
 
 def _ledger(books: Books, photos: Mapping[int, list[str]] | None) -> Iterator[Row]:
-    accounts, evidence, reasons = _names(Account), _names(Evidence), _names(Verdict)
+    accounts = _names(Account)
+    evidence = _names(Evidence)
+    reasons = _names(Verdict)
     channels = _names(Channel)
     for row in book_rows(books, with_private=True):
         part = row.part
-        status = "공제" if row.is_deductible else "확인 필요" if part.verdict in REVIEW else "불공제"
-        is_plain = part.verdict in (Verdict.SALE, Verdict.NO_VAT)
+        status, reason = _input_vat(row, reasons)
+        photo_cell = [" ".join(photos.get(part.entry, []))] if photos else []
         yield [
-            *(part.entry, part.day, _FLOWS[part.flow], accounts[part.account], part.entry__merchant),
-            *(
-                business_number(part.business_number),
-                row.description,
-                channels.get(part.channel) or evidence[part.evidence],
-            ),
-            *(row.total_krw, row.supply_krw, row.vat_krw, row.exempt_krw, row.food_krw),
-            "" if is_plain else status,
-            "" if is_plain or part.verdict == Verdict.DEDUCTIBLE else reasons[part.verdict],
-            *(part.entry__approval_number, "있음" if row.in_hometax else ""),
-            *([" ".join(photos.get(part.entry, []))] if photos else []),
+            part.entry,
+            part.day,
+            _FLOWS[part.flow],
+            accounts[part.account],
+            part.entry__merchant,
+            business_number(part.business_number),
+            row.description,
+            channels.get(part.channel) or evidence[part.evidence],
+            row.total_krw,
+            row.supply_krw,
+            row.vat_krw,
+            row.exempt_krw,
+            row.food_krw,
+            status,
+            reason,
+            part.entry__approval_number,
+            "있음" if row.in_hometax else "",
+            *photo_cell,
+            row.other_krw,
         ]
+
+
+def _input_vat(row: BookRow, reasons: Mapping[str, str]) -> tuple[str, str]:
+    """The columns 매입세액 and 사유."""
+    verdict = row.part.verdict
+    if verdict in (Verdict.SALE, Verdict.NO_VAT):
+        return "", ""
+    if row.taxpayer == Taxpayer.EXEMPT:
+        return "불공제", "면세사업자는 매입세액을 공제받지 않습니다."
+    if verdict in REVIEW:
+        return "확인 필요", reasons[verdict]
+    if verdict != Verdict.DEDUCTIBLE:
+        return "불공제", reasons[verdict]
+    if row.taxpayer == Taxpayer.SIMPLIFIED:
+        share = rate("simplified.purchases", row.part.day).written
+        return f"공급대가의 {share}", "간이과세자는 부가세 대신 공급대가의 일부만 세액공제를 받습니다."
+    return "공제", ""
 
 
 def _names(choices: type[Account | Channel | Evidence | Verdict]) -> dict[str, str]:

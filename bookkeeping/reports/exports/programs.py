@@ -8,21 +8,30 @@ from bookkeeping.ledger.models import Evidence, PaymentMethod, SellerType
 from bookkeeping.reports.exports.codes import LABELS, codes_of
 from bookkeeping.reports.exports.rows import BookRow, Books, book_rows
 from bookkeeping.reports.exports.sheets import Code, Row, Sheet, xlsx
+from bookkeeping.shops import history
+from bookkeeping.shops.models import Shop
 
 _HOMETAX = "홈택스 자료"
 _VAT_VOUCHER = (
-    *(
-        "년도",
-        "월",
-        "일",
-        "매입매출구분(1-매출/2-매입)",
-        "과세유형",
-        "불공제사유",
-        "신용카드거래처코드",
-        "신용카드사명",
-    ),
-    *("신용카드(가맹점)번호", "거래처명", "사업자(주민)등록번호", "공급가액", "부가세", "품명", "전자세금(1.전자)"),
-    *("기본계정", "상대계정", "현금영수증 승인번호", _HOMETAX),
+    "년도",
+    "월",
+    "일",
+    "매입매출구분(1-매출/2-매입)",
+    "과세유형",
+    "불공제사유",
+    "신용카드거래처코드",
+    "신용카드사명",
+    "신용카드(가맹점)번호",
+    "거래처명",
+    "사업자(주민)등록번호",
+    "공급가액",
+    "부가세",
+    "품명",
+    "전자세금(1.전자)",
+    "기본계정",
+    "상대계정",
+    "현금영수증 승인번호",
+    _HOMETAX,
 )
 _GENERAL_VOUCHER = (
     "월",
@@ -38,18 +47,22 @@ _GENERAL_VOUCHER = (
     _HOMETAX,
 )
 _CARD_LIST = (
-    *(
-        "카드종류",
-        "신용카드사명",
-        "신용카드번호",
-        "승인일자",
-        "사업자등록번호",
-        "거래처명",
-        "거래처유형",
-        "공급가액",
-        "세액",
-    ),
-    *("봉사료", "합계금액", "부가세공제여부", "부가세유형", "계정과목", "품목(적요)", _HOMETAX),
+    "카드종류",
+    "신용카드사명",
+    "신용카드번호",
+    "승인일자",
+    "사업자등록번호",
+    "거래처명",
+    "거래처유형",
+    "공급가액",
+    "세액",
+    "봉사료",
+    "합계금액",
+    "부가세공제여부",
+    "부가세유형",
+    "계정과목",
+    "품목(적요)",
+    _HOMETAX,
 )
 _SLIP_TYPES: dict[str, tuple[str, str]] = {Evidence.CARD_SLIP: ("57", "58"), Evidence.CASH_RECEIPT: ("61", "62")}
 
@@ -74,18 +87,51 @@ def _purchases(books: Books) -> Iterator[BookRow]:
 
 
 def _vat_lines(row: BookRow) -> list[tuple[str, int, int]]:
-    """Type code, supply value and VAT of what enters the VAT return. The rest goes on a 일반전표."""
-    evidence, lines = row.part.evidence, []
+    """Type code, supply value and VAT of what enters the VAT return. The rest goes on a 일반전표.
+
+    A 간이과세자's credited purchase is one amount with its VAT inside, as in its 간편장부, so that none is deducted.
+    """
+    evidence = row.part.evidence
     if evidence == Evidence.TAX_INVOICE:
-        code = "51" if row.is_deductible or not row.vat_krw else "54"
-        lines.append((code, row.total_krw - row.vat_krw, row.vat_krw))
-    elif evidence == Evidence.EXEMPT_INVOICE:
-        lines.append(("53", row.total_krw, 0))
-    elif evidence in _SLIP_TYPES:
-        taxed, exempt = _SLIP_TYPES[evidence]
-        lines += [(taxed, row.supply_krw, row.vat_krw)] if row.is_deductible else []
-        lines += [(exempt, row.food_krw, 0)] if row.food_krw else []
+        if row.vat_krw and not row.is_deductible:
+            return [("54", row.total_krw - row.vat_krw, row.vat_krw)]
+        return [("51", row.total_krw - row.deducted_vat_krw, row.deducted_vat_krw)]
+    if evidence == Evidence.EXEMPT_INVOICE:
+        return [("53", row.total_krw, 0)]
+    lines = []
+    if evidence in _SLIP_TYPES:
+        taxed_code, exempt_code = _SLIP_TYPES[evidence]
+        if row.is_deductible:
+            gross_krw = row.supply_krw + row.vat_krw
+            lines.append((taxed_code, gross_krw - row.deducted_vat_krw, row.deducted_vat_krw))
+        if row.food_krw:
+            lines.append((exempt_code, row.food_krw, 0))
     return lines
+
+
+def _card_lines(row: BookRow) -> list[tuple[str, int, int]]:
+    """The VAT lines, and one with no type code for the rest of the purchase."""
+    lines = _vat_lines(row)
+    if rest_krw := row.total_krw - sum(supply + vat for _kind, supply, vat in lines):
+        rest_vat_krw = 0 if row.is_deductible else row.vat_krw
+        lines.append(("", rest_krw - rest_vat_krw, rest_vat_krw))
+    return lines
+
+
+class _Cards:
+    """The profile's cards, as they were on a purchase's day."""
+
+    def __init__(self, shop: Shop) -> None:
+        self._by_digits = {card.last4: (card.name, past) for card, past in history.of_cards(shop).items()}
+
+    def used_for(self, row: BookRow) -> tuple[str | None, bool]:
+        """Its name, if the shop had it then, and whether it was registered in Hometax."""
+        if row.part.card_last4 in self._by_digits:
+            name, registrations = self._by_digits[row.part.card_last4]
+            is_registered = registrations.on(row.part.day)
+            if is_registered is not None:
+                return name, is_registered
+        return None, False
 
 
 def _paid_from(row: BookRow) -> str:
@@ -98,17 +144,33 @@ def _mark(row: BookRow) -> str:
 
 
 def _vat_vouchers(books: Books) -> Iterator[Row]:
-    codes, cards = codes_of(books.shop), dict(books.shop.cards.values_list("last4", "name"))
+    codes = codes_of(books.shop)
+    cards = _Cards(books.shop)
     for row in _purchases(books):
         part = row.part
+        card_name, _is_registered = cards.used_for(row)
         is_electronic = row.in_hometax and part.evidence not in _SLIP_TYPES
         for kind, supply, vat in _vat_lines(row):
             yield [
-                *(Code(part.day.year), Code(part.day.month), Code(part.day.day), "2", kind, None, None),
-                *(cards.get(part.card_last4), part.card_last4, part.entry__merchant),
-                *(business_number(part.business_number), supply, vat, row.description, "1" if is_electronic else None),
-                *(codes[part.account], codes[_paid_from(row)]),
-                *(part.entry__approval_number if part.evidence == Evidence.CASH_RECEIPT else None, _mark(row)),
+                Code(part.day.year),
+                Code(part.day.month),
+                Code(part.day.day),
+                "2",
+                kind,
+                None,
+                None,
+                card_name,
+                part.card_last4,
+                part.entry__merchant,
+                business_number(part.business_number),
+                supply,
+                vat,
+                row.description,
+                "1" if is_electronic else None,
+                codes[part.account],
+                codes[_paid_from(row)],
+                part.entry__approval_number if part.evidence == Evidence.CASH_RECEIPT else None,
+                _mark(row),
             ]
 
 
@@ -122,25 +184,41 @@ def _general_vouchers(books: Books) -> Iterator[Row]:
             yield [*day, "4", codes[credit], LABELS[credit], *what, None, rest, _mark(row)]
 
 
+def _card_purchases(books: Books) -> Iterator[BookRow]:
+    return (row for row in _purchases(books) if row.part.evidence == Evidence.CARD_SLIP)
+
+
 def _card_list(books: Books) -> Iterator[Row]:
     """The totals come first, so the books are read twice."""
-    total = vat = 0
-    for row in _purchases(books):
-        if row.part.evidence == Evidence.CARD_SLIP:
-            total, vat = total + row.total_krw, vat + row.vat_krw
-    yield ["합계", *[None] * 6, total - vat, vat, 0, total]
-    codes, cards = codes_of(books.shop), {card.last4: card for card in books.shop.cards.all()}
-    for row in _purchases(books):
-        if (part := row.part).evidence != Evidence.CARD_SLIP:
-            continue
-        card, lines = cards.get(part.card_last4), _vat_lines(row)
-        rest = row.total_krw - sum(supply + vat for _kind, supply, vat in lines)
-        rest_vat = 0 if row.is_deductible else row.vat_krw
-        for kind, supply, vat in [*lines, *([("", rest - rest_vat, rest_vat)] if rest else [])]:
+    all_supply = 0
+    all_vat = 0
+    for row in _card_purchases(books):
+        for _kind, supply, vat in _card_lines(row):
+            all_supply += supply
+            all_vat += vat
+    yield ["합계", None, None, None, None, None, None, all_supply, all_vat, 0, all_supply + all_vat]
+
+    codes = codes_of(books.shop)
+    cards = _Cards(books.shop)
+    for row in _card_purchases(books):
+        part = row.part
+        card_name, is_registered = cards.used_for(row)
+        for kind, supply, vat in _card_lines(row):
             yield [
-                *("사업용" if card and card.is_registered else "일반", card.name if card else None, part.card_last4),
-                *(part.day, business_number(part.business_number), part.entry__merchant),
+                "사업용" if is_registered else "일반",
+                card_name,
+                part.card_last4,
+                part.day,
+                business_number(part.business_number),
+                part.entry__merchant,
                 str(SellerType(part.seller_type).label) if part.seller_type else None,
-                *(supply, vat, 0, supply + vat, "공제" if kind else "불공제", kind),
-                *(codes[part.account], row.description, _mark(row)),
+                supply,
+                vat,
+                0,
+                supply + vat,
+                "공제" if kind else "불공제",
+                kind,
+                codes[part.account],
+                row.description,
+                _mark(row),
             ]

@@ -14,9 +14,28 @@ from bookkeeping.tax.figures import FOOD_EVIDENCE
 from bookkeeping.tax.input_vat import Verdict, judged
 
 _COLUMNS = (
-    *("entry", "day", "kind", "flow", "account", "evidence", "channel", "business_number", "card_last4", "seller_type"),
-    *("total_krw", "supply_krw", "vat_krw", "exempt_krw", "is_food", "verdict"),
-    *("entry__merchant", "entry__memo", "entry__lines__0__name", "entry__approval_number", "entry__payment_method"),
+    "entry",
+    "day",
+    "kind",
+    "flow",
+    "account",
+    "evidence",
+    "channel",
+    "business_number",
+    "card_last4",
+    "seller_type",
+    "total_krw",
+    "supply_krw",
+    "vat_krw",
+    "exempt_krw",
+    "is_food",
+    "verdict",
+    "entry__merchant",
+    "entry__memo",
+    "entry__account",
+    "entry__lines",
+    "entry__approval_number",
+    "entry__payment_method",
 )
 
 
@@ -39,7 +58,18 @@ class BookRow:
     food_krw: int
 
     @property
+    def other_krw(self) -> int:
+        """What the evidence calls neither taxable nor exempt, such as all of a slip that shows no VAT."""
+        return self.total_krw - self.supply_krw - self.vat_krw - self.exempt_krw
+
+    @property
+    def deducted_vat_krw(self) -> int:
+        """A 간이과세자 deducts none: its credit is a share of the whole purchase."""
+        return self.vat_krw if self.is_deductible and self.taxpayer != Taxpayer.SIMPLIFIED else 0
+
+    @property
     def is_deductible(self) -> bool:
+        """Whether the purchase earns a credit on the return."""
         return self.part.verdict == Verdict.DEDUCTIBLE and self.taxpayer != Taxpayer.EXEMPT
 
     @property
@@ -54,8 +84,15 @@ class BookRow:
 
     @property
     def description(self) -> str:
-        first_item = self.part.entry__lines__0__name
-        return str(self.part.entry__memo or (f"{first_item} 등" if first_item else ""))
+        """The memo, or else the first item booked to this row's account."""
+        if self.part.entry__memo:
+            return str(self.part.entry__memo)
+        for line in self.part.entry__lines:
+            account = line.get("account") or self.part.entry__account
+            is_shared_adjustment = line.get("kind", "item") != "item" and not line.get("account")
+            if account == self.part.account and line.get("name") and not is_shared_adjustment:
+                return f"{line['name']} 등"
+        return ""
 
 
 def book_rows(books: Books, *, with_private: bool = False) -> Iterator[BookRow]:
@@ -67,13 +104,14 @@ def book_rows(books: Books, *, with_private: bool = False) -> Iterator[BookRow]:
         found: Any = parts.values_list(*_COLUMNS, named=True).iterator()
         for _key, grouped in groupby(found, lambda part: (part.entry, part.account)):
             group = list(grouped)  # the ledger puts an account's VAT on its first part
+            food = [part for part in group if part.is_food and part.evidence in FOOD_EVIDENCE]
             yield BookRow(
-                group[0],
-                taxpayer,
-                group[0].entry in listed,
-                sum(part.total_krw for part in group),
-                sum(part.supply_krw for part in group),
-                sum(part.vat_krw for part in group),
-                sum(part.exempt_krw for part in group),
-                sum(part.exempt_krw for part in group if part.is_food and part.evidence in FOOD_EVIDENCE),
+                part=group[0],
+                taxpayer=taxpayer,
+                in_hometax=group[0].entry in listed,
+                total_krw=sum(part.total_krw for part in group),
+                supply_krw=sum(part.supply_krw for part in group),
+                vat_krw=sum(part.vat_krw for part in group),
+                exempt_krw=sum(part.exempt_krw for part in group),
+                food_krw=sum(part.exempt_krw for part in food),
             )

@@ -9,6 +9,7 @@ from bookkeeping.shops.models import Taxpayer
 from bookkeeping.tax import selectors
 from bookkeeping.tax.figures import FIGURES
 from bookkeeping.tax.input_vat import OVERRIDABLE, REVIEW, Verdict
+from bookkeeping.tax.rates import rate
 
 register = template.Library()
 
@@ -28,15 +29,23 @@ def figure(context: Any, key: str, style: str = "", label: str = "", amount: int
 
 @register.inclusion_tag("tax/input_vat.html", takes_context=True)
 def input_vat(context: Any, entry: Entry) -> dict[str, Any]:
-    is_exempt = profile.taxpayer_on(entry.shop, entry.purchased_on) == Taxpayer.EXEMPT
-    rows = [] if is_exempt or entry.values.is_sale else selectors.verdicts_of(entry)
+    taxpayer = profile.taxpayer_on(entry.shop, entry.purchased_on)
+    rows = [] if taxpayer == Taxpayer.EXEMPT or entry.is_sale else selectors.verdicts_of(entry)
+    # A 간이과세자 deducts no VAT. It gets a small share of the purchase as a credit instead.
+    credit_rate = rate("simplified.purchases", entry.purchased_on) if taxpayer == Taxpayer.SIMPLIFIED else None
+    for row in rows:
+        if credit_rate and row["verdict"] == Verdict.DEDUCTIBLE:
+            row["credit"] = credit_rate.of(row["gross"])
     verdicts = {row["verdict"] for row in rows}
+    may_edit = "edit_books" in context["request"].rights
     return {
         "request": context["request"],
         "csrf_token": context.get("csrf_token"),
         "entry": entry,
         "rows": rows,
         "review": REVIEW,
+        "credit_rate": credit_rate,
+        "may_answer": bool(rows and may_edit and selectors.open_entries(entry.shop, [entry])),
         "may_deduct": verdicts & set(OVERRIDABLE),
         "may_decline": verdicts & {Verdict.DEDUCTIBLE, *REVIEW},
     }
