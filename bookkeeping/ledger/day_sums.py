@@ -77,4 +77,5 @@ def _grouped(rows: QuerySet[Any]) -> QuerySet[Any]:
     # Grouping by sign keeps a sum zero only where each of its parts is.
     signs = {f"sign_{name}": Sign(name) for name in _AMOUNTS}
     sums = {f"sum_{name}": Sum(name) for name in _AMOUNTS}
-    return rows.values(*_TAX_FACTS, **signs, has_exempt_number=HAS_EXEMPT_NUMBER).annotate(**sums)
+    groups: QuerySet[Any] = rows.values(*_TAX_FACTS, **signs, has_exempt_number=HAS_EXEMPT_NUMBER).annotate(**sums)
+    return groups

@@ -60,8 +60,8 @@ class Timeline(Generic[Value]):
         """A copy in which those days have ``value``."""
         before = self.between(date.min, start - ONE_DAY) if start > date.min else []
         after = self.between(end + ONE_DAY, date.max) if end < date.max else []
-        *past, last = [*before, Span(start, end, value), *after]
-        return Timeline([(span.end, span.value) for span in past], last.value)
+        spans = [*before, Span(start, end, value), *after]
+        return Timeline([(span.end, span.value) for span in spans[:-1]], spans[-1].value)
 
 
 def days_outside(ranges: Iterable[Days]) -> list[Days]:

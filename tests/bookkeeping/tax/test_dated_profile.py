@@ -113,7 +113,7 @@ def test_after_reopening_a_change_reaches_the_half_year(filed, owner, change):
 def test_the_staff_page_changes_only_open_days(filed, browser_of):
     before = first_half(filed)
     staff = browser_of(User.objects.create_superuser("staff@example.com", PASSWORD))
-    form = {"name": filed.name, "trade": "retail", "has_employees": "false"}
+    form = {"name": filed.name, "business_number": filed.business_number, "trade": "retail", "has_employees": "false"}
     form |= {"memberships-TOTAL_FORMS": 0, "memberships-INITIAL_FORMS": 0}
     staff.post(reverse("admin:shops_shop_change", args=[filed.pk]), form)
     filed.refresh_from_db()
