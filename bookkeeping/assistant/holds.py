@@ -9,15 +9,17 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.assistant.models import Hold, Turn
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import by_hand, services
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts import lifecycle
-from bookkeeping.sales.services import post_day_sales
+from bookkeeping.reconciliation import doubts, entries
+from bookkeeping.sales.services import day_sale
+from bookkeeping.shops.models import Shop
 
 LIFE = timedelta(minutes=15)
 LIFE_ONCE_SHOWN = timedelta(hours=24)
+# The card shows the date and the entries that the change may repeat, so approving it answers these. Others refuse it.
+_SHOWN_ON_THE_CARD = (doubts.DATE_OLD, doubts.LIKELY_DUPLICATE, doubts.OTHER_SALES, doubts.INVOICE_COVERS)
 
 
 class StaleHoldError(Exception):
@@ -87,24 +89,26 @@ def _carry_out_as_previewed(hold: Hold) -> Entry:
 
 def _carry_out(hold: Hold) -> tuple[Entry, list[int]]:
     """Gives the entry as it then is, and those that it may repeat."""
-    shop, user, values = lock_shop(hold.turn.shop_id), hold.turn.user, EntryValues.model_validate(hold.after)
+    shop = lock_shop(hold.turn.shop_id)
+    values = EntryValues.model_validate(hold.after)
+    try:
+        return _change(hold, shop, values, answered=[]), []
+    except doubts.UnansweredError as asked:
+        if any(doubts.DOUBTS[each.code] not in _SHOWN_ON_THE_CARD for each in asked.findings):
+            raise
+        return _change(hold, shop, values, answered=asked.answers), sorted(asked.entry_ids)
+
+
+def _change(hold: Hold, shop: Shop, values: EntryValues, *, answered: list[str]) -> Entry:
+    user = hold.turn.user
     if hold.action == Hold.Action.ADD:
-        try:
-            return _add(hold.turn, values, insists=False), []
-        except by_hand.AlikeError as doubt:
-            return _add(hold.turn, values, insists=True), sorted(entry.pk for entry in doubt.entries)
+        if values.is_sale:
+            values = day_sale(values.purchased_on, values.channel, values.total_krw, memo=values.memo)
+        return entries.record(shop, values, user=user, answered=answered)
     entry = shop.entries.get(pk=hold.entry_id or 0)
     if entry.revision != hold.seen_revision:
         raise StaleHoldError("The entry has changed since the preview.")
     reason = hold.reason or _("Through the assistant")
     if hold.action == Hold.Action.VOID:
-        lifecycle.void_entry(entry, user=user, reason=reason)
-        return entry, []
-    return services.correct_entry(entry, values, user=user, seen_revision=hold.seen_revision, reason=reason), []
-
-
-def _add(turn: Turn, values: EntryValues, *, insists: bool) -> Entry:
-    if not values.is_sale:
-        return by_hand.post_typed(turn.shop, values, user=turn.user, insists=insists)
-    totals = {values.channel: values.total_krw}
-    return post_day_sales(turn.shop, values.purchased_on, totals, user=turn.user, memo=values.memo, insists=insists)[0]
+        return entries.void(entry, user=user, reason=reason)
+    return entries.edit(entry, values, user=user, seen_revision=hold.seen_revision, reason=reason, answered=answered)

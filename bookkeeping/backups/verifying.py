@@ -1,22 +1,23 @@
-"""Checks that the rows, the files and their hashes agree. Nothing is changed."""
+"""Checks that the rows, the files and their hashes agree, and that the books keep their rules. Nothing is changed."""
 
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.core.files.storage import default_storage
-from django.db.models import Case, F, Sum, When
 
 from bookkeeping.backups.stored_files import stored_files
 from bookkeeping.common.storage import chunks_of
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger import auditing
 from bookkeeping.receipts.models import Receipt, Status
+from bookkeeping.shops.models import Shop
 
 
 @dataclass
 class Report:
     checked: int = 0
     problems: list[str] = field(default_factory=list)
+    violations: list[str] = field(default_factory=list)  # the problems that an owner settles in the app
     strays: set[str] = field(default_factory=set)  # left by an upload that was never acknowledged
 
 
@@ -31,10 +32,10 @@ def verify() -> Report:
             report.problems.append(f"{stored}: the file has changed.")
     for pk, shop_id in Receipt.objects.filter(status=Status.POSTED, posting=None).values_list("pk", "shop"):
         report.problems.append(f"receipt {pk} of shop {shop_id}: it is posted, but has no entry.")
-    entries = Entry.objects.annotate(booked=Sum("parts__total_krw", default=0))
-    unequal = entries.exclude(booked=Case(When(is_void=False, then=F("total_krw")), default=F("total_krw") * 0))
-    for pk, shop_id in unequal.values_list("pk", "shop"):
-        report.problems.append(f"entry {pk} of shop {shop_id}: its shares by account do not add up to it.")
+    for shop_id in Shop.objects.values_list("pk", flat=True):
+        report.problems += auditing.wrong_copies(shop_id)
+        report.violations += auditing.violations(shop_id)
+    report.problems += report.violations
     return report
 
 

@@ -80,6 +80,7 @@ class EntryForm(forms.Form):
         required=False,
         initial=True,
     )
+    always_private = forms.BooleanField(label=_("This seller is always private spending"), required=False)
 
     TOLERANCE_KRW = validation.TOLERANCE_KRW
     MAIN: tuple[str, ...] = ("total_krw", "purchased_on", "merchant", "kind", "account", "vat_krw", "evidence")
@@ -129,8 +130,10 @@ class EntryForm(forms.Form):
         typed = {name: value for name, value in self.cleaned_data.items() if name in EntryValues.model_fields}
         unsigned = {name: abs(typed[name]) for name in SIGNED_FIELDS if typed.get(name)}
         lines = [line for form in self.lines if (line := form.line())]
-        unasked = {name: value for name, value in self.initial.items() if name in EntryValues.model_fields}
-        return EntryValues.model_validate(unasked | typed | unsigned | {"lines": lines})
+        if "was_split" in self.data and "split" not in self.data:
+            lines = [line.model_copy(update={"account": ""}) for line in lines]
+        not_on_the_form = {name: value for name, value in self.initial.items() if name in EntryValues.model_fields}
+        return EntryValues.model_validate(not_on_the_form | typed | unsigned | {"lines": lines})
 
 
 class CorrectionForm(EntryForm):
@@ -157,7 +160,15 @@ class SaleCorrectionForm(CorrectionForm):
 
     def __init__(self, data: QueryDict | None, entry: Entry) -> None:
         super().__init__(data, entry)
-        for name in ("category", "exempt_is_food", "vehicle_id", "remember", "supply_krw", "card_last4"):
+        for name in (
+            "category",
+            "exempt_is_food",
+            "vehicle_id",
+            "remember",
+            "always_private",
+            "supply_krw",
+            "card_last4",
+        ):
             self.fields.pop(name, None)
         self.fields["merchant"].label = _("Customer")
 

@@ -85,6 +85,17 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def live(self) -> "EntryQuerySet":
         return self.filter(is_void=False)
 
+    def counted(self) -> "EntryQuerySet":
+        """Those whose money is in the books: live, or covered by another entry."""
+        return self.filter(Q(is_void=False) | Q(covered_by__isnull=False))
+
+    def spending(self) -> "EntryQuerySet":
+        """Purchases, assets and refunds."""
+        return self.exclude(kind__in=SALE_KINDS)
+
+    def sales(self) -> "EntryQuerySet":
+        return self.filter(kind__in=SALE_KINDS)
+
 
 class Entry(models.Model):
     """The newest revision, as columns. A refund's amounts are negative, so that every total is a plain sum."""
@@ -100,6 +111,12 @@ class Entry(models.Model):
     covered_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="covers")
     # Live again only because that entry was voided; restoring it covers this one again.
     released_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    # An invoice that may count this entry too, found when another released it. The owner has yet to say.
+    may_be_covered_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    # The fields that a person gave, as JSON values. They stay, whatever evidence comes or goes.
+    typed = models.JSONField(default=dict, blank=True)
+    # Stored before the ledger had its present rules, and may break one. Only these need a look for the owner's list.
+    may_break_rules = models.BooleanField(default=False)
 
     kind = models.CharField(_("Kind"), max_length=20, choices=Kind)
     total_krw = models.BigIntegerField(_("Total"))
@@ -130,6 +147,7 @@ class Entry(models.Model):
     vat_override = models.CharField(_("Input VAT"), max_length=20, choices=VatOverride, blank=True)
     hometax_vat = models.CharField(_("Hometax's view of the VAT"), max_length=20, choices=HometaxVat, blank=True)
     seller_type = models.CharField(_("Seller's tax type"), max_length=20, choices=SellerType, blank=True)
+    is_month_total = models.BooleanField(_("The month's total"), default=False)
 
     objects = EntryQuerySet.as_manager()
 
@@ -138,6 +156,9 @@ class Entry(models.Model):
             models.Index(fields=["shop", "purchased_on"]),
             models.Index(fields=["shop", "approval_number"]),
             models.Index(fields=["shop", "business_number"]),
+            models.Index(fields=["shop", "purchased_on"], condition=Q(total_krw__lt=0), name="negative_entries"),
+            models.Index(fields=["shop"], condition=Q(may_break_rules=True), name="entries_to_look_at"),
+            models.Index(fields=["shop"], condition=Q(may_be_covered_by__isnull=False), name="entries_maybe_covered"),
         ]
         constraints = [
             models.CheckConstraint(
@@ -163,6 +184,10 @@ class Entry(models.Model):
         return self.kind in SALE_KINDS
 
     @property
+    def is_counted(self) -> bool:
+        return not self.is_void or self.covered_by_id is not None
+
+    @property
     def title(self) -> str:
         return self.merchant or str(self.get_channel_display() or _("Unknown seller"))
 
@@ -171,16 +196,29 @@ class Entry(models.Model):
         return any(line.get("account") not in (None, "", self.account) for line in self.lines)
 
     def take(self, values: EntryValues) -> None:
+        """Sets the columns from the values, with a refund's amounts negative."""
         for name, value in values.model_dump().items():
-            setattr(self, name, value * values.sign if name in SIGNED_FIELDS and value else value)
+            if name in SIGNED_FIELDS and value:
+                value *= values.sign
+            setattr(self, name, value)
 
 
 class Part(models.Model):
     """A live entry's share in one account. Every total is a sum of these, and needs no join."""
 
     COPIED = (
-        *("shop_id", "kind", "evidence", "channel", "category", "vehicle_id", "vat_override", "hometax_vat"),
-        *("seller_type", "business_number", "card_last4", "is_sample"),
+        "shop_id",
+        "kind",
+        "evidence",
+        "channel",
+        "category",
+        "vehicle_id",
+        "vat_override",
+        "hometax_vat",
+        "seller_type",
+        "business_number",
+        "card_last4",
+        "is_sample",
     )
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="parts")

@@ -36,6 +36,10 @@ def still_open(shop: Shop, entries: EntryQuerySet) -> EntryQuerySet:
     return entries
 
 
+def is_among(day: date, ranges: Iterable[tuple[date, date]]) -> bool:
+    return any(start <= day <= end for start, end in ranges)
+
+
 def require_open(shop: Shop | int, days: Iterable[date]) -> None:
     days = set(days)
     for start, end in closed_ranges(shop):
@@ -56,7 +60,9 @@ def close(shop: Shop, start: date, end: date, *, user: User) -> ClosedPeriod:
     return shop.closed_periods.create(starts_on=start, ends_on=end, closed_by=user)
 
 
+@transaction.atomic
 def reopen(period: ClosedPeriod, *, user: User, reason: str) -> None:
     if not reason:
         raise RefusedError(_("Say why you are reopening this period."))
+    lock_shop(period.shop_id)
     in_force(period.shop_id).filter(pk=period.pk).update(reopened_at=timezone.now(), reopened_by=user, reason=reason)

@@ -11,7 +11,7 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger import periods, services
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
-from bookkeeping.ledger.defaults import Defaults, stock_account
+from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry, EntryQuerySet, SellerRule
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
@@ -109,10 +109,11 @@ def answer_food(shop: Shop, *, business_number: str, merchant: str, sells_food: 
     seller = {"business_number": business_number} if business_number else {"business_number": "", "merchant": merchant}
     unanswered = _live_purchases(Entry.objects.filter(shop=shop, exempt_is_food=None, **seller))
     changes: dict[int, dict[str, Any]] = {}
-    for entry_id, account in periods.still_open(shop, unanswered).values_list("pk", "account"):
+    defaults = Defaults(shop)
+    for entry_id, account, day in periods.still_open(shop, unanswered).values_list("pk", "account", "purchased_on"):
         changes[entry_id] = {"exempt_is_food": sells_food}
         if sells_food and account == Account.OTHER:
-            changes[entry_id]["account"] = stock_account(shop).value
+            changes[entry_id]["account"] = defaults.stock_account_on(day).value
     services.amend_entries(shop, changes, user=user)
 
 

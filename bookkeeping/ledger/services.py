@@ -1,37 +1,38 @@
-"""Every write to the ledger. Each leaves a revision, and none touches a closed period."""
+"""Posting, correcting, voiding and covering entries. Each leaves a revision, and passes the ledger's rules.
+
+These know nothing of receipts and statements. Pages, the API and the assistant call ``reconciliation.entries``, which
+also looks for the same purchase elsewhere, and keeps the evidence in step.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import periods, refunds
-from bookkeeping.ledger.accounts import Flow, flow_of, is_account
+from bookkeeping.ledger import identity, invariants, periods, refunds, tax_figures
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Basis, Channel, Entry, Revision
-from bookkeeping.ledger.storing import store
-from bookkeeping.ledger.values import SIGNED_FIELDS, EntryValues
+from bookkeeping.ledger.models import Basis, Entry, Kind, Revision
+from bookkeeping.ledger.storing import Change, store
+from bookkeeping.ledger.values import TAX_FIGURES, EntryValues
 from bookkeeping.shops.models import Shop, User
-from extraction.schema import MAX_KRW
-
-_CHANNELS = {"", *Channel.values}
-_LENGTHS = {
-    field.name: field.max_length
-    for field in Entry._meta.fields
-    if field.max_length and not field.choices and field.name in EntryValues.model_fields
-}
 
 
 def post_entry(
-    shop: Shop, values: EntryValues, *, user: User, basis: Basis, unasked: bool = False, is_sample: bool = False
+    shop: Shop,
+    values: EntryValues,
+    *,
+    user: User,
+    basis: Basis,
+    unasked: bool = False,
+    is_sample: bool = False,
+    typed: Mapping[str, Any] | None = None,
 ) -> Entry:
-    """``unasked`` says that nobody looked: ``user`` only uploaded the receipt."""
-    return post_entries(shop, [values], user=user, basis=basis, unasked=unasked, is_sample=is_sample)[0]
+    return post_entries(shop, [values], user=user, basis=basis, unasked=unasked, is_sample=is_sample, typed=typed)[0]
 
 
 @transaction.atomic
@@ -43,32 +44,52 @@ def post_entries(
     basis: Basis = Basis.STATEMENT,
     unasked: bool = False,
     is_sample: bool = False,
+    typed: Mapping[str, Any] | None = None,
 ) -> list[Entry]:
-    """All or none, in the order given. Refunds go in last, so that they find purchases of the same batch."""
+    """Posts all or none, and returns them in the order given.
+
+    ``unasked`` says that they were posted automatically: ``user`` only uploaded the receipt. ``typed`` holds the
+    fields that a person gave, where the rest comes from evidence; by default all that is given counts as typed.
+    """
     lock_shop(shop.pk)
     defaults = Defaults(shop)
+    author = None if unasked else user
 
-    def post(batch: list[EntryValues]) -> Iterable[Entry]:
-        filled = [defaults.fill(values) for values in batch]
-        _check(shop, filled)
-        new = [(Entry(shop=shop, created_by=user, basis=basis, is_sample=is_sample), values) for values in filled]
-        return store(new, Revision.Action.POSTED, None if unasked else user)
+    def post(given: list[EntryValues], completed: list[EntryValues]) -> list[Entry]:
+        changes = []
+        for stated, values in zip(given, completed, strict=True):
+            entry = Entry(shop=shop, created_by=user, basis=basis, is_sample=is_sample)
+            entry.typed = stated.model_dump(mode="json", exclude_defaults=True) if typed is None else dict(typed)
+            changes.append((entry, _with_defaults(values, defaults)))
+        return store(changes, Revision.Action.POSTED, author)
 
-    others = iter(post([values for values in many if values.kind != "refund"]))
-    returned = iter(post(refunds.linked(shop, [each for each in many if each.kind == "refund"], is_sample=is_sample)))
-    return [next(returned if values.kind == "refund" else others) for values in many]
+    others = [values for values in many if not values.is_refund]
+    posted_others = post(others, others)
+    _link_loose_refunds(shop, posted_others, author)
+    # Refunds go in last, so that they find the purchases of the same batch.
+    returns = [values for values in many if values.is_refund]
+    posted_returns = post(returns, refunds.linked(shop, returns, is_sample=is_sample))
+
+    next_other, next_return = iter(posted_others), iter(posted_returns)
+    return [next(next_return if values.is_refund else next_other) for values in many]
 
 
 @transaction.atomic
 def correct_entry(entry: Entry, values: EntryValues, *, user: User, seen_revision: int, reason: str = "") -> Entry:
+    entry = lock_editable(entry, seen_revision)
+    if values.total_krw != entry.values.total_krw:
+        entry.basis = Basis.PERSON
+    _correct_as_typed(entry.shop, [(entry, values)], user, reason)
+    return entry
+
+
+def lock_editable(entry: Entry, seen_revision: int) -> Entry:
+    """The entry as it is now; refuses if it is not as the person saw it."""
     entry = _locked(entry)
     if entry.is_void:
         raise RefusedError(_("This entry is void. Restore it before you edit it."))
     if entry.revision != seen_revision:
         raise RefusedError(_("Someone else changed this entry meanwhile. Open it again to see their change."))
-    if values.total_krw != entry.values.total_krw:
-        entry.basis = Basis.PERSON
-    _correct(entry.shop, [(entry, values)], user, reason)
     return entry
 
 
@@ -78,21 +99,32 @@ def amend_entries(
 ) -> list[Entry]:
     """Sets some fields of live entries, by id, and returns those that changed."""
     entries = lock_shop(shop.pk).entries.live().in_bulk(changes).values()
-    return _correct(shop, [(entry, entry.values.but(**changes[entry.pk])) for entry in entries], user, reason)
+    return _correct_as_typed(shop, [(entry, entry.values.but(**changes[entry.pk])) for entry in entries], user, reason)
+
+
+@transaction.atomic
+def follow_evidence(shop: Shop, changes: Sequence[Change], *, user: User | None, reason: str) -> list[Entry]:
+    """Stores values that were derived from evidence. The caller read the entries under the shop's lock."""
+    changed = _store_corrections(shop, changes, user, reason)
+    _link_loose_refunds(shop, changed, user)
+    return changed
 
 
 @transaction.atomic
 def link_refund(refund: Entry, purchase: Entry, *, user: User) -> None:
     refund = _locked(refund)
-    if refund.kind != "refund":
+    if refund.kind != Kind.REFUND:
         raise RefusedError(_("Only a refund can be linked to a purchase."))
-    require_refundable(purchase, abs(refund.total_krw))
-    amend_entries(
-        refund.shop, {refund.pk: vars(refunds.booked_like(purchase, refund.values.but(account="")))}, user=user
-    )
+    purchase = _locked(purchase)
+    if refund.refund_of_id != purchase.pk:
+        require_refundable(purchase, abs(refund.total_krw))
+        values = refunds.booked_like(purchase, refund.values.but(account=""))
+        refund.typed.pop("account", None)
+        _store_corrections(refund.shop, [(refund, values)], user, "")
 
 
 def require_refundable(purchase: Entry, amount_krw: int) -> None:
+    """The ledger's rules refuse the excess anyway; this tells the person how much is left."""
     left = refunds.left_to_refund(purchase)
     if amount_krw > left:
         raise RefusedError(_("Only %(left)s won of that purchase is left to refund.") % {"left": f"{left:,}"})
@@ -101,13 +133,17 @@ def require_refundable(purchase: Entry, amount_krw: int) -> None:
 @transaction.atomic
 def set_void(entry: Entry, *, void: bool, user: User, reason: str = "") -> Entry:
     entry = _locked(entry)
-    _set_void(entry.shop_id, [entry], void, user, reason)
+    if void and not entry.is_void:
+        _void(entry.shop, [entry], user, reason)
+    elif entry.is_void and not void:
+        _restore(entry, user, reason)
     return entry
 
 
 @transaction.atomic
 def void_entries(shop: Shop, entry_ids: Collection[int], *, user: User, reason: str = "") -> list[Entry]:
-    return _set_void(shop.pk, lock_shop(shop.pk).entries.in_bulk(entry_ids).values(), True, user, reason)
+    live = list(lock_shop(shop.pk).entries.live().in_bulk(entry_ids).values())
+    return _void(shop, live, user, reason)
 
 
 @transaction.atomic
@@ -116,9 +152,9 @@ def cover_entries(entries: Iterable[Entry], *, by: Entry, user: User | None, rea
     live = lock_shop(by.shop_id).entries.live().exclude(pk=by.pk)
     covered = list(live.in_bulk([entry.pk for entry in entries]).values())
     for entry in covered:
-        entry.covered_by, entry.released_by = by, None
-    _mark(by.shop_id, covered, True, user, reason)
-    return covered
+        entry.covered_by_id = by.pk
+        entry.released_by_id = None
+    return _mark_void(covered, user, reason)
 
 
 @transaction.atomic
@@ -126,9 +162,8 @@ def uncover_entries(shop: Shop, entry_ids: Collection[int], *, user: User | None
     """For entries that turn out to be purchases of their own."""
     covered = list(lock_shop(shop.pk).entries.exclude(covered_by=None).in_bulk(entry_ids).values())
     for entry in covered:
-        entry.covered_by = None
-    _mark(shop.pk, covered, False, user, reason)
-    return covered
+        entry.covered_by_id = None
+    return _mark_live(covered, user, reason)
 
 
 def delete_samples(shop: Shop) -> None:
@@ -138,87 +173,117 @@ def delete_samples(shop: Shop) -> None:
 
 def problem_with(values: EntryValues, today: date | None = None) -> str:
     """Why no shop could post these values, or nothing."""
-    if values.purchased_on > (today or timezone.localdate()):
-        return (
-            _("A sale cannot be dated in the future.")
-            if values.is_sale
-            else _("A purchase cannot be dated in the future.")
-        )
-    if any((getattr(values, name) or 0) > MAX_KRW for name in SIGNED_FIELDS):
-        return _("This amount is over the limit of one trillion won.")
-    if (values.vat_krw or 0) > values.total_krw:
-        return _("The VAT cannot be more than the total.")
-    for account in {values.account, *(line.account for line in values.lines)} - {""}:
-        if not is_account(account) or (flow_of(account) == Flow.INCOME) != values.is_sale:
-            return _("A sale needs an income account, and a purchase cannot have one.")
-    if values.channel not in _CHANNELS:
-        return _("There is no such sales channel.")
-    for name, length in _LENGTHS.items():
-        if len(getattr(values, name)) > length:
-            label = getattr(Entry, name).field.verbose_name
-            return _("%(field)s can have at most %(length)s characters.") % {"field": label, "length": length}
-    return ""
+    return next(iter(invariants.problems_of(values, today)), "")
 
 
-def _check(shop: Shop, many: list[EntryValues]) -> None:
-    if not many:
-        return
-    today = timezone.localdate()
-    for values in many:
-        if problem := problem_with(values, today):
-            raise RefusedError(problem)
-    periods.require_open(shop, (values.purchased_on for values in many))
-    vehicle_ids = {values.vehicle_id for values in many if values.vehicle_id}
-    purchase_ids = {values.refund_of_id for values in many if values.refund_of_id}
-    vehicle_ids -= shop.vehicles.in_bulk(vehicle_ids).keys()
-    purchase_ids -= shop.entries.only("shop").in_bulk(purchase_ids).keys()
-    if vehicle_ids or purchase_ids:
-        raise RefusedError(_("That vehicle or purchase is not this shop's."))
+def _with_defaults(values: EntryValues, defaults: Defaults) -> EntryValues:
+    if values.refund_of_id and not values.is_refund:
+        values = values.but(refund_of_id=None)
+    if values.is_sale and values.vat_krw and values.tax_free_krw is None:
+        # 1,110,000 with VAT of 10,000 is 110,000 of taxed sales and 1,000,000 of exempt ones.
+        values = values.but(tax_free_krw=tax_figures.untaxed_krw(values) or None)
+    return defaults.fill(values)
 
 
-def _correct(shop: Shop, asked: list[tuple[Entry, EntryValues]], user: User | None, reason: str) -> list[Entry]:
+def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason: str) -> list[Entry]:
     defaults = Defaults(shop)
-    asked = [(entry, values if values.kind == "refund" else values.but(refund_of_id=None)) for entry, values in asked]
-    changes = [(entry, defaults.fill(values)) for entry, values in asked if values != entry.values]
-    changes = [(entry, values) for entry, values in changes if values != entry.values]
-    following = _refunds_following(shop, changes)
-    _check(shop, [values for _entry, values in changes])
-    periods.require_open(shop, (entry.purchased_on for entry, _values in changes))
-    store(following, Revision.Action.CORRECTED, user, reason)
-    return store(changes, Revision.Action.CORRECTED, user, reason)
+    changes = []
+    for entry, given in asked:
+        before = entry.values
+        if given == before:
+            continue
+        if given.is_sale != before.is_sale:
+            raise RefusedError(_("A sale and a purchase cannot be turned into each other. Void it and add a new one."))
+        values = _with_defaults(tax_figures.refitted(before, given), defaults)
+        if values != before:
+            entry.typed |= _typed_fields(before, given, values)
+            changes.append((entry, values))
+    return _store_corrections(shop, changes, user, reason)
 
 
-def _refunds_following(shop: Shop, changes: list[tuple[Entry, EntryValues]]) -> list[tuple[Entry, EntryValues]]:
+def _typed_fields(before: EntryValues, given: EntryValues, stored: EntryValues) -> dict[str, Any]:
+    """The three tax figures belong together, so typing one keeps all."""
+    names = set(given.changed_since(before))
+    if stored.changed_since(before).keys() & set(TAX_FIGURES):
+        names.update(TAX_FIGURES)
+    return stored.model_dump(mode="json", include=names)
+
+
+def _store_corrections(shop: Shop, changes: Sequence[Change], user: User | None, reason: str) -> list[Entry]:
+    store([*changes, *_refunds_following(shop, changes)], Revision.Action.CORRECTED, user, reason)
+    return [entry for entry, _values in changes]
+
+
+def _refunds_following(shop: Shop, changes: Sequence[Change]) -> list[Change]:
     """A refund that was booked like its purchase stays so, unless its own day is closed."""
     changing = {entry.pk: (entry, values) for entry, values in changes}
+    open_refunds = periods.still_open(shop, shop.entries.counted())
     following = []
-    for refund in periods.still_open(shop, Entry.objects.live().filter(shop=shop, refund_of__in=list(changing))):
-        purchase, after = changing[refund.refund_of_id or 0]
-        values = refunds.following(refund.values, purchase.values, after)
-        if values != refund.values and refund.pk not in changing and not after.is_sale:
-            following.append((refund, values))
+    for purchase_ids in batches(changing):
+        for refund in open_refunds.filter(refund_of__in=purchase_ids):
+            purchase, after = changing[refund.refund_of_id or 0]
+            before = refund.values
+            values = refunds.following(before, purchase.values, after)
+            if values != before and refund.pk not in changing:
+                refund.typed |= {
+                    name: new for name, new in values.changed_since(before).items() if name in refund.typed
+                }
+                following.append((refund, values))
     return following
 
 
-def _set_void(shop_id: int, entries: Iterable[Entry], void: bool, user: User, reason: str) -> list[Entry]:
-    changing = [entry for entry in entries if entry.is_void != void]
-    if not void and any(entry.covered_by_id for entry in changing):
+def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> None:
+    """A refund may come before its purchase, or before the approval number that names it."""
+    spending = [entry for entry in entries if not (entry.is_sale or entry.is_sample)]
+    if not spending:
+        return
+    since = min(entry.purchased_on for entry in spending)
+    loose = shop.entries.live().filter(total_krw__lt=0, purchased_on__gte=since)
+    loose = periods.still_open(shop, loose.filter(kind=Kind.REFUND, refund_of=None, is_sample=False))
+    totals = {abs(entry.total_krw) for entry in spending}
+    numbers = {identity.approval_key(entry.approval_number) for entry in spending} - {""}
+    affected = [
+        refund
+        for refund in loose
+        if -refund.total_krw in totals or identity.approval_key(refunds.original_number(refund.values)) in numbers
+    ]
+    finder = refunds.PurchaseFinder(shop, [refund.values for refund in affected], is_sample=False)
+    for refund in affected:
+        purchase = finder.find(refund.values, only_surely=True)
+        if purchase and -refund.total_krw <= refunds.left_to_refund(purchase):
+            values = refunds.booked_like(purchase, refund.values.but(account=refund.typed.get("account", "")))
+            if not problem_with(values):
+                store([(refund, values)], Revision.Action.CORRECTED, user, _("Its purchase was found"))
+
+
+def _void(shop: Shop, entries: list[Entry], user: User, reason: str) -> list[Entry]:
+    """What they covered counts again, and remembers which entry released it."""
+    released = [each for batch in batches(entries) for each in shop.entries.filter(covered_by__in=batch)]
+    for entry in released:
+        entry.released_by_id = entry.covered_by_id
+        entry.covered_by_id = None
+    _mark_live(released, user, reason)
+    return _mark_void(entries, user, reason)
+
+
+def _restore(entry: Entry, user: User, reason: str) -> None:
+    """What it released is covered again."""
+    if entry.covered_by_id:
         raise RefusedError(_("Another entry already counts this one. Void that entry to bring this one back."))
-    _mark(shop_id, changing, void, user, reason)
-    others = Entry.objects.filter(shop=shop_id)
-    related = list(others.filter(covered_by__in=changing) if void else others.live().filter(released_by__in=changing))
-    for entry in related:
-        entry.covered_by_id, entry.released_by_id = entry.released_by_id, entry.covered_by_id
-    _mark(shop_id, related, not void, user, reason)
-    return changing
+    _mark_live([entry], user, reason)
+    cover_entries(entry.shop.entries.filter(released_by=entry), by=entry, user=user, reason=reason)
 
 
-def _mark(shop_id: int, entries: list[Entry], void: bool, user: User | None, reason: str) -> None:
-    periods.require_open(shop_id, (entry.purchased_on for entry in entries))
+def _mark_void(entries: list[Entry], user: User | None, reason: str) -> list[Entry]:
     for entry in entries:
-        entry.is_void = void
-    action = Revision.Action.VOIDED if void else Revision.Action.RESTORED
-    store([(entry, entry.values) for entry in entries], action, user, reason)
+        entry.is_void = True
+    return store([(entry, entry.values) for entry in entries], Revision.Action.VOIDED, user, reason)
+
+
+def _mark_live(entries: list[Entry], user: User | None, reason: str) -> list[Entry]:
+    for entry in entries:
+        entry.is_void = False
+    return store([(entry, entry.values) for entry in entries], Revision.Action.RESTORED, user, reason)
 
 
 def _locked(entry: Entry) -> Entry:

@@ -5,9 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from bookkeeping.ledger.accounts import Account
 from extraction.schema import AdjustmentKind, Category, Evidence, Kind, PaymentMethod
 
-SIGNED_FIELDS = ("total_krw", "supply_krw", "vat_krw", "tax_free_krw")
+TAX_FIGURES = ("supply_krw", "vat_krw", "tax_free_krw")
+SIGNED_FIELDS = ("total_krw", *TAX_FIGURES)
+INVOICES = ("tax_invoice", "exempt_invoice")
 SALE_KINDS = ("sale", "sale_refund")
 NEGATIVE_KINDS = ("refund", "sale_refund")
 
@@ -25,6 +28,10 @@ class Line(BaseModel):
     tax_free: bool = False
     account: str = ""  # empty: the entry's
 
+    @property
+    def account_label(self) -> str:
+        return str(Account(self.account).label) if self.account else ""
+
 
 class EntryValues(BaseModel):
     """A refund's amounts are positive here, as on its slip. Revisions store this, so a new field needs a default."""
@@ -38,9 +45,9 @@ class EntryValues(BaseModel):
     merchant: str = ""
     business_number: str = ""
     category: Category = "other"
-    supply_krw: int | None = Field(None, ge=0)
-    vat_krw: int | None = Field(None, ge=0)
-    tax_free_krw: int | None = Field(None, ge=0)
+    supply_krw: int | None = Field(default=None, ge=0)
+    vat_krw: int | None = Field(default=None, ge=0)
+    tax_free_krw: int | None = Field(default=None, ge=0)
     payment_method: PaymentMethod | Literal[""] = ""
     evidence: Evidence = "plain"
     approval_number: str = ""
@@ -56,13 +63,28 @@ class EntryValues(BaseModel):
     vat_override: Literal["", "deductible", "not_deductible"] = ""
     hometax_vat: Literal["", "deductible", "optional", "barred"] = ""
     seller_type: Literal["", "corporation", "general", "simplified", "exempt"] = ""
+    is_month_total: bool = False  # a sale that stands for its channel's whole month
 
     def but(self, **changes: Any) -> "EntryValues":
+        """A copy with some fields replaced, and validated."""
         return EntryValues(**vars(self) | changes)
+
+    def changed_since(self, before: "EntryValues") -> dict[str, Any]:
+        """The fields that differ, as JSON values."""
+        names = {name for name, value in self if value != getattr(before, name)}
+        return self.model_dump(mode="json", include=names)
 
     @property
     def is_sale(self) -> bool:
         return self.kind in SALE_KINDS
+
+    @property
+    def is_refund(self) -> bool:
+        return self.kind == "refund"
+
+    @property
+    def is_split(self) -> bool:
+        return any(line.account not in ("", self.account) for line in self.lines)
 
     @property
     def sign(self) -> int:

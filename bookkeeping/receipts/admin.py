@@ -15,11 +15,9 @@ from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
-from bookkeeping.ledger import services as ledger
-from bookkeeping.ledger.forms import CorrectionForm
-from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts import lifecycle, model_rates, questions, selectors, splitting, wording
 from bookkeeping.receipts.confirmation import Confirmation
+from bookkeeping.receipts.editing import Editing
 from bookkeeping.receipts.models import ModelCall, Receipt, ReceiptQuerySet
 from bookkeeping.receipts.views.files import picture_response
 from bookkeeping.shops.admin import KeptAdmin
@@ -114,7 +112,8 @@ class ReceiptAdmin(KeptAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
-        receipt, data = self._receipt(request, object_id), request.POST or None
+        receipt = self._receipt(request, object_id)
+        data = request.POST or None
         if data is None:
             self.log_change(request, receipt, "Viewed.")
         elif not self.has_change_permission(request, receipt):
@@ -123,10 +122,10 @@ class ReceiptAdmin(KeptAdmin):
             self._act(request, receipt, str(data["action"]))
             return redirect(request.path)
 
-        context: dict[str, Any] = {}
         if receipt.entry:
-            context["form"] = CorrectionForm(data, receipt.entry)
-            saved = self._correct(request, receipt, receipt.entry, context["form"])
+            editing = Editing(receipt.entry, data)
+            saved = self._correct(request, receipt, editing)
+            context = editing.context()
         else:
             confirmation = Confirmation(receipt, data)
             saved = self._approve(request, confirmation)
@@ -163,16 +162,10 @@ class ReceiptAdmin(KeptAdmin):
         return entry is not None
 
     @transaction.atomic
-    def _correct(self, request: HttpRequest, receipt: Receipt, entry: Entry, form: CorrectionForm) -> bool:
-        if not form.is_valid():
-            return False
-        try:
-            ledger.correct_entry(entry, form.values(), user=cast(User, request.user), **form.change())
-        except RefusedError as refusal:
-            form.add_error(None, str(refusal))
-            return False
-        self.log_change(request, receipt, f"Corrected entry {entry}.")
-        return True
+    def _correct(self, request: HttpRequest, receipt: Receipt, editing: Editing) -> bool:
+        if is_saved := editing.save(cast(User, request.user), may_teach=False):
+            self.log_change(request, receipt, f"Corrected entry {editing.entry}.")
+        return is_saved
 
     def _evidence(self, request: HttpRequest, receipt: Receipt) -> dict[str, Any]:
         reading = receipt.reading

@@ -10,6 +10,6 @@ def printed_lines(ocr_pages: list[dict[str, Any]]) -> list[str]:
 
 
 def index_paper(instance: Any, **signal: Any) -> None:
-    """Runs whenever a posting is saved, however the receipt came to its entry."""
+    """``instance`` is the posting that was just made."""
     if reading := instance.receipt.reading:
         search.add_paper_text({instance.entry_id: printed_lines(reading.ocr_pages)})

@@ -5,11 +5,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts import queue
 from bookkeeping.receipts.models import HOLDS_ITS_BYTES, Closed, Receipt, Status
+from bookkeeping.reconciliation import entries
 from bookkeeping.shops.models import User
 
 
@@ -41,34 +41,29 @@ def reopen(receipt: Receipt) -> None:
         close(child, Closed.DISCARDED)
     if receipt.parent and receipt.parent.closed_as not in (Closed.SPLIT, Closed.REPLACED):
         raise RefusedError(_("The file that this came from was brought back. Use that one."))
-    _open(receipt)
+    if receipt.was_uploaded_again:
+        raise RefusedError(_("The same file has been uploaded again since. Use that one."))
+    receipt.closed_as = ""
+    receipt.save(update_fields=["closed_as"])
 
 
 @transaction.atomic
 def read_again(receipt: Receipt) -> None:
     receipt = lock_waiting(receipt)
-    receipt.status, receipt.tries, receipt.due_at, receipt.sent_at = Status.QUEUED, 0, timezone.now(), None
+    receipt.status = Status.QUEUED
+    receipt.due_at = timezone.now()
+    receipt.sent_at = None
+    receipt.tries = receipt.model_waits = 0
     receipt.failure = receipt.failure_detail = ""
-    receipt.model_waits = 0
     receipt.save()
     queue.wake_on_commit(receipt.pk)
 
 
-@transaction.atomic
 def void_entry(entry: Entry, *, user: User, reason: str = "") -> None:
-    lock_shop(entry.shop_id).receipts.filter(posting__entry=entry).update(closed_as=Closed.VOIDED)
-    ledger.set_void(entry, void=True, user=user, reason=reason)
+    """The released name of ``reconciliation.entries.void``."""
+    entries.void(entry, user=user, reason=reason)
 
 
-@transaction.atomic
 def restore_entry(entry: Entry, *, user: User) -> None:
-    for receipt in lock_shop(entry.shop_id).receipts.filter(posting__entry=entry):
-        _open(receipt)
-    ledger.set_void(entry, void=False, user=user)
-
-
-def _open(receipt: Receipt) -> None:
-    if receipt.shop.receipts.filter(HOLDS_ITS_BYTES, sha256=receipt.sha256).exclude(pk=receipt.pk).exists():
-        raise RefusedError(_("The same file has been uploaded again since. Use that one."))
-    receipt.closed_as = ""
-    receipt.save(update_fields=["closed_as"])
+    """The released name of ``reconciliation.entries.restore``."""
+    entries.restore(entry, user=user)

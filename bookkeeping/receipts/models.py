@@ -135,6 +135,11 @@ class Receipt(models.Model):
         return self.status in IN_PROGRESS
 
     @property
+    def was_uploaded_again(self) -> bool:
+        """Possible only while this one is set aside or voided."""
+        return self.shop.receipts.filter(HOLDS_ITS_BYTES, sha256=self.sha256).exclude(pk=self.pk).exists()
+
+    @property
     def needs_splitting(self) -> bool:
         return any(each.code == "several_purchases" for each in self.findings)
 
@@ -201,6 +206,8 @@ class Posting(models.Model):
 
     receipt = models.OneToOneField(Receipt, models.CASCADE, primary_key=True, related_name="posting")
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="postings")
+    # What the receipt says, as an entry's values. Null: it was kept with the entry, but its reading was not checked.
+    values = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"#{self.receipt_id} → #{self.entry_id}"

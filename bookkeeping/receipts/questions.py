@@ -1,25 +1,28 @@
-"""A doubt as the confirmation screen asks it: the wording, the one-tap answers and the places on the photo."""
+"""A doubt as a form asks it, and the answers that the form sends back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import typed
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import refunds, returned_items
 from bookkeeping.ledger.models import Entry, Kind
-from bookkeeping.receipts import posting, wording
+from bookkeeping.ledger.values import EntryValues, Line
+from bookkeeping.receipts.corrections import fields_in_doubt, without_repeats
+from bookkeeping.receipts.marks import Mark, PhotoPage, photo_pages
 from bookkeeping.receipts.models import Receipt
+from bookkeeping.reconciliation import doubts as catalogue
+from bookkeeping.shops.models import Shop
 from extraction.findings import Finding
-from extraction.ocr.types import OcrPage
 
-# Saving is not answer enough for these: each is the kind of entry that should usually not be made.
-_NEED_A_TICK = ("likely_duplicate", "invoice_covers", "own_shop")
-_REPEATS = ("total_not_on_paper", "date_not_on_paper", "total_unsupported", "date_unclear")
-_ALSO_IN_DOUBT = {
-    "items": ("total_krw", "adjustments"),
-    "tenders": ("total_krw",),
-    "vat_krw": ("total_krw", "supply_krw", "tax_free_krw"),
-    "merchant": ("business_number",),
-}
+__all__ = ["Mark", "PhotoPage", "fields_in_doubt", "photo_pages"]  # released here
+
+# Nothing was read for these, so only filling in the field can answer them.
+_ANSWERED_BY_TYPING = ("date_missing", "date_in_future", "total_not_printed", "foreign_currency", "vat_implausible")
 
 
 @dataclass(frozen=True)
@@ -39,83 +42,108 @@ class Question:
     needs_tick: bool
     is_ticked: bool
     entry: Entry | None
+    coverable: list[tuple[Entry, bool]] = field(default_factory=list)  # each with whether it is ticked
+    returnable: list[Line] = field(default_factory=list)
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return catalogue.can_be_accepted(self.finding) and self.finding.code not in _ANSWERED_BY_TYPING
 
 
 @dataclass(frozen=True)
-class Mark:
-    field: str
-    points: str
-    in_doubt: bool
+class Answers:
+    keys: list[str]
+    covers: list[int] | None  # None: the form did not ask
+    purchase_id: int | None
+    returned: list[int]  # positions among that purchase's items
+
+    @classmethod
+    def sent_in(cls, data: QueryDict | None) -> "Answers":
+        data = data or QueryDict()
+        return cls(
+            keys=data.getlist("answered"),
+            covers=typed.ids(data.getlist("covers")) if "covers" in data else None,
+            purchase_id=next(iter(typed.ids(data.getlist("returned_from"))), None),
+            returned=typed.ids(data.getlist("returned")),
+        )
+
+    def with_returned_items(self, shop: Shop, values: EntryValues, *, refund_id: int | None = None) -> EntryValues:
+        if not self.returned or not values.is_refund:
+            return values
+        purchase = shop.entries.filter(pk=self.purchase_id or 0).first()
+        if purchase is None:
+            raise RefusedError(_("Choose the purchase that was refunded."))
+        items = refunds.items_left(purchase, refund_id=refund_id)
+        return values.but(lines=returned_items.chosen(items, self.returned, values.total_krw), refund_of_id=purchase.pk)
 
 
-@dataclass(frozen=True)
-class PhotoPage:
-    index: int
-    url: str
-    marks: list[Mark] = field(default_factory=list)
-
-
-def ask(receipt: Receipt, doubts: Iterable[Finding], answered: Iterable[str] = ()) -> list[Question]:
+def ask(
+    receipt: Receipt | None,
+    doubts: Iterable[Finding],
+    answered: Iterable[str] = (),
+    covers: Collection[int] | None = None,
+    *,
+    shop: Shop | None = None,
+) -> list[Question]:
+    """About a receipt, or else about values that were typed for a shop."""
+    shop = receipt.shop if receipt else shop
+    printed_krw = receipt.reading.result.receipt.total_krw if receipt and receipt.reading else None
+    answered = set(answered)
     questions = []
-    for doubt in doubts:
-        key, entry_id = posting.answer_key(doubt), doubt.values.get("entry_id")
-        entry = receipt.shop.entries.filter(pk=entry_id).first() if entry_id else None
-        questions.append(Question(doubt, key, _choices(doubt), doubt.code in _NEED_A_TICK, key in answered, entry))
-    questions = [
-        each for at, each in enumerate(questions) if not any(_settles(other, each) for other in questions[:at])
-    ]
+    for doubt in without_repeats(doubts):
+        key = catalogue.answer_key(doubt)
+        named = _entries(shop, doubt, "entry_id")
+        ticked = covers if covers is not None else typed.ids(str(doubt.values.get("suggested_ids", "")).split())
+        questions.append(
+            Question(
+                finding=doubt,
+                key=key,
+                choices=_choices(doubt, printed_krw),
+                needs_tick=doubt.code in catalogue.DOUBTS and catalogue.DOUBTS[doubt.code].needs_tick,
+                is_ticked=key in answered,
+                entry=named[0] if named else None,
+                coverable=[(entry, entry.pk in ticked) for entry in _entries(shop, doubt, "candidate_ids")],
+                returnable=[item for each in _entries(shop, doubt, "purchase_id") for item in refunds.items_left(each)],
+            )
+        )
     return sorted(questions, key=lambda question: not question.needs_tick)  # their answer can make the rest moot
 
 
-def _settles(earlier: Question, later: Question) -> bool:
-    """A model's objection often asks again what another question asks."""
-    if not earlier.choices or later.finding.code not in _REPEATS:
-        return False
-    offered = {choice.value for choice in earlier.choices}
-    figures = {choice.value for choice in later.choices} or set(later.finding.values.values())
-    return earlier.finding.code in ("readers_differ", "date_ambiguous") and figures <= offered
+def context(shop: Shop, doubts: list[Finding], answers: Answers) -> dict[str, Any]:
+    """For ``receipts/questions.html``, on a form that was sent and is shown again."""
+    return {
+        "questions": ask(None, doubts, answers.keys, answers.covers, shop=shop),
+        "in_doubt": fields_in_doubt(doubts),
+        "asks_again": bool(doubts),
+        "returned": answers.returned,
+    }
 
 
-def fields_in_doubt(doubts: Iterable[Finding]) -> set[str]:
-    return {name for doubt in doubts if doubt.field for name in (doubt.field, *_ALSO_IN_DOUBT.get(doubt.field, ()))}
-
-
-def photo_pages(receipt: Receipt, url: Callable[[int], str], in_doubt: Iterable[str] = ()) -> list[PhotoPage]:
-    """A mark's field is named as in the form, where items and adjustments are one list of lines."""
-    # The rotation is in the address because a browser keeps the picture.
-    pages = [PhotoPage(index, f"{url(index)}?turn={turn}") for index, turn in enumerate(receipt.rotations)]
-    if receipt.reading is None:
-        return pages
-    for page, read in zip(pages, receipt.reading.ocr_pages, strict=True):
-        page.marks.extend(_all_print(OcrPage.model_validate(read)))
-    result = receipt.reading.result
-    first_line = {"items": 0, "adjustments": len(result.receipt.items or ())}
-    for name, boxes in result.boxes.items():
-        group, _dot, number = name.partition(".")
-        in_form = f"lines.{first_line[group] + int(number)}" if group in first_line and number else name
-        for box in boxes:
-            points = " ".join(f"{x:.4f},{y:.4f}" for x, y in box.corners)
-            pages[box.page].marks.append(Mark(in_form, points, group in in_doubt))
-    return pages
-
-
-def _all_print(page: OcrPage) -> list[Mark]:
-    """Never drawn: it lets the viewer open on the receipt and not on the table around it."""
-    corners = [corner for line in page.lines for corner in line.corners]
-    if not corners:
+def _entries(shop: Shop | None, doubt: Finding, name: str) -> list[Entry]:
+    entry_ids = typed.ids(str(doubt.values.get(name, "")).split())
+    if not (shop and entry_ids):
         return []
-    xs, ys = [x / page.width for x, _y in corners], [y / page.height for _x, y in corners]
-    return [Mark("print", f"{min(xs):.4f},{min(ys):.4f} {max(xs):.4f},{max(ys):.4f}", in_doubt=False)]
+    return list(shop.entries.filter(pk__in=entry_ids).order_by("purchased_on", "pk"))
 
 
-def _choices(doubt: Finding) -> list[Choice]:
+def _choices(doubt: Finding, printed_krw: int | None) -> list[Choice]:
+    """One-tap answers. Each puts one of the doubt's values into a field of the form."""
     if doubt.code == "kind_unclear":
         return [Choice("", str(kind.label), "kind", kind.value) for kind in (Kind.PURCHASE, Kind.REFUND)]
-    printed, yes = ("total_krw", _("Printed total")), _("Yes, that is right")
+    if doubt.code == catalogue.INVOICE_WITHOUT_VAT.code:
+        return [_choice(_("A tenth on top"), "vat_krw", doubt.values["vat_krw"]), _choice(_("No VAT"), "vat_krw", 0)]
+    yes = _("Yes, that is right")
+    if doubt.code == catalogue.VAT_REFITTED.code:
+        return [_choice(yes, "vat_krw", doubt.values["vat_krw"])]
+
+    is_printed = doubt.values.get("total_krw") == printed_krw
+    total = ("total_krw", _("Printed total") if is_printed else _("The total that you gave"))
+    items = ("items_krw", _("Sum of the items"))
     offered = {
-        "items_mismatch": [printed, ("items_krw", _("Sum of the items"))],
-        "vat_mismatch": [printed, ("sum_krw", _("Sum of the tax lines"))],
-        "tenders_mismatch": [printed, ("paid_krw", _("Sum of the payments"))],
+        "items_mismatch": [total, items],
+        "items_above_total": [total, items],
+        "vat_mismatch": [total, ("sum_krw", _("Sum of the tax lines"))],
+        "tenders_mismatch": [total, ("paid_krw", _("Sum of the payments"))],
         "total_ambiguous": [("total_krw", ""), ("other_krw", "")],
         "readers_differ": [("total_krw", _("Built-in reader")), ("other_krw", _("AI model"))],
         "total_unsupported": [("total_krw", yes)],
@@ -125,7 +153,13 @@ def _choices(doubt: Finding) -> list[Choice]:
     }
     choices = []
     for name, label in offered.get(doubt.code, ()):
-        value, target = doubt.values[name], "total_krw" if name.endswith("_krw") else "purchased_on"
-        if isinstance(value, str) or value >= 0:  # a negative total would turn the entry into a refund
-            choices.append(Choice(label, wording.spell(name, value), target, value, name == "items_krw"))
+        value = doubt.values[name]
+        if isinstance(value, str):
+            choices.append(Choice(label, catalogue.spell(name, value), "purchased_on", value))
+        elif value >= 0:  # a negative total would turn the entry into a refund
+            choices.append(_choice(label, "total_krw", value, is_item_sum=name == "items_krw"))
     return choices
+
+
+def _choice(label: str, target: str, amount_krw: int | str, *, is_item_sum: bool = False) -> Choice:
+    return Choice(label, catalogue.spell(target, amount_krw), target, amount_krw, is_item_sum)

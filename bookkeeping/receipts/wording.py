@@ -1,12 +1,9 @@
 """Findings and failures in the reader's language."""
 
-from datetime import date
-
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
-from bookkeeping.common.filters import won
+from bookkeeping.reconciliation.doubts import DOUBTS, spell
 from extraction.findings import Finding
 
 _WITHOUT_MODEL = _("Read without the AI model")
@@ -89,31 +86,7 @@ FINDINGS = {
     "items_unreadable": (_("Some items were not read"), _("The total rests on other lines of the receipt.")),
     "business_number_invalid": (_("No business number"), _("The number read was not valid and was left out.")),
     "vat_unclear": (_("No VAT figure"), _("The tax lines were not read clearly and were left out.")),
-    "date_old": (_("Is the date right?"), _("%(date)s is over 18 months ago. Check the year on the receipt.")),
-    "closed_period": (
-        _("Is the date right?"),
-        _("%(date)s is in a closed period. Correct the date, or reopen the period to post it."),
-    ),
-    "invoice_covers": (
-        _("Is this already in the month's invoice?"),
-        _("An invoice of %(total_krw)s from this seller, dated %(date)s, is in the ledger."),
-    ),
-    "covers_notes": (
-        _("This invoice covers delivery notes in the ledger"),
-        _("Saving books its %(total_krw)s in place of %(count)s delivery notes of %(notes_krw)s."),
-    ),
-    "own_shop": (
-        _("Is this your own sales slip?"),
-        _("The seller seems to be your shop. A sale must not be booked as an expense."),
-    ),
-    "likely_duplicate": (
-        _("Is this already in the ledger?"),
-        _("An entry of %(total_krw)s on %(date)s looks like the same purchase."),
-    ),
-    "refund_above_purchase": (
-        _("Is the refund right?"),
-        _("The refund is %(total_krw)s, but only %(left_krw)s of the purchase is left to refund."),
-    ),
+    **{doubt.code: (doubt.title, doubt.facts) for doubt in DOUBTS.values()},
 }
 
 FAILURES = {
@@ -148,12 +121,6 @@ def facts(finding: Finding) -> str:
         return gettext(FINDINGS[finding.code][1]) % {name: spell(name, value) for name, value in finding.values.items()}
     except KeyError:
         return finding.message
-
-
-def spell(name: str, value: int | str) -> str:
-    if name.endswith("_krw"):
-        return won(int(value))
-    return date_format(date.fromisoformat(str(value))) if name.endswith("date") else str(value)
 
 
 def failure(code: str, fallback: str = "") -> str:

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
-from bookkeeping.ledger.by_hand import AlikeError
-from bookkeeping.sales import services
+from bookkeeping.ledger.errors import AlikeError
+from bookkeeping.sales import selectors, services
 from bookkeeping.sales.forms import DaySalesForm, MonthForm, MonthlySalesForm
 from bookkeeping.shops.access import ShopRequest, shop_view
 
@@ -46,7 +46,7 @@ def day_sales(request: ShopRequest) -> HttpResponse:
 def monthly(request: ShopRequest) -> HttpResponse:
     this_month, asked = timezone.localdate().replace(day=1), MonthForm(request.GET)
     month = asked.cleaned_data["month"] if asked.is_valid() else this_month - relativedelta(months=1)
-    entered, daily = services.month_totals(request.shop, month)
+    entered, daily = selectors.month_totals(request.shop, month)
     form = MonthlySalesForm(request.POST or None, entered)
     if form.is_valid():
         try:

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
-from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Basis
+from bookkeeping.reconciliation import rematching, withdrawing
+from bookkeeping.sales.selectors import days_with_other_sales
 from bookkeeping.shops.models import Shop, User
-from bookkeeping.statements import parsing, reconciling, sales
-from bookkeeping.statements.models import State, Statement, StatementRow
+from bookkeeping.statements import parsing, sales
+from bookkeeping.statements.models import Statement, StatementRow
 from bookkeeping.statements.parsing import Mapping, Parsed
 from extraction.statements.limits import MAX_FILE_BYTES
 
@@ -61,39 +61,47 @@ def set_mapping(statement: Statement, mapping: Mapping) -> None:
 
 
 def preview(statement: Statement, parsed: Parsed | None = None) -> Preview:
-    parsed, shop = parsed or parsing.parse(statement), statement.shop
+    parsed = parsed or parsing.parse(statement)
+    shop = statement.shop
     days = [row.day for row in parsed.rows] or [date.min]
     stored = dict(shop.statement_rows.filter(day__range=(min(days), max(days))).values_list("key", "pk"))
-    new, known = (
-        [row for row in parsed.rows if row.key not in stored],
-        [row for row in parsed.rows if row.key in stored],
-    )
-    overlap = sales.days_with_other_sales(shop, new, known) if parsed.channel else []
+    new = [row for row in parsed.rows if row.key not in stored]
+    known = [row for row in parsed.rows if row.key in stored]
+    overlap = days_with_other_sales(shop, new, known) if parsed.channel else []
     return Preview(parsed, new, [stored[row.key] for row in known], overlap)
 
 
-def accept(statement: Statement, *, user: User, adds_to_other_sales: bool = False) -> Statement:
-    parsed = parsing.parse(statement)  # before the write lock
+def accept(
+    statement: Statement, *, user: User, adds_to_other_sales: bool = False, parsed: Parsed | None = None
+) -> Statement:
+    parsed = parsed or parsing.parse(statement)  # before the write lock
     if not parsed.rows:
         raise RefusedError(_("This file has no rows that can be imported."))
     with transaction.atomic():
         statement = _locked(statement, Statement.Status.PREVIEW)
-        shop, seen = statement.shop, preview(statement, parsed)
+        shop = statement.shop
+        seen = preview(statement, parsed)
         if seen.days_with_other_sales and not adds_to_other_sales:
             raise RefusedError(_("The ledger already has other sales of this channel on these days."))
         if parsed.channel:
-            sales.post_days(shop, seen.new, user=user)
+            sales.post_days(shop, [row for row in seen.new if row.channel], user=user)
         StatementRow.objects.bulk_create(seen.new)
         held = [*seen.known_ids, *(row.pk for row in seen.new)]
         _Holding.objects.bulk_create(_Holding(statement_id=statement.pk, statementrow_id=pk) for pk in held)
-        statement.status, statement.source = Statement.Status.IMPORTED, parsed.source
-        statement.row_count, statement.new_count = len(parsed.rows), len(seen.new)
-        statement.problems = [astuple(problem) for problem in parsed.problems]
-        statement.save()
-        if mapping := statement.mapping:
-            shop.saved_mappings.update_or_create(signature=mapping["signature"], defaults={"mapping": mapping})
-        reconciling.reconcile(shop)
+        _mark_imported(statement, seen)
+        rematching.after_import(shop, [row for row in seen.new if not row.channel])
     return statement
+
+
+def _mark_imported(statement: Statement, seen: Preview) -> None:
+    statement.status = Statement.Status.IMPORTED
+    statement.source = seen.parsed.source
+    statement.row_count = len(seen.parsed.rows)
+    statement.new_count = len(seen.new)
+    statement.problems = [astuple(problem) for problem in seen.parsed.problems]
+    statement.save()
+    if mapping := statement.mapping:
+        statement.shop.saved_mappings.update_or_create(signature=mapping["signature"], defaults={"mapping": mapping})
 
 
 @transaction.atomic
@@ -108,33 +116,15 @@ def discard(statement: Statement) -> None:
 def undo(statement: Statement, *, user: User) -> None:
     """Removes the rows that no other import holds. An entry stays if a photo or another row still stands behind it."""
     statement = _locked(statement, Statement.Status.IMPORTED)
-    shop, reason = statement.shop, _("Import undone")
+    shop = statement.shop
+    reason = _("Import undone")
     elsewhere = _Holding.objects.filter(statementrow=OuterRef("pk")).exclude(statement=statement)
-    leaving = shop.statement_rows.filter(~Exists(elsewhere), statements=statement)
-    touched = shop.entries.filter(pk__in=leaving.values("entry"))
-    staying = list(shop.statement_rows.filter(entry__in=touched).exclude(pk__in=leaving))
-    sold_ids = set(leaving.exclude(channel="").values_list("entry", flat=True))
-    # An invoice's entry does not outlive its own row for the sake of the payments that it covered.
-    invoice_ids = set(leaving.filter(source="invoice").values_list("entry", flat=True))
-    backed = {row.entry_id for row in staying if row.source == "invoice" or row.entry_id not in invoice_ids} - sold_ids
-    going = set(touched.filter(basis=Basis.STATEMENT, postings=None).values_list("pk", flat=True)) - backed
-    live_sales = set(touched.live().values_list("pk", flat=True)) & sold_ids
-
-    reconciling.take_back(shop, [row for row in leaving.exclude(filled={}) if row.entry_id not in going], user, reason)
-    covered = touched.exclude(covered_by=None).values_list("pk", flat=True)
-    ledger.uncover_entries(shop, going.intersection(covered), user=user, reason=reason)
-    ledger.void_entries(shop, going, user=user, reason=reason)
-    shop.statement_rows.filter(twin__in=leaving).update(state=State.OPEN, twin=None)
-    leaving.delete()
+    leaving = list(shop.statement_rows.filter(~Exists(elsewhere), statements=statement))
     statement.rows.clear()
-    for row in staying:
-        if row.entry_id in going and not row.channel:
-            row.settle(State.OPEN)
-    sales.post_days(shop, [row for row in staying if row.entry_id in live_sales], user=user)
-    reconciling.save(staying, shop)
+    sales.delete_rows(shop, [row for row in leaving if row.channel], user=user, reason=reason)
+    withdrawing.delete_rows(shop, [row for row in leaving if not row.channel], user=user, reason=reason)
     statement.status = Statement.Status.UNDONE
     statement.save()
-    reconciling.reconcile(shop)
 
 
 def _locked(statement: Statement, status: Statement.Status) -> Statement:

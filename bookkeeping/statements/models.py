@@ -2,8 +2,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.ledger.matching import Facts
 from bookkeeping.ledger.models import Channel, Entry
+from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.shops.models import Shop, User
 
 
@@ -19,8 +19,8 @@ class State(models.TextChoices):
     OPEN = "open"  # spending with no receipt, not in the ledger
     ASKED = "asked"
     LINKED = "linked"
-    TWIN = "twin"  # the same purchase as another list's row, which stands for both
-    ASIDE = "aside"
+    TWIN = "twin"  # a duplicate of another list's row, which leads both and waits or is left out
+    ASIDE = "aside"  # left out
 
 
 class Question(models.TextChoices):
@@ -28,9 +28,12 @@ class Question(models.TextChoices):
     INVOICE = "invoice", _("Which purchases does this invoice cover?")
     PAYMENT = "payment", _("Does this payment belong to the invoice?")
     CANCELLATION = "cancellation", _("What was cancelled here?")
+    DISMISSED = "dismissed", _("You left this purchase out before. Is it the same one?")
 
 
-PENDING = (State.OPEN, State.ASKED, State.TWIN)
+WAITING = (State.OPEN, State.ASKED)
+PENDING = (*WAITING, State.TWIN)
+_PAID_BY = {"card_slip": "card", "cash_receipt": "cash"}
 
 
 class Statement(models.Model):
@@ -112,29 +115,68 @@ class StatementRow(models.Model):
     asked_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="twins")  # or the row asked about
     refused = models.JSONField(default=list)  # what the owner said that it is not: "e12", "r7" or a question
-    filled = models.JSONField(default=dict)  # field: [before, after] on its entry, so that undoing can take it back
+    # It pays its entry, an invoice or a receipt that several cards paid, and says nothing of that entry's values.
+    is_payment = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["shop", "state", "day"]), models.Index(fields=["shop", "day"])]
+        indexes = [
+            models.Index(fields=["shop", "state", "day"]),
+            models.Index(fields=["shop", "day"]),
+            models.Index(fields=["shop", "approval_number"]),
+        ]
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="a_row_once")]
 
     def __str__(self) -> str:
         return f"#{self.pk}"
 
     @property
-    def facts(self) -> Facts:
-        paid_by = {"card_slip": "card", "cash_receipt": "cash"}.get(self.evidence, "")
-        return Facts(
-            *(self.day, self.amount_krw, self.merchant, self.business_number, self.approval_number),
-            *(self.time, self.card_last4, paid_by, self.evidence),
+    def payment_method(self) -> str:
+        return _PAID_BY.get(self.evidence, "")
+
+    @property
+    def facts(self) -> MatchKey:
+        return MatchKey(
+            purchased_on=self.day,
+            total_krw=self.amount_krw,
+            merchant=self.merchant,
+            business_number=self.business_number,
+            approval_number=self.approval_number,
+            purchased_time=self.time,
+            card_last4=self.card_last4,
+            payment_method=self.payment_method,
+            evidence=self.evidence,
         )
 
-    def settle(self, state: State, *, entry_id: int | None = None, twin_id: int | None = None) -> None:
-        self.state, self.question, self.entry_id, self.asked_entry_id, self.twin_id = state, "", entry_id, None, twin_id
+    @property
+    def is_duplicate(self) -> bool:
+        return self.state == State.TWIN
+
+    @property
+    def is_lead(self) -> bool:
+        """Whether it stands for a purchase that has no entry of its own."""
+        if self.state == State.LINKED:
+            return self.is_payment and not self.twin_id
+        return not self.is_duplicate
+
+    def settle(
+        self, state: State, *, entry_id: int | None = None, twin_id: int | None = None, is_payment: bool = False
+    ) -> None:
+        self.state = state
+        self.question = ""
+        self.entry_id = entry_id
+        self.asked_entry_id = None
+        self.twin_id = twin_id
+        self.is_payment = is_payment
+
+    def ask(self, question: Question, *, entry_id: int | None = None, row_id: int | None = None) -> None:
+        """About an entry, another row, or neither."""
+        self.settle(State.ASKED, twin_id=row_id)
+        self.question = question
+        self.asked_entry_id = entry_id
 
 
 class MonthlySales(models.Model):
-    """Marks an entry as one channel's whole month."""
+    """The total last entered for a channel's month, for released programs. The books go by ``Entry.is_month_total``."""
 
     shop = models.ForeignKey(Shop, models.PROTECT, related_name="monthly_sales")
     month = models.DateField()

@@ -103,13 +103,13 @@ def _read(sheet: Sheet, by_signature: dict[str, Mapping]) -> tuple[Table, Mappin
 
 
 def _stored(row: Row, table: Table, mapping: Mapping) -> StatementRow:
-    total, vat, exempt = abs(row.amount_krw), row.vat_krw, row.tax_free_krw or None
-    if vat is not None and vat > total // 11 + 10:
-        vat = None
+    """As the list has it. Figures that do not fit the amount are passed over when an entry is derived."""
+    vat = row.vat_krw
+    exempt = row.tax_free_krw or None
     evidence = _evidence(row, mapping)
     is_hometax = table.layout is not None and mapping.source not in (Source.CARD, Source.SALES)
     if evidence == "exempt_invoice" or (vat == 0 and "면세" in row.seller_type):
-        exempt = total
+        exempt = abs(row.amount_krw)
     return StatementRow(
         source=mapping.source.value,
         layout=table.layout.key if table.layout else mapping.layout,

@@ -1,5 +1,8 @@
 // The entry form: one-tap answers, editable lines with a running sum, and the keyboard.
 
+// A second tap meant for the last receipt can land on this one's answers.
+const SETTLING_MS = 400;
+
 // Only for the running sum; the server parses what is saved.
 function parseWon(text) {
   const digits = text.normalize("NFKC").replace(/[−–—△▲]/, "-").replace(/[\s,원₩\\]/g, "");
@@ -47,13 +50,16 @@ function setUpLines(form) {
     addButton.focus();
     showSum();
   });
+  section.querySelector("[data-split]").addEventListener("change", ({ target }) => {
+    if (!target.checked) for (const account of rows.querySelectorAll("[name$=account]")) account.value = "";
+  });
   form.addEventListener("input", showSum);
   showSum();
 }
 
 function setUpQuestions(form) {
   const questions = [...form.querySelectorAll("[data-question]")];
-  const isAnswered = (question) => question.querySelector("[aria-pressed=true], :checked");
+  const isAnswered = (question) => question.querySelector("[name=answered]:checked");
 
   function ask(question) {
     for (const choice of form.querySelectorAll("[data-digit]")) {
@@ -65,13 +71,14 @@ function setUpQuestions(form) {
     });
   }
 
-  form.addEventListener("click", ({ target }) => {
-    const choice = target.closest("[data-sets]");
-    if (!choice) return;
+  form.addEventListener("click", (event) => {
+    const choice = event.target.closest("[data-sets]");
+    if (!choice || (event.isTrusted && event.timeStamp < SETTLING_MS)) return;
     const { sets, value } = choice.dataset;
     form.elements[sets].value = sets.endsWith("_krw") ? grouped(Number(value)) : value;
     form.dispatchEvent(new Event("input"));
     for (const other of choice.parentElement.children) other.setAttribute("aria-pressed", other === choice);
+    choice.closest("[data-question]").querySelector("[name=answered]").checked = true;
     const open = questions.find((question) => !isAnswered(question));
     if (!open) return form.requestSubmit();
     ask(open);
@@ -85,6 +92,14 @@ function setUpQuestions(form) {
   const empty = [form.elements.total_krw, form.elements.purchased_on].find((input) => !input.value);
   if (wrong) wrong.focus();
   else if (matchMedia("(pointer: fine)").matches) (empty ?? questions[0])?.focus({ preventScroll: true });
+}
+
+function setUpReturnedItems(form) {
+  const section = form.querySelector("[data-sums-returned]");
+  section?.addEventListener("change", () => {
+    const ticked = [...section.querySelectorAll(":checked")];
+    if (ticked.length) form.elements.total_krw.value = grouped(ticked.reduce((sum, box) => sum + Number(box.dataset.amount), 0));
+  });
 }
 
 function setUpKeys(form) {
@@ -112,5 +127,6 @@ function setUpKeys(form) {
 for (const form of document.querySelectorAll("[data-entry-form]")) {
   setUpLines(form);
   setUpQuestions(form);
+  setUpReturnedItems(form);
   setUpKeys(form);
 }

@@ -6,7 +6,6 @@ from bookkeeping.assistant import holds
 from bookkeeping.assistant.models import Hold, Turn
 from bookkeeping.assistant.tools import arguments, outgoing
 from bookkeeping.assistant.tools.reading import NO_SUCH_ENTRY, find_entry
-from bookkeeping.ledger.by_hand import require_plausible_vat
 from bookkeeping.ledger.values import EntryValues
 from extraction.llm.tools import Result
 
@@ -45,8 +44,6 @@ def preview_change(turn: Turn, asked: arguments.Change) -> Result:
         if after.total_krw != before.total_krw and (entry.is_split or before.tax_free_krw or before.kind == "refund"):
             error = "This entry is split, partly exempt or a refund, so its total cannot be changed here."
             return Result.failed(error, f"Tell the user to edit #{entry.pk} on its page.")
-        require_plausible_vat(after)
-        after = after.but(supply_krw=None)  # the ledger works it out from the two
     return _held(holds.preview(turn, Hold.Action.CHANGE, after, entry=entry))
 
 

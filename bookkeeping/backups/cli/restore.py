@@ -17,4 +17,4 @@ def run(args: Namespace) -> int:
     manifest = restore(args.file)
     made_at = timezone.localtime(manifest.made_at)
     print(f"Restored {sum(manifest.rows.values()):,} rows and {manifest.files:,} files of {made_at:%Y-%m-%d %H:%M %Z}.")
-    return verify.check_and_print()
+    return verify.check_and_print(fails_on_violations=False)

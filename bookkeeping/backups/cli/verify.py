@@ -20,11 +20,13 @@ def run(args: Namespace) -> int:
     return check_and_print()
 
 
-def check_and_print() -> int:
+def check_and_print(*, fails_on_violations: bool = True) -> int:
     report = verify()
     for problem in report.problems:
         print(f"FAIL  {problem}")
     for name in sorted(report.strays):
         print(f"note  {name} belongs to no row.")
     print(f"Checked {report.checked:,} files and the ledger. Problems: {len(report.problems)}.")
-    return int(bool(report.problems))
+    if report.violations:
+        print("Entries that break the ledger's rules still count. Each shop's home page lists them for its owner.")
+    return int(len(report.problems) > (0 if fails_on_violations else len(report.violations)))

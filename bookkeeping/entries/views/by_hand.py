@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,10 +11,14 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
 from bookkeeping.entries.views.entry import get_entry
-from bookkeeping.ledger import by_hand, refunds
+from bookkeeping.ledger import refunds
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.forms import EntryForm
 from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.values import EntryValues
+from bookkeeping.receipts import questions
+from bookkeeping.receipts.questions import Answers
+from bookkeeping.reconciliation import doubts, entries
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _LIKE_THE_PURCHASE = {"merchant", "business_number", "account", "category", "evidence", "payment_method", "card_last4"}
@@ -30,32 +33,44 @@ def new_entry(request: ShopRequest) -> HttpResponse:
 @shop_view("edit_books")
 def new_refund(request: ShopRequest, entry_id: int) -> HttpResponse:
     purchase = get_entry(request, entry_id)
-    if purchase.is_void or purchase.kind not in refunds.REFUNDABLE:
+    if not refunds.can_be_refunded(purchase):
+        messages.warning(request, _("Nothing of this entry is left to refund."))
         return redirect(purchase)
     refund = {"kind": "refund", "refund_of_id": purchase.pk, "total_krw": refunds.left_to_refund(purchase)}
-    return _entry_form(request, purchase.values.model_dump(include=_LIKE_THE_PURCHASE) | refund, purchase=purchase)
+    initial = purchase.values.model_dump(include=_LIKE_THE_PURCHASE) | refund
+    returnable = refunds.items_left(purchase) if purchase.lines else []
+    return _entry_form(request, initial, purchase=purchase, returnable=returnable)
 
 
 def _entry_form(request: ShopRequest, initial: dict[str, Any], **context: object) -> HttpResponse:
     form = EntryForm(request.POST or None, initial=initial | {"purchased_on": timezone.localdate()}, shop=request.shop)
-    del form.fields["remember"]
+    del form.fields["remember"], form.fields["always_private"]
     if "refund_of_id" in initial:
         form.fields["kind"].disabled = True
-    alike = []
+    answers = Answers.sent_in(request.POST)
+    findings = []
     if form.is_valid():
         try:
-            entry = by_hand.post_typed(
-                request.shop, form.values(), user=request.user, insists="insists" in request.POST
-            )
+            entry = _record(request, answers.with_returned_items(request.shop, form.values()), answers)
+        except doubts.UnansweredError as unanswered:
+            findings = unanswered.findings
         except RefusedError as refusal:
-            alike = _show(form, refusal)
+            form.add_error(None, str(refusal))
         else:
             messages.success(request, _("Posted: %(summary)s") % {"summary": f"{entry.title} {won(entry.total_krw)}"})
             return redirect(entry)
-    return render(request, "entries/new_entry.html", {"form": form, "alike": alike, **context})
+    asked = questions.context(request.shop, findings, answers)
+    return render(request, "entries/new_entry.html", {"form": form, **asked, **context})
 
 
-def _show(form: forms.Form, refusal: RefusedError) -> list[Entry]:
-    """Puts the refusal on the form, and returns the entries that it is about."""
-    form.add_error(None, str(refusal))
-    return refusal.entries if isinstance(refusal, by_hand.AlikeError) else []
+def _record(request: ShopRequest, values: EntryValues, answers: Answers) -> Entry:
+    try:
+        return entries.record(request.shop, values, user=request.user, answered=answers.keys, covers=answers.covers)
+    except doubts.UnansweredError as unanswered:
+        if "insists" not in request.POST:  # the released form's one tick for "this is a separate purchase"
+            raise
+        separate = [
+            doubts.answer_key(each) for each in unanswered.findings if each.code == doubts.LIKELY_DUPLICATE.code
+        ]
+        answered = [*answers.keys, *separate]
+        return entries.record(request.shop, values, user=request.user, answered=answered, covers=answers.covers)

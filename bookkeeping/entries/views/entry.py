@@ -6,20 +6,37 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.entries.describing import described
-from bookkeeping.ledger import periods, refunds, rules, selectors, services
+from bookkeeping.ledger import periods, refunds, selectors
 from bookkeeping.ledger.accounts import Account
-from bookkeeping.ledger.forms import VoidForm, correction_form
-from bookkeeping.ledger.models import Entry, Kind, SellerRule
-from bookkeeping.receipts import lifecycle
+from bookkeeping.ledger.forms import VoidForm
+from bookkeeping.ledger.models import Entry, Kind
+from bookkeeping.receipts import questions
+from bookkeeping.receipts.editing import Editing
+from bookkeeping.receipts.questions import Answers
 from bookkeeping.receipts.selectors import for_display
 from bookkeeping.receipts.views.lookup import photo_pages, visible
+from bookkeeping.reconciliation import entries, unsettled
+from bookkeeping.reconciliation.doubts import UnansweredError
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _FACTS = (
-    *("account", "channel", "supply_krw", "vat_krw", "tax_free_krw", "exempt_is_food", "payment_method", "card_last4"),
-    *("evidence", "approval_number", "original_approval_number", "business_number", "vehicle", "memo"),
+    "account",
+    "channel",
+    "supply_krw",
+    "vat_krw",
+    "tax_free_krw",
+    "exempt_is_food",
+    "payment_method",
+    "card_last4",
+    "evidence",
+    "approval_number",
+    "original_approval_number",
+    "business_number",
+    "vehicle",
+    "memo",
 )
 _MOST_CANDIDATES = 10
 
@@ -33,58 +50,69 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
         for revision, changes in selectors.history(entry)
     ]
     closed = periods.closed_on(request.shop, entry.purchased_on)
-    may_edit = "edit_books" in request.rights and not entry.is_void and not closed
-    is_unlinked = may_edit and entry.kind == Kind.REFUND and not entry.refund_of_id
+    keeps_books = "edit_books" in request.rights
+    may_edit = keeps_books and not entry.is_void and not closed
+    to_settle = unsettled.of_entry(entry)
+    asks_items = may_edit and any(each.code == unsettled.RETURNED_ITEMS for each in to_settle)
     context = {
         "facts": facts,
         "history": history,
         "void_form": VoidForm(),
         "closed": closed,
+        "to_settle": to_settle,
         "may_edit": may_edit,
-        "may_refund": "edit_books" in request.rights and not entry.is_void and entry.kind in refunds.REFUNDABLE,
+        "may_restore": keeps_books and not closed,
+        "may_refund": keeps_books and refunds.can_be_refunded(entry),
         "shares": entry.parts.order_by("pk") if entry.is_split else (),
         "lines": [(line, Account(line.account).label if line.account else "") for line in entry.values.lines],
         "refunds": entry.refunds.order_by("purchased_on"),
-        "candidates": refunds.candidates(entry)[:_MOST_CANDIDATES] if is_unlinked else (),
+        "candidates": refunds.candidates(entry)[:_MOST_CANDIDATES] if may_edit and entry.kind == Kind.REFUND else (),
+        "returnable": refunds.items_left(entry.refund_of, refund_id=entry.pk) if asks_items and entry.refund_of else (),
     }
     return _render(request, "entries/entry.html", entry, **context)
 
 
 @shop_view("edit_books")
 def edit(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry = get_entry(request, entry_id)
-    form = correction_form(request.POST or None, entry)
-    if form.is_valid():
-        save = rules.correct_and_learn if form.cleaned_data.get("remember") else services.correct_entry
-        try:
-            result = save(entry, form.values(), user=request.user, **form.change())
-        except RefusedError as refusal:
-            form.add_error(None, str(refusal))
-        else:
-            learnt = _("Saved. The next purchase from this seller will be booked the same way: see Seller rules.")
-            messages.success(request, learnt if isinstance(result, SellerRule) else _("Saved."))
-            return redirect(entry)
-    return _render(request, "entries/edit_entry.html", entry, form=form)
+    editing = Editing(get_entry(request, entry_id), request.POST or None)
+    if editing.save(request.user, may_teach=True):
+        learnt = _("Saved. The next purchase from this seller will be booked the same way: see Seller rules.")
+        messages.success(request, learnt if editing.rule else _("Saved."))
+        return redirect(editing.entry)
+    return _render(request, "entries/edit_entry.html", editing.entry, **editing.context())
 
 
 @shop_view("edit_books")
 @require_POST
 def link_refund(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry, chosen = get_entry(request, entry_id), request.POST.get("purchase", "")
-    purchase = refunds.candidates(entry).filter(pk=chosen).first() if chosen.isdecimal() else None
+    entry = get_entry(request, entry_id)
+    purchase = refunds.candidates(entry).filter(pk__in=typed.ids(request.POST.getlist("purchase"))).first()
     if purchase is None:
         raise RefusedError(_("Choose the purchase that was refunded."))
-    services.link_refund(entry, purchase, user=request.user)
+    entries.link_refund(entry, purchase, user=request.user)
+    return redirect(entry)
+
+
+@shop_view("edit_books")
+@require_POST
+def name_returned_items(request: ShopRequest, entry_id: int) -> HttpResponse:
+    entry = get_entry(request, entry_id)
+    answers = Answers.sent_in(request.POST)
+    if not answers.returned:
+        raise RefusedError(_("Tick the items that came back."))
+    values = answers.with_returned_items(request.shop, entry.values, refund_id=entry.pk)
+    entries.edit(entry, values, user=request.user, seen_revision=entry.revision)
     return redirect(entry)
 
 
 @shop_view("edit_books")
 @require_POST
 def void(request: ShopRequest, entry_id: int) -> HttpResponse:
-    entry, form = get_entry(request, entry_id), VoidForm(request.POST)
+    entry = get_entry(request, entry_id)
+    form = VoidForm(request.POST)
     if not form.is_valid():
         raise RefusedError(str(form.errors["reason"][0]))
-    lifecycle.void_entry(entry, user=request.user, **form.cleaned_data)
+    entries.void(entry, user=request.user, **form.cleaned_data)
     return redirect(entry)
 
 
@@ -92,7 +120,12 @@ def void(request: ShopRequest, entry_id: int) -> HttpResponse:
 @require_POST
 def restore(request: ShopRequest, entry_id: int) -> HttpResponse:
     entry = get_entry(request, entry_id)
-    lifecycle.restore_entry(entry, user=request.user)
+    answers = Answers.sent_in(request.POST)
+    try:
+        entries.restore(entry, user=request.user, answered=answers.keys, covers=answers.covers)
+    except UnansweredError as unanswered:
+        asked = questions.context(request.shop, unanswered.findings, answers)
+        return _render(request, "entries/restore.html", entry, **asked)
     return redirect(entry)
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.entries.forms import ClosingForm, ReopeningForm
 from bookkeeping.ledger import periods
+from bookkeeping.reconciliation import entries
 from bookkeeping.shops.access import ShopRequest, require, shop_view
 
 
@@ -35,5 +36,5 @@ def reopen(request: ShopRequest, period_id: int) -> HttpResponse:
     period, form = get_object_or_404(request.shop.closed_periods, pk=period_id), ReopeningForm(request.POST)
     if not form.is_valid():
         raise RefusedError(str(form.errors["reason"][0]))
-    periods.reopen(period, user=request.user, **form.cleaned_data)
+    entries.reopen(period, user=request.user, **form.cleaned_data)
     return redirect("periods", request.shop.pk)

@@ -3,6 +3,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from bookkeeping.receipts.views.lookup import visible
+from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.reports.overview import overview_of
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
@@ -34,6 +35,7 @@ def overview(request: ShopRequest) -> HttpResponse:
         "overview": overview_of(shop, timezone.localdate()),
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
+        "unsettled_count": len(unsettled(shop)),
         "glance": tax.glance(shop),
         "in_progress": visible(request).in_progress().count(),
     }

@@ -2,26 +2,28 @@ from typing import Any
 
 from django import template
 
-from bookkeeping.ledger.matching import INVOICES
+from bookkeeping.ledger import periods
 from bookkeeping.ledger.models import Entry
-from bookkeeping.statements import booking, invoices
+from bookkeeping.ledger.values import INVOICES
+from bookkeeping.reconciliation import invoices, rows
 
 register = template.Library()
-register.filter(booking.asked_about)
+register.filter(rows.asked_about)
 _SHOWN_ROWS = 50
 
 
 @register.inclusion_tag("statements/evidence.html", takes_context=True)
 def statement_evidence(context: template.Context, entry: Entry) -> dict[str, Any]:
-    is_invoice = entry.evidence in INVOICES
+    is_invoice = entry.evidence in INVOICES and not entry.is_sale
     covered = invoices.covered(entry) if is_invoice else []
-    rows = entry.statement_rows.order_by("day", "pk")
+    is_open = not periods.closed_on(entry.shop, entry.purchased_on)
+    shown = entry.statement_rows.order_by("day", "pk")[:_SHOWN_ROWS]
     return {
         "request": context["request"],
         "csrf_token": context.get("csrf_token"),
         "entry": entry,
-        "is_invoice": is_invoice and not entry.is_void and entry.total_krw > 0,
-        "rows": [(row, booking.can_separate(row)) for row in rows[:_SHOWN_ROWS]],
+        "is_invoice": is_invoice and not entry.is_void,
+        "rows": [(row, (is_open or row.is_payment) and rows.can_separate(row)) for row in shown],
         "covers": entry.covers.order_by("purchased_on"),
         "balances": invoices.balances(entry.total_krw, covered),
     }

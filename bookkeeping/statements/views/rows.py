@@ -9,12 +9,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.receipts import posting
 from bookkeeping.receipts.views.lookup import get_receipt
+from bookkeeping.reconciliation import rows, withdrawing
 from bookkeeping.shops.access import ShopRequest, shop_view
-from bookkeeping.statements import booking, reconciling, selectors
+from bookkeeping.statements import selectors
 from bookkeeping.statements.forms import BookingForm
 from bookkeeping.statements.models import State, StatementRow
 
@@ -24,8 +26,8 @@ _TABS = {"questions": State.ASKED, "unbooked": State.OPEN, "aside": State.ASIDE}
 @shop_view("read_books")
 def overview(request: ShopRequest) -> HttpResponse:
     shop = request.shop
-    reconciling.catch_up(shop)
-    waiting, search = selectors.waiting(shop), clean_text(request.GET.get("q", ""))
+    waiting = selectors.waiting(shop)
+    search = clean_text(request.GET.get("q", ""))
     tab = request.GET.get("tab", "")
     if tab not in (*_TABS, "files"):
         tab = "questions" if waiting.questions else "unbooked" if waiting.unbooked else "files"
@@ -48,7 +50,9 @@ def overview(request: ShopRequest) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def act(request: ShopRequest) -> HttpResponse:
-    shop, action, search = request.shop, request.POST.get("action"), clean_text(request.POST.get("q", ""))
+    shop = request.shop
+    action = request.POST.get("action")
+    search = clean_text(request.POST.get("q", ""))
     row_ids = _ids(request, "entries")
     if action == "book_all":  # all that the page counted, and not rows imported since
         listed = selectors.rows_in(shop, State.OPEN, search).filter(pk__lte=max(_ids(request, "newest"), default=0))
@@ -57,13 +61,14 @@ def act(request: ShopRequest) -> HttpResponse:
     if not row_ids or not form.is_valid():
         raise RefusedError(_("Tick the rows first."))
     if action in ("aside", "back"):
-        booking.set_aside(shop, row_ids, aside=action == "aside")
+        rows.set_aside(shop, row_ids, aside=action == "aside")
     else:
-        booked = booking.book(shop, row_ids, user=request.user, **form.cleaned_data)
+        booked = rows.book(shop, row_ids, user=request.user, **form.cleaned_data)
         messages.success(request, _("Rows booked: %(count)s") % {"count": len(booked)})
         if left := len(row_ids) - len(booked):
             message = _(
-                "Rows left because they now match an entry, raise a question or are in a closed period: %(count)s"
+                "Rows left because they now match an entry, raise a question, are in a closed period, "
+                "or cancel more than is booked: %(count)s"
             )
             messages.warning(request, message % {"count": left})
     return redirect(f"{reverse('statements', args=[shop.pk])}?tab=unbooked")
@@ -73,14 +78,15 @@ def act(request: ShopRequest) -> HttpResponse:
 @require_POST
 def answer(request: ShopRequest, row_id: int) -> HttpResponse:
     row = get_object_or_404(StatementRow, shop=request.shop, pk=row_id)
-    booking.answer(request.shop, row.pk, about=request.POST.get("about", ""), yes=request.POST.get("answer") == "yes")
+    rows.answer(request.shop, row.pk, about=request.POST.get("about", ""), yes=request.POST.get("answer") == "yes")
     return redirect("statements", request.shop.pk)
 
 
 @shop_view("edit_books")
 @require_POST
 def separate(request: ShopRequest, row_id: int) -> HttpResponse:
-    booking.separate(request.shop, get_object_or_404(StatementRow, shop=request.shop, pk=row_id).pk, user=request.user)
+    row = get_object_or_404(StatementRow, shop=request.shop, pk=row_id)
+    withdrawing.separate(request.shop, row.pk, user=request.user)
     return redirect("statements", request.shop.pk)
 
 
@@ -99,4 +105,4 @@ def attach_receipt(request: ShopRequest, receipt_id: int) -> HttpResponse:
 
 
 def _ids(request: ShopRequest, name: str) -> list[int]:
-    return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]
+    return typed.ids(request.POST.getlist(name))

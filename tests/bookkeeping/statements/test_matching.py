@@ -114,11 +114,11 @@ def test_a_purchase_only_marked_as_cancelled_is_no_refund(shop, imported, book_a
     assert totals(shop) == [8_700]
 
 
-def test_a_voided_photo_frees_its_row_and_a_wrong_match_can_be_separated(shop, owner, read, imported):
+def test_a_new_photo_takes_the_voided_ones_row_and_a_wrong_match_can_be_separated(shop, owner, read, imported):
     imported("shinhan", CARD)
     lifecycle.void_entry(read().entry, user=owner)
     reconciling.catch_up(shop)
-    assert states(shop) == ["open"]
+    assert states(shop) == ["linked"]
     entry = read().entry
     booking.separate(shop, entry.statement_rows.get().pk, user=owner)
     entry.refresh_from_db()

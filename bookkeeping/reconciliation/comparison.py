@@ -1,0 +1,176 @@
+"""The one comparison: whether two pieces of evidence are the same purchase, different ones, or a question."""
+
+from collections.abc import Sequence
+from datetime import date, time, timedelta
+from enum import IntEnum
+from itertools import combinations
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from bookkeeping.ledger.identity import approval_key, are_other_businesses, may_be_same_seller, same_seller
+from bookkeeping.ledger.values import INVOICES, EntryValues
+
+NEARBY = timedelta(days=3)  # a card company may date a charge by the day that it was settled
+ISSUED_WITHIN = timedelta(days=14)  # an invoice prints the day that it is for, and the day that it was issued
+REFUNDED_WITHIN = timedelta(days=120)
+_SAME_VISIT_MINUTES = 3  # a till and its card terminal print different times
+_SAME_BILL_MINUTES = 30  # several cards that pay one bill
+_MOST_CHARGES = 4
+_MOST_CHARGES_TRIED = 12
+
+
+class MatchKey(NamedTuple):
+    """All that the comparison looks at. Named as an entry's columns, so that a query can supply them."""
+
+    purchased_on: date
+    total_krw: int  # a refund's is negative
+    merchant: str
+    business_number: str
+    approval_number: str
+    purchased_time: time | None
+    card_last4: str
+    payment_method: str
+    evidence: str
+
+    @classmethod
+    def of(cls, values: EntryValues) -> "MatchKey":
+        key = cls(*(getattr(values, name) for name in cls._fields))
+        return key._replace(total_krw=values.total_krw * values.sign)
+
+    @property
+    def approval(self) -> str:
+        return approval_key(self.approval_number)
+
+    @property
+    def is_invoice(self) -> bool:
+        return self.evidence in INVOICES
+
+    @property
+    def is_refund(self) -> bool:
+        return self.total_krw < 0
+
+    @property
+    def reach(self) -> timedelta:
+        """How far away another piece of evidence of the same total can be dated, and still be this purchase."""
+        if self.is_refund:
+            return REFUNDED_WITHIN
+        return ISSUED_WITHIN if self.is_invoice else NEARBY
+
+
+class Origin(IntEnum):
+    """Each has its own blemishes: a list names gateways, a photo is misread, a person types today's date."""
+
+    TYPED = 0
+    LIST = 1
+    PHOTO = 2
+
+
+class Match(IntEnum):
+    NO = 0
+    ASK = 1
+    BY_SELLER = 2
+    BY_NUMBER = 3
+
+
+def compare(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin] = (Origin.LIST, Origin.LIST)) -> Match:
+    """The order of the two does not matter.
+
+    A slip of 8,700 from 달토끼 분식 and a card row of 8,700 from (주)달토끼분식 on the same day are one purchase. If
+    the row names a payment gateway instead, the owner is asked. If both have approval numbers and these differ, they
+    are two purchases, unless one of the numbers could have been misread.
+    """
+    if first.is_refund != second.is_refund:
+        return Match.NO
+    # An invoice's number is the tax office's, and says nothing about a card's.
+    are_numbered = bool(first.approval_number and second.approval_number) and first.is_invoice == second.is_invoice
+    are_numbered = are_numbered and bool(first.approval and second.approval)
+    if are_numbered and first.approval == second.approval:
+        return _under_one_number(first, second)
+    if first.total_krw != second.total_krw:
+        return Match.NO
+    if first.purchased_on != second.purchased_on:
+        return _on_other_days(first, second, origins, are_numbered)
+    if are_numbered:
+        return _under_two_numbers(first, second, origins)
+    return _on_one_day(first, second, origins)
+
+
+def _under_one_number(first: MatchKey, second: MatchKey) -> Match:
+    apart = abs(first.purchased_on - second.purchased_on)
+    if first.total_krw != second.total_krw:
+        # Each of a purchase's partial cancellations repeats its number.
+        return Match.ASK if apart <= NEARBY and not first.is_refund else Match.NO
+    is_close = not apart if first.is_refund else apart <= NEARBY
+    return Match.BY_NUMBER if is_close else Match.ASK
+
+
+def _on_other_days(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin], are_numbered: bool) -> Match:
+    """Two photos, or two typed entries, of different days are a habit and not a slip."""
+    if origins[0] == origins[1] != Origin.LIST:
+        return Match.NO
+    if are_numbered and not first.is_refund:  # a cancellation has a number of its own, or else its purchase's
+        return Match.NO
+    is_within_reach = abs(first.purchased_on - second.purchased_on) <= min(first.reach, second.reach)
+    return Match.ASK if is_within_reach and same_seller(first, second) else Match.NO
+
+
+def _under_two_numbers(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin]) -> Match:
+    minutes = _minutes_apart(first, second)
+    is_one_digit_off = Levenshtein.distance(first.approval, second.approval) == 1
+    if origins == (Origin.PHOTO, Origin.PHOTO):
+        return Match.ASK if is_one_digit_off and minutes == 0 else Match.NO
+    if minutes is not None:
+        return Match.ASK if minutes <= _SAME_VISIT_MINUTES else Match.NO
+    return Match.ASK if is_one_digit_off or same_seller(first, second) else Match.NO
+
+
+def _on_one_day(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin]) -> Match:
+    minutes = _minutes_apart(first, second)
+    is_other_time = minutes is not None and minutes > _SAME_VISIT_MINUTES
+    if Origin.LIST not in origins and (is_other_time or are_other_businesses(first, second)):
+        return Match.NO
+    if origins == (Origin.PHOTO, Origin.PHOTO) and minutes is None and not may_be_same_seller(first, second):
+        return Match.NO
+    if is_other_time or _is_paid_otherwise(first, second) or not same_seller(first, second):
+        return Match.ASK
+    return Match.BY_SELLER
+
+
+def adding_up(whole: MatchKey, charges: Sequence[MatchKey]) -> tuple[int, ...]:
+    """The indexes of the fewest charges that pay for one purchase between them, or nothing.
+
+    A receipt of 8,700 may have been paid with two cards, and so be two rows of 5,000 and 3,700.
+    """
+    if whole.payment_method == "cash" or whole.is_invoice:
+        return ()
+    possible = [index for index, charge in enumerate(charges) if _may_be_part(whole, charge)][:_MOST_CHARGES_TRIED]
+    for size in range(2, _MOST_CHARGES + 1):
+        for chosen in combinations(possible, size):
+            if sum(charges[index].total_krw for index in chosen) == whole.total_krw:
+                numbers = {charges[index].approval for index in chosen}
+                if not whole.approval or whole.approval in numbers or "" in numbers:
+                    return chosen
+    return ()
+
+
+def _may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
+    return (
+        0 < charge.total_krw < whole.total_krw
+        and charge.purchased_on == whole.purchased_on
+        and not charge.is_invoice
+        and same_seller(whole, charge)
+        and (_minutes_apart(whole, charge) or 0) <= _SAME_BILL_MINUTES
+    )
+
+
+def _minutes_apart(first: MatchKey, second: MatchKey) -> int | None:
+    one, other = first.purchased_time, second.purchased_time
+    if one is None or other is None:
+        return None
+    return abs((one.hour - other.hour) * 60 + one.minute - other.minute)
+
+
+def _is_paid_otherwise(first: MatchKey, second: MatchKey) -> bool:
+    cards = {first.card_last4, second.card_last4} - {""}
+    return len(cards) > 1 or {first.payment_method, second.payment_method} == {"card", "cash"}

@@ -1,0 +1,233 @@
+"""A purchase in memory, with all the evidence that is known to belong to it, and ways to find its relatives."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from bookkeeping.ledger.identity import same_seller
+from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin, compare
+from bookkeeping.statements.models import StatementRow
+
+_SHARED_DETAILS = ("approval_number", "purchased_time", "card_last4")
+
+
+class Standing(Enum):
+    WAITING = auto()  # rows that are in no total yet
+    LIVE = auto()
+    COVERED = auto()  # an entry that another entry counts
+    PAYMENT = auto()  # rows that pay an entry: an invoice, or a receipt that several cards paid
+    VOID = auto()
+    LEFT_OUT = auto()
+    JOINED = auto()  # just found to be another purchase, which now has its rows
+
+
+COUNTED = (Standing.LIVE, Standing.COVERED, Standing.PAYMENT)
+DISMISSED = (Standing.VOID, Standing.LEFT_OUT)
+
+
+def entry_token(entry_id: int) -> str:
+    """A token names an entry or a row in a form, and in what the owner has said that a row is not."""
+    return f"e{entry_id}"
+
+
+def row_token(row_id: int) -> str:
+    return f"r{row_id}"
+
+
+@dataclass(eq=False)
+class Purchase:
+    """An entry, or a row with its duplicates in other lists."""
+
+    keys: list[MatchKey]  # the entry's or the first row's, then one for each other piece of evidence
+    entry_id: int | None = None  # for a payment, the entry that it pays
+    rows: list[StatementRow] = field(default_factory=list)  # only while they are being matched
+    layouts: set[str] = field(default_factory=set)  # of the lists that have it
+    origin: Origin = Origin.LIST  # a photo if there is one, or else a list if there is one
+    standing: Standing = Standing.WAITING
+    row_ids: list[int] = field(default_factory=list)  # the first stands for the others
+    refused: frozenset[str] = frozenset()  # tokens of what the owner said that it is not
+    may_be_several_charges: bool = False
+    paid_krw: int = 0  # of an invoice: the payments that it covers
+    delivered_krw: int = 0  # likewise the deliveries
+    refunded_krw: int = 0
+
+    @property
+    def key(self) -> MatchKey:
+        return self.keys[0]
+
+    @property
+    def is_entry(self) -> bool:
+        return self.entry_id is not None and self.standing != Standing.PAYMENT
+
+    @property
+    def token(self) -> str:
+        return entry_token(self.entry_id or 0) if self.is_entry else row_token(self.row_ids[0])
+
+    @property
+    def is_invoice(self) -> bool:
+        return any(key.is_invoice for key in self.keys)
+
+    @property
+    def approvals(self) -> set[str]:
+        return {key.approval for key in self.keys} - {""}
+
+    @property
+    def left_to_refund_krw(self) -> int:
+        return self.key.total_krw - self.refunded_krw
+
+    def refuses(self, token: str) -> bool:
+        return token in self.refused
+
+    def was_told_apart_from(self, other: "Purchase") -> bool:
+        return self._refuses_any_of(other) or other._refuses_any_of(self)
+
+    def _refuses_any_of(self, other: "Purchase") -> bool:
+        """An answer about a row still holds once that row is an entry."""
+        if not self.refused:
+            return False
+        tokens = [*map(row_token, other.row_ids), *([other.token] if other.is_entry else [])]
+        return not self.refused.isdisjoint(tokens)
+
+    def is_apart_from(self, other: "Purchase") -> bool:
+        """A list has each purchase once, so two of its rows are two purchases."""
+        return not self.layouts.isdisjoint(other.layouts) or self.was_told_apart_from(other)
+
+    def has_seller_of(self, other: "Purchase") -> bool:
+        return any(same_seller(one, another) for one in self.keys for another in other.keys)
+
+    def absorb(self, other: "Purchase") -> None:
+        self.keys += other.keys
+        self.rows += other.rows
+        self.row_ids += other.row_ids
+        self.layouts |= other.layouts
+        self.refused |= other.refused
+        self.origin = max(self.origin, other.origin)
+
+
+def verdict(first: Purchase, second: Purchase) -> Match:
+    """The best that any two of their pieces give."""
+    if first.is_apart_from(second):
+        return Match.NO
+    pairs = [(one, other) for one in _completed(first.keys) for other in _completed(second.keys)]
+    of_one_kind = [(one, other) for one, other in pairs if one.is_invoice == other.is_invoice]
+    best = max(compare(one, other, (first.origin, second.origin)) for one, other in of_one_kind or pairs)
+    if best == Match.BY_SELLER and _are_other_issuers(first, second):
+        return Match.ASK
+    return best
+
+
+def are_of_one_kind(first: Purchase, second: Purchase) -> bool:
+    """False of an invoice and something that is none. Between those the question is what the invoice covers."""
+    return any(one.is_invoice == other.is_invoice for one in first.keys for other in second.keys)
+
+
+def _completed(keys: list[MatchKey]) -> list[MatchKey]:
+    """What one piece knows holds for all: Hometax's row has no approval number, but the card's row of it has."""
+    if len(keys) == 1:
+        return keys
+    completed = []
+    for key in keys:
+        for name in _SHARED_DETAILS:
+            if not getattr(key, name):
+                known = [getattr(each, name) for each in keys if each.is_invoice == key.is_invoice]
+                if detail := next(filter(None, known), None):
+                    key = key._replace(**{name: detail})
+        completed.append(key)
+    return completed
+
+
+def _are_other_issuers(first: Purchase, second: Purchase) -> bool:
+    """Two cards can each have paid for the same thing on one day."""
+    if first.is_invoice or second.is_invoice:
+        return False
+    ones, others = _issuers(first), _issuers(second)
+    return bool(ones and others) and ones.isdisjoint(others)
+
+
+def _issuers(purchase: Purchase) -> set[str]:
+    """A layout is named after its issuer, as in ``kb`` and ``kb_tax``."""
+    return {layout.partition("_")[0] for layout in purchase.layouts} - {"hometax"}
+
+
+class Index:
+    """Finds the purchases that one could be, without comparing every pair."""
+
+    def __init__(self, purchases: Iterable[Purchase]) -> None:
+        self._by_total = defaultdict[int, dict[date, list[Purchase]]](dict)
+        self.by_number = defaultdict[str, list[Purchase]](list)
+        for purchase in purchases:
+            self.add(purchase)
+
+    def add(self, purchase: Purchase) -> None:
+        """Again whenever it has absorbed another."""
+        for key in purchase.keys:
+            _append_once(self._by_total[key.total_krw].setdefault(key.purchased_on, []), purchase)
+            if key.approval_number:
+                _append_once(self.by_number[key.approval], purchase)
+
+    def like(self, purchase: Purchase, at_least: Match = Match.ASK) -> Iterator[Purchase]:
+        """Those that are worth comparing: by approval number, then by total, the nearest day first."""
+        seen = {purchase}
+        found = [other for number in purchase.approvals for other in self.by_number.get(number, ())]
+        for total_krw, day, reach in {(key.total_krw, key.purchased_on, key.reach) for key in purchase.keys}:
+            by_day = self._by_total.get(total_krw)
+            if by_day and at_least == Match.BY_SELLER:
+                found += by_day.get(day, ())
+            elif by_day and at_least == Match.ASK:
+                found += [other for offset in _offsets(reach) for other in by_day.get(day + offset, ())]
+        for other in found:
+            if other not in seen:
+                seen.add(other)
+                yield other
+
+    def matches(
+        self, purchase: Purchase, at_least: Match, standings: Collection[Standing] = tuple(Standing)
+    ) -> Iterator[Purchase]:
+        for other in self.like(purchase, at_least):
+            if other.standing in standings and verdict(purchase, other) >= at_least:
+                yield other
+
+    def find(self, purchase: Purchase, at_least: Match) -> Purchase | None:
+        return next(self.matches(purchase, at_least), None)
+
+
+def _append_once(purchases: list[Purchase], purchase: Purchase) -> None:
+    if not purchases or purchases[-1] is not purchase:
+        purchases.append(purchase)
+
+
+@cache
+def _offsets(reach: timedelta) -> list[timedelta]:
+    return sorted((timedelta(days) for days in range(-reach.days, reach.days + 1)), key=abs)
+
+
+class _Seller(NamedTuple):
+    merchant: str
+    business_number: str
+
+
+class Sellers:
+    """Finds one seller's purchases. Names are compared once for each spelling, not for each purchase."""
+
+    def __init__(self, purchases: Iterable[Purchase]) -> None:
+        self._by_spelling = defaultdict[_Seller, list[Purchase]](list)
+        self._spellings_of: dict[_Seller, list[_Seller]] = {}
+        for purchase in purchases:
+            for key in purchase.keys:
+                _append_once(self._by_spelling[_Seller(key.merchant, key.business_number)], purchase)
+
+    def between(self, facts: MatchKey, first: date, last: date) -> Iterator[Purchase]:
+        seller = _Seller(facts.merchant, facts.business_number)
+        if seller not in self._spellings_of:
+            self._spellings_of[seller] = [other for other in self._by_spelling if same_seller(seller, other)]
+        for spelling in self._spellings_of[seller]:
+            yield from (each for each in self._by_spelling[spelling] if first <= each.key.purchased_on <= last)
+
+    def of(self, purchase: Purchase, first: date, last: date) -> list[Purchase]:
+        """The others from its seller, under any name that it is known by."""
+        found = dict.fromkeys(other for key in purchase.keys for other in self.between(key, first, last))
+        return [other for other in found if other is not purchase]

@@ -1,0 +1,67 @@
+"""The days in which some evidence can have relatives, so that no more of the books is read than that."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from bookkeeping.common.batches import batches
+from bookkeeping.ledger.identity import approval_spellings
+from bookkeeping.ledger.values import INVOICES
+from bookkeeping.reconciliation.comparison import NEARBY, REFUNDED_WITHIN, MatchKey
+from bookkeeping.reconciliation.covering import PAID_WITHIN
+
+_MOST_RANGES = 20
+
+Days = tuple[date, date]
+
+
+class Reach:
+    """A slip's relatives are within three days, an invoice's within 45 and a refund's within 120.
+
+    So around a slip, the books are read for three days, invoices for 45, and refunds for 120.
+    """
+
+    def __init__(self, keys: Iterable[MatchKey]) -> None:
+        keys = list(keys)
+        self._everything = _ranges({(key.purchased_on, _reach_of(key)) for key in keys})
+        self._invoices = _ranges({(key.purchased_on, PAID_WITHIN) for key in keys})
+        self._refunds = _ranges({(key.purchased_on, REFUNDED_WITHIN) for key in keys})
+        self._numbers = {key.approval_number for key in keys}
+
+    def rows(self, rows: QuerySet[Any], day: str, total: str) -> Iterator[Any]:
+        """Those of the rows that are within reach, given the names of two of their columns. Some may come twice."""
+        beyond = rows.filter(self.beyond(day))
+        yield from rows.filter(_within(day, self._everything))
+        yield from beyond.filter(_within(day, self._invoices), evidence__in=INVOICES)
+        yield from beyond.filter(_within(day, self._refunds), **{f"{total}__lt": 0})
+        # Further away only an approval number can find a relative, such as a photo whose month was misread.
+        if beyond.exists():
+            spellings = {spelling for number in self._numbers for spelling in approval_spellings(number)}
+            for numbers in batches(spellings):
+                yield from beyond.filter(approval_number__in=numbers)
+
+    def beyond(self, day: str) -> Q:
+        return ~_within(day, self._everything)
+
+
+def _reach_of(key: MatchKey) -> timedelta:
+    if key.is_refund:
+        return REFUNDED_WITHIN
+    return PAID_WITHIN if key.is_invoice else NEARBY
+
+
+def _ranges(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:
+    """Overlapping ones are joined. Very many become one, to keep the query short."""
+    ranges: list[Days] = []
+    for first, last in sorted((day - reach, day + reach) for day, reach in centres):
+        if ranges and first <= ranges[-1][1]:
+            ranges[-1] = (ranges[-1][0], max(last, ranges[-1][1]))
+        else:
+            ranges.append((first, last))
+    return ranges if len(ranges) <= _MOST_RANGES else [(ranges[0][0], ranges[-1][1])]
+
+
+def _within(day: str, ranges: list[Days]) -> Q:
+    return Q(*((f"{day}__range", days) for days in ranges), _connector=Q.OR) if ranges else Q(pk__in=[])

@@ -1,0 +1,130 @@
+"""After any change, matches again the waiting rows that it can affect, and no others."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.batches import batches
+from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.locking import lock_shop
+from bookkeeping.ledger.models import Entry
+from bookkeeping.reconciliation import covering, deriving, matcher
+from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
+from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
+from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers
+from bookkeeping.reconciliation.reach import Reach
+from bookkeeping.shops.models import Shop
+from bookkeeping.statements.models import WAITING, StatementRow
+
+# In SQL, since bulk_update builds a CASE for every cell.
+_UPDATE = (
+    "UPDATE statements_statementrow"
+    " SET state = %s, question = %s, entry_id = %s, asked_entry_id = %s, twin_id = %s, is_payment = %s, refused = %s"
+    " WHERE id = %s"
+)
+
+
+def after_entries(shop: Shop, entries: Iterable[Entry], earlier: Collection[MatchKey] = ()) -> None:
+    """``earlier`` are the keys that edited entries had before."""
+    entries = list(entries)
+    related_ids = {pk for entry in entries for pk in (entry.covered_by_id, entry.refund_of_id) if pk}
+    entry_ids = [entry.pk for entry in entries]
+    keys = [*keys_of([*entries, *shop.entries.in_bulk(related_ids).values()]), *earlier]
+    if keys and _waiting_rows(shop).exists():
+        for batch in batches(entry_ids):
+            keys += [row.facts for row in spending_rows(shop).filter(entry__in=batch)]
+        around(shop, keys)
+
+
+def after_import(shop: Shop, new_rows: list[StatementRow]) -> None:
+    """The caller holds the shop's lock."""
+    if not new_rows:
+        return
+    earlier = _waiting_rows(shop).filter(pk__lt=min(row.pk for row in new_rows))
+    affected = _affected(shop, earlier, [row.facts for row in new_rows]) if earlier.exists() else []
+    match_rows(shop, [*affected, *purchases_of_rows(shop, new_rows, Defaults(shop))])
+
+
+@transaction.atomic
+def around(shop: Shop, changed: Collection[MatchKey]) -> None:
+    """``changed`` are the keys of evidence that came, went, or was decided about."""
+    lock_shop(shop.pk)
+    if changed:
+        match_rows(shop, _affected(shop, _waiting_rows(shop), changed))
+
+
+@transaction.atomic
+def everything(shop: Shop) -> None:
+    """For a change whose effect has no place, such as a seller's rule."""
+    lock_shop(shop.pk)
+    match_rows(shop, purchases_of_rows(shop, _waiting_rows(shop), Defaults(shop)))
+
+
+def match_rows(shop: Shop, waiting: list[Purchase]) -> None:
+    """The caller holds the shop's lock."""
+    if not waiting:
+        return
+    relatives = relatives_of(shop, [key for purchase in waiting for key in purchase.keys], in_hand=waiting)
+    rows = [row for purchase in relatives.purchases for row in purchase.rows]
+    before = [_standing(row) for row in rows]
+    matcher.match(waiting, relatives)
+    changed = [row for row, was in zip(rows, before, strict=True) if _standing(row) != was]
+    save(changed, shop)
+    # A row that has joined an entry can pay its invoice, or give it a number that a refund names.
+    if joined := [row for row in changed if row.entry_id or row.is_duplicate]:
+        _follow_up(shop, joined, waiting)
+
+
+def _follow_up(shop: Shop, joined: list[StatementRow], matched: list[Purchase]) -> None:
+    if _waiting_rows(shop).count() > sum(purchase.rows[0].state in WAITING for purchase in matched):
+        entries = shop.entries.in_bulk({row.entry_id for row in joined if row.entry_id}).values()
+        done = {purchase.row_ids[0] for purchase in matched}
+        affected = _affected(shop, _waiting_rows(shop), [*keys_of(entries), *(row.facts for row in joined)])
+        match_rows(shop, [purchase for purchase in affected if purchase.row_ids[0] not in done])
+
+
+def save(rows: Sequence[StatementRow], shop: Shop) -> None:
+    """Stores how the rows now stand, and gives their entries what they know."""
+    write(rows)
+    entry_ids = {row.entry_id for row in rows if row.entry_id and not (row.channel or row.is_payment)}
+    if entry_ids:
+        deriving.derive(shop, entry_ids, user=None, reason=_("Filled in from a statement"))
+
+
+def write(rows: Sequence[StatementRow]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(_UPDATE, [(*_standing(row), json.dumps(row.refused), row.pk) for row in rows])
+
+
+def _standing(row: StatementRow) -> tuple[str | int | None, ...]:
+    return str(row.state), str(row.question), row.entry_id, row.asked_entry_id, row.twin_id, row.is_payment
+
+
+def _waiting_rows(shop: Shop) -> QuerySet[StatementRow]:
+    return spending_rows(shop).filter(state__in=WAITING)
+
+
+def _affected(shop: Shop, waiting: QuerySet[StatementRow], changed: Collection[MatchKey]) -> list[Purchase]:
+    """A waiting row can be affected by what has its approval number or its total, or is from its seller."""
+    leads = {row.pk: row for row in Reach(changed).rows(waiting, "day", "amount_krw")}
+    nearby = purchases_of_rows(shop, leads.values(), Defaults(shop))
+    changes = [Purchase([key]) for key in set(changed)]
+    index = Index(changes)
+    totals = {key.total_krw for key in changed}
+    invoice_totals = {key.total_krw for key in changed if key.is_invoice}
+    sellers = Sellers(changes)
+
+    def is_affected(purchase: Purchase) -> bool:
+        key = purchase.key
+        if any(index.like(purchase)) or key.total_krw in (totals if purchase.is_invoice else invoice_totals):
+            return True
+        reach = REFUNDED_WITHIN if key.is_refund else covering.PAID_WITHIN
+        return any(
+            purchase.is_invoice or other.is_invoice or key.is_refund or other.key.purchased_on == key.purchased_on
+            for other in sellers.of(purchase, key.purchased_on - reach, key.purchased_on + reach)
+        )
+
+    return [purchase for purchase in nearby if is_affected(purchase)]

@@ -1,0 +1,138 @@
+"""What the owner does with waiting rows: book them, answer for them, or leave them out."""
+
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import periods
+from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.invariants import BrokenRuleError
+from bookkeeping.ledger.locking import lock_shop
+from bookkeeping.ledger.models import Entry
+from bookkeeping.reconciliation import links, matcher, rematching, trust
+from bookkeeping.reconciliation.neighbourhood import purchases_of_rows, relatives_of, spending_rows
+from bookkeeping.reconciliation.purchases import Purchase, Standing, entry_token, row_token
+from bookkeeping.shops.models import Shop, User
+from bookkeeping.statements.models import WAITING, Question, State, StatementRow
+
+
+def matched_afresh(shop: Shop, row_ids: Collection[int]) -> list[Purchase]:
+    """Those of the rows that still wait, each with its duplicates. Takes the shop's lock."""
+    lock_shop(shop.pk)
+    leads = spending_rows(shop).filter(state__in=WAITING).in_bulk(row_ids).values()
+    waiting = purchases_of_rows(shop, leads, Defaults(shop))
+    rematching.match_rows(shop, waiting)
+    return [purchase for purchase in waiting if purchase.standing == Standing.WAITING]
+
+
+@transaction.atomic
+def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "") -> list[Entry]:
+    """Leaves rows that raise a question or are in a closed period, and a cancellation whose purchase still waits."""
+    ready = [purchase for purchase in matched_afresh(shop, row_ids) if purchase.rows[0].state == State.OPEN]
+    closed = periods.closed_ranges(shop)
+    ready = [purchase for purchase in ready if not any(periods.is_among(row.day, closed) for row in purchase.rows)]
+    ready.sort(key=lambda purchase: purchase.key.purchased_on)
+    booked = post(shop, [purchase for purchase in ready if not purchase.key.is_refund], user, account)
+    booked += _book_refunds(shop, [purchase for purchase in ready if purchase.key.is_refund], user, account)
+    rematching.after_entries(shop, booked)
+    return booked
+
+
+def post(shop: Shop, purchases: Sequence[Purchase], user: User, account: str = "") -> list[Entry]:
+    """One entry for each, except where a row is beyond the ledger's limits."""
+    valued = [(purchase, trust.of_rows(purchase.rows, account)) for purchase in purchases]
+    valued = [(purchase, values) for purchase, values in valued if not ledger.problem_with(values)]
+    typed = {"account": account} if account else {}
+    booked = ledger.post_entries(shop, [values for _purchase, values in valued], user=user, typed=typed)
+    for entry, (purchase, _values) in zip(booked, valued, strict=True):
+        for row in purchase.rows:
+            row.settle(State.LINKED, entry_id=entry.pk)
+    rematching.write([row for purchase, _values in valued for row in purchase.rows])
+    return booked
+
+
+def _book_refunds(shop: Shop, refunds: list[Purchase], user: User, account: str) -> list[Entry]:
+    """A refund goes to its purchase's account. ``account`` is for those that have no purchase."""
+    if not refunds:
+        return []
+    relatives = relatives_of(shop, [key for refund in refunds for key in refund.keys], in_hand=refunds)
+    ready = [refund for refund in refunds if not _waits(matcher.refunded_by(refund, relatives))]
+    try:
+        with transaction.atomic():
+            booked = post(shop, ready, user)
+    except BrokenRuleError:  # one of them is more than its purchase has left, and stays
+        booked = []
+        for refund in ready:
+            with suppress(BrokenRuleError), transaction.atomic():
+                booked += post(shop, [refund], user)
+    if account:
+        loose = {entry.pk: {"account": account} for entry in booked if not entry.refund_of_id}
+        ledger.amend_entries(shop, loose, user=user)
+    return booked
+
+
+def _waits(purchase: Purchase | None) -> bool:
+    return purchase is not None and purchase.standing == Standing.WAITING
+
+
+def asked_about(row: StatementRow) -> str:
+    """An answer holds for the purchase that was shown."""
+    if row.asked_entry_id:
+        return entry_token(row.asked_entry_id)
+    return row_token(row.twin_id) if row.twin_id else row.question
+
+
+@transaction.atomic
+def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
+    """Yes joins the row to what it was compared with; for a cancellation, it says that there was no purchase."""
+    purchase = next(iter(matched_afresh(shop, [row_id])), None)
+    row = purchase.rows[0] if purchase else None
+    if not (purchase and row) or row.question in ("", Question.INVOICE) or asked_about(row) != about:
+        raise RefusedError(_("This question has changed or was answered meanwhile."))
+    entries = list(shop.entries.filter(pk=row.asked_entry_id or 0))
+    keys = [*purchase.keys, *([row.twin.facts] if row.twin else [])]
+    if not yes:
+        row.refused = [*row.refused, about]
+        row.settle(State.OPEN)
+    elif row.question == Question.CANCELLATION:
+        row.settle(State.ASIDE)
+    elif row.question == Question.PAYMENT:
+        matcher.pay(purchase, row.asked_entry_id or 0)
+    elif row.twin:
+        matcher.join(purchase, purchases_of_rows(shop, [row.twin], Defaults(shop))[0])
+    else:
+        for each in purchase.rows:
+            each.settle(State.LINKED, entry_id=entries[0].pk)
+    rematching.save(purchase.rows, shop)
+    rematching.after_entries(shop, shop.entries.filter(pk__in=[entry.pk for entry in entries]), keys)
+
+
+@transaction.atomic
+def set_aside(shop: Shop, row_ids: Collection[int], *, aside: bool = True) -> int:
+    """Leaves rows out of the books, with their duplicates in other lists, now and later. Or brings them back."""
+    lock_shop(shop.pk)
+    rows = spending_rows(shop).filter(state__in=WAITING if aside else [State.ASIDE]).in_bulk(row_ids).values()
+    for row in rows:
+        row.settle(State.ASIDE if aside else State.OPEN)
+    rematching.write(list(rows))
+    rematching.around(shop, [key for each in purchases_of_rows(shop, rows, Defaults(shop)) for key in each.keys])
+    return len(rows)
+
+
+def with_duplicates(shop: Shop, rows: Iterable[StatementRow]) -> list[Purchase]:
+    """In the order given."""
+    rows = list(rows)
+    by_lead = {purchase.row_ids[0]: purchase for purchase in purchases_of_rows(shop, rows, Defaults(shop))}
+    return [by_lead[row.pk] for row in rows]
+
+
+def can_separate(row: StatementRow) -> bool:
+    """Not if it is all that a counted entry rests on."""
+    entry = row.entry
+    if entry is None or row.channel:
+        return False
+    return row.is_payment or not entry.is_counted or links.has_evidence(entry, without_row=row)

@@ -1,0 +1,166 @@
+"""What an entry says, given its evidence: one order of trust for each field, with what a person typed on top."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from bookkeeping.ledger import tax_figures
+from bookkeeping.ledger.models import Evidence
+from bookkeeping.ledger.values import INVOICES, TAX_FIGURES, EntryValues
+from bookkeeping.statements.models import StatementRow
+from extraction.reader.trades import TRADE_WORDS, categorise
+from extraction.schema import Category
+
+
+class Witness(Enum):
+    LISTED_INVOICE = auto()
+    PHOTO = auto()
+    HOMETAX = auto()  # its lists of card slips and cash receipts
+    CARD_COMPANY = auto()
+
+
+class Piece(NamedTuple):
+    witness: Witness
+    values: EntryValues
+    row_id: int | None = None
+
+
+_INVOICE, _PHOTO, _HOMETAX, _CARD = Witness
+# The tax office has the invoice. A paper beats a list, which names gateways, dates by settlement and assumes a tenth.
+_USUAL = (_INVOICE, _PHOTO, _HOMETAX, _CARD)
+# A list's digits were never read from a picture.
+_EXACT = (_INVOICE, _HOMETAX, _CARD, _PHOTO)
+ORDER_OF_TRUST: dict[str, tuple[Witness, ...]] = {
+    "total_krw": _USUAL,
+    "purchased_on": _USUAL,
+    "purchased_time": _USUAL,
+    "merchant": (_INVOICE, _PHOTO, _CARD, _HOMETAX),
+    "business_number": _USUAL,
+    "category": (_PHOTO, _INVOICE, _HOMETAX, _CARD),
+    "lines": (_PHOTO,),
+    "memo": _USUAL,
+    "payment_method": _EXACT,
+    "approval_number": _EXACT,
+    "original_approval_number": _EXACT,
+    "card_last4": _EXACT,
+    "hometax_vat": (_HOMETAX,),
+    "seller_type": _EXACT,
+}
+# What any piece proves stands, so the strongest kind wins.
+_STRONGEST_FIRST = (
+    Evidence.TAX_INVOICE,
+    Evidence.EXEMPT_INVOICE,
+    Evidence.CARD_SLIP,
+    Evidence.CASH_RECEIPT,
+    Evidence.PERSONAL_CASH_RECEIPT,
+    Evidence.DELIVERY_NOTE,
+    Evidence.PLAIN,
+)
+_STRENGTH = {evidence.value: -position for position, evidence in enumerate(_STRONGEST_FIRST)}
+_BLANKS = {name: field.default for name, field in EntryValues.model_fields.items() if not field.is_required()}
+_SELLER_TYPES = {"법인": "corporation", "일반": "general", "간이": "simplified", "면세": "exempt"}
+
+
+def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, Any]) -> EntryValues:
+    """The entry's values from scratch, so that they do not depend on the order in which the pieces came or went.
+
+    A card row of 8,700 from a gateway, Hometax's row with VAT of 791, and a photo from 달토끼 분식 with two items give
+    the photo's seller and items, the card's approval number, and Hometax's VAT unless the photo prints its own.
+    Fields that no evidence can tell, such as the account, stay as they are in ``current``.
+    """
+    evidence = max(
+        [piece.values.evidence for piece in pieces] + [typed.get("evidence", "plain")], key=_STRENGTH.__getitem__
+    )
+    # An invoice's entry is about the invoice. The slip that paid it has its own number, and Hometax's view of that.
+    of_its_kind = [piece for piece in pieces if (piece.values.evidence in INVOICES) == (evidence in INVOICES)]
+    fields = {name: _told(name, of_its_kind) for name in ORDER_OF_TRUST}
+    for name in ("category", "lines", "payment_method", "card_last4"):
+        if fields[name] == _BLANKS[name]:
+            fields[name] = _told(name, pieces)
+    for name in ("total_krw", "purchased_on"):
+        if fields[name] is None:
+            fields[name] = getattr(current, name)
+    total_krw = typed.get("total_krw", fields["total_krw"])
+    if not any(piece.witness == _PHOTO and piece.values.total_krw == total_krw for piece in pieces):
+        fields["lines"] = current.lines if "total_krw" in typed else []
+    fields |= _tax_figures(of_its_kind, total_krw)
+    if typed.keys() & TAX_FIGURES:
+        fields |= dict.fromkeys(TAX_FIGURES)
+    fields |= {name: value for name, value in typed.items() if name in fields}
+    return current.but(**fields, evidence=evidence)
+
+
+def _told(name: str, pieces: Sequence[Piece]) -> Any:
+    """By the most trusted witness that says anything. Of two alike, the earlier."""
+    blank = _BLANKS.get(name)
+    for witness in ORDER_OF_TRUST[name]:
+        for piece in pieces:
+            if piece.witness is witness and (value := getattr(piece.values, name)) != blank:
+                return value
+    return blank
+
+
+def _tax_figures(pieces: Sequence[Piece], total_krw: int) -> dict[str, int | None]:
+    """All three from one piece, and only from one that is about this very total."""
+    for witness in _USUAL:
+        for piece in pieces:
+            values = piece.values
+            has_figures = values.vat_krw is not None or values.tax_free_krw is not None
+            if piece.witness is witness and has_figures and values.total_krw == total_krw:
+                return {name: getattr(values, name) for name in TAX_FIGURES}
+    return dict.fromkeys(TAX_FIGURES)
+
+
+def piece_of(row: StatementRow) -> Piece:
+    values = EntryValues.model_validate(
+        {
+            "kind": "refund" if row.amount_krw < 0 else "purchase",
+            "total_krw": abs(row.amount_krw),
+            "purchased_on": row.day,
+            "purchased_time": row.time,
+            "merchant": row.merchant,
+            "business_number": row.business_number,
+            "category": _category(f"{row.merchant} {row.trade}"),
+            "supply_krw": row.supply_krw,
+            "vat_krw": row.vat_krw,
+            "tax_free_krw": row.tax_free_krw,
+            "payment_method": row.payment_method,
+            "evidence": row.evidence,
+            "approval_number": row.approval_number,
+            "card_last4": row.card_last4,
+            "memo": row.item,
+            "hometax_vat": _hometax_vat(row),
+            "seller_type": _SELLER_TYPES.get(row.seller_type[:2], ""),
+        }
+    )
+    if not tax_figures.fit(values):
+        values = values.but(supply_krw=None)
+    if not tax_figures.fit(values):
+        values = values.but(vat_krw=None, tax_free_krw=None)
+    if row.evidence in INVOICES:
+        return Piece(_INVOICE, values, row.pk)
+    return Piece(_HOMETAX if row.in_hometax or values.hometax_vat else _CARD, values, row.pk)
+
+
+def of_rows(rows: Sequence[StatementRow], account: str = "") -> EntryValues:
+    """One purchase, from all the lists that have it."""
+    pieces = [piece_of(row) for row in rows]
+    return derived(pieces[0].values, pieces, {}).model_copy(update={"account": account})
+
+
+def _hometax_vat(row: StatementRow) -> str:
+    if row.deductible == "공제":
+        return "deductible"
+    if "불공제" in row.deductible:
+        return "barred" if "당연" in row.note + row.deductible else "optional"
+    return ""
+
+
+@lru_cache(maxsize=5_000)
+def _category(seller_and_trade: str) -> Category:
+    """With no word to go by, a receipt is most often a meal, but a row could be anything."""
+    if "음식점" in seller_and_trade:
+        return "meal"
+    category = categorise(seller_and_trade, (), "", shelf_goods=False)
+    return "other" if category == "meal" and not TRADE_WORDS.within(seller_and_trade) else category
