@@ -190,7 +190,6 @@ def test_keys_are_no_part_of_a_shops_export(sell, shop):
     assert b"formkey" not in b"".join(whole_shop.export(shop))
 
 
-@pytest.mark.xfail(strict=True, reason="Some forms have no key yet.")
 def test_every_form_that_posts_has_a_key():
     folder = Path(settings.TEMPLATES[0]["DIRS"][0])
     lacking = {

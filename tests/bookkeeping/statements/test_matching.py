@@ -122,7 +122,8 @@ def test_a_new_photo_takes_the_voided_ones_row_and_a_wrong_match_can_be_separate
     entry = read().entry
     booking.separate(shop, entry.statement_rows.get().pk, user=owner)
     entry.refresh_from_db()
-    assert (states(shop), entry.evidence) == (["open"], "plain")
+    assert states(shop) == ["dismissed"]  # it may still be the voided photo's
+    assert entry.evidence == "plain"
 
 
 def test_a_closed_period_takes_no_row_and_no_photo(shop, owner, read, imported, book_all):
