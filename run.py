@@ -4,7 +4,7 @@
 python run.py [--host H] [--port P]   start the app
 python run.py test [PYTEST ARGS]      run the tests
 python run.py races [PYTEST ARGS]     run the race tests again, on a PostgreSQL that it starts
-python run.py lint                    ruff, mypy and import-linter
+python run.py lint                    ruff, mypy, djLint and import-linter
 python run.py extract FILE...         or any other jangbu command
 """
 
@@ -25,6 +25,7 @@ OLDEST_PYTHON = (3, 11)
 LINTERS = (
     ["-m", "ruff", "check", "."],
     ["-m", "mypy"],
+    ["-m", "djlint", "templates", "--check"],
     ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
 )
 
