@@ -19,7 +19,8 @@ from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry, Kind, Revision
 from bookkeeping.ledger.storing import Change, store
 from bookkeeping.ledger.values import TAX_FIGURES, EntryValues
-from bookkeeping.shops.models import Shop, User
+from bookkeeping.shops import profile
+from bookkeeping.shops.models import Shop, Taxpayer, User
 
 
 def post_entry(
@@ -173,16 +174,17 @@ def delete_samples(shop: Shop) -> None:
 
 def problem_with(values: EntryValues, today: date | None = None) -> str:
     """Why no shop could post these values, or nothing."""
-    return next(iter(invariants.problems_of(values, today)), "")
+    return next(iter(invariants.problems_of(tax_figures.with_exempt_sales(values), today)), "")
 
 
 def _with_defaults(values: EntryValues, defaults: Defaults) -> EntryValues:
     if values.refund_of_id and not values.is_refund:
         values = values.but(refund_of_id=None)
-    if values.is_sale and values.vat_krw and values.tax_free_krw is None:
-        # 1,110,000 with VAT of 10,000 is 110,000 of taxed sales and 1,000,000 of exempt ones.
-        values = values.but(tax_free_krw=tax_figures.untaxed_krw(values) or None)
-    return defaults.fill(values)
+    if values.is_sale and values.vat_krw == 0 and values.tax_free_krw is None:
+        # A 간이과세자's slips show no VAT, although the sales are taxed.
+        is_taxed = profile.taxpayer_on(defaults.shop, values.purchased_on) == Taxpayer.SIMPLIFIED
+        values = values.but(tax_free_krw=None if is_taxed else values.total_krw)
+    return defaults.fill(tax_figures.with_exempt_sales(values))
 
 
 def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason: str) -> list[Entry]:

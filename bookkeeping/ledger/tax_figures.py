@@ -65,6 +65,13 @@ def is_partly_taxed(values: EntryValues) -> bool:
     return 0 < untaxed_krw(values) < values.total_krw
 
 
+def with_exempt_sales(values: EntryValues) -> EntryValues:
+    """Sales of 1,110,000 with VAT of 10,000 are 110,000 of taxed sales and 1,000,000 of exempt ones."""
+    if values.is_sale and values.vat_krw and values.tax_free_krw is None and (exempt_krw := untaxed_krw(values)):
+        return values.but(tax_free_krw=exempt_krw)
+    return values
+
+
 def refitted(before: EntryValues, after: EntryValues) -> EntryValues:
     """Brings along the figures that a change left behind.
 
