@@ -23,7 +23,12 @@ class Detail(BaseModel):
     code: str
     field: str | None
     message: str
-    answer: str | None = Field(default=None, description="For a question: what to list in `answered` to accept it.")
+    answer: str | None = Field(
+        default=None, description="For a question: what to list in `answered` to accept it. Null if nothing does."
+    )
+    entry_id: int | None = Field(default=None, description="The entry that a question is about.")
+    candidate_ids: list[int] = Field(default=[], description="The entries that an invoice may cover.")
+    suggested_ids: list[int] = Field(default=[], description="Those of them that it probably covers.")
 
 
 class Error(BaseModel):

@@ -1,5 +1,6 @@
 from django.db import models
 
+from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts.models import Receipt, Upload
 from bookkeeping.shops.models import RIGHTS, Membership, Role, Shop, User
 
@@ -46,6 +47,22 @@ class UploadKey(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "key"], name="one_receipt_a_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class EntryKey(models.Model):
+    """An Idempotency-Key, and the entry that it posted."""
+
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="entry_keys", db_index=False)
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)  # of the values that came with it
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "key"], name="one_entry_a_key")]
 
     def __str__(self) -> str:
         return self.key

@@ -11,18 +11,29 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 
 from bookkeeping.api import errors
-from bookkeeping.api.routes import entries, exports, receipts
+from bookkeeping.api.routes import entries, exports, receipts, statements, summary
+
+
+class _JsonParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        """Some clients send a form without fields where there is nothing to send."""
+        if request.content_type == "multipart/form-data" and not (request.POST or request.FILES):
+            return {}
+        return super().parse_body(request)
+
 
 api = NinjaAPI(
     title="Jangbu API",
     version="1",
     description="A token acts in one shop. Make one in the shop's settings, or with `jangbu add-token`.",
     urls_namespace="api",
+    parser=_JsonParser(),
     docs=Swagger(settings={"validatorUrl": None}),
 )
-for _module in (receipts, entries, exports):
+for _module in (receipts, entries, statements, summary, exports):
     api.add_router("", _module.router)
 for _error in (Exception, Http404, HttpError, ValidationError):  # in place of each of Ninja's own handlers
     api.add_exception_handler(_error, errors.respond)

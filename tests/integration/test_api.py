@@ -14,6 +14,14 @@ CONFIG = """
 [[operations]]
 include-name = "POST /api/v1/receipts/{id}/confirm"
 parameters = { "path.id" = 2 }
+
+[[operations]]
+include-path-regex = "/entries/.id."
+parameters = { "path.id" = 1 }
+
+[[operations]]
+include-name = "GET /api/v1/statements/{id}"
+parameters = { "path.id" = 1 }
 """
 
 
@@ -30,4 +38,4 @@ def test_every_answer_is_as_documented(tmp_path, back_ends):
         environment = server.environment | {"PYTHONUTF8": "1", "NO_PROXY": "127.0.0.1"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + server.log()
-    assert "Tested: 7" in done.stdout and "Missing test data" not in done.stdout, done.stdout
+    assert "Tested: 15" in done.stdout and "Missing test data" not in done.stdout, done.stdout

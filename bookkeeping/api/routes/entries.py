@@ -1,19 +1,31 @@
 from datetime import date, datetime
+from typing import Annotated
 
+import ninja
+from django.db import transaction
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router
-from pydantic import BaseModel, Field
+from ninja import Header, Query, Router
+from pydantic import BaseModel, ConfigDict, Field
 
+from bookkeeping.api import answering, entry_keys
 from bookkeeping.api.access import ApiRequest, Bearer
+from bookkeeping.api.answering import Answers
+from bookkeeping.api.entry_bodies import EntryChange, NewEntry
 from bookkeeping.api.errors import documented, invalid
+from bookkeeping.api.fields import Text
 from bookkeeping.api.routes.paging import Page, Paging
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.filtering import Filters
+from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Category, Channel, Entry, Evidence, Kind
 from bookkeeping.ledger.values import Line
+from bookkeeping.reconciliation import entries as books
 from extraction.schema import MAX_KRW
 
 router = Router(tags=["entries"], auth=Bearer("read_books"))
+
+_BOOKKEEPER = Bearer("edit_books")
+_WRITE_ERRORS = (400, 409, 413)
 
 
 class Share(BaseModel):
@@ -43,6 +55,7 @@ class LedgerEntry(BaseModel):
     category: Category
     account: Account
     channel: str
+    is_month_total: bool = Field(False, description="A sale that stands for its channel's whole month.")
     payment_method: str
     evidence: Evidence
     approval_number: str
@@ -72,6 +85,12 @@ class EntryFilters(Paging):
     void: bool = Field(False, description="Void entries too, unless a flow or an account is asked for.")
 
 
+class Voiding(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    reason: Text = Field("", description="Kept in the entry's history.")
+
+
 @router.get("/entries", response={200: Page[LedgerEntry], **documented()})
 def list_entries(request: ApiRequest, query: Query[EntryFilters]) -> Page[LedgerEntry]:
     """The newest purchase first, with the ledger page's filters. Repeat a filter to allow several values."""
@@ -87,7 +106,77 @@ def list_entries(request: ApiRequest, query: Query[EntryFilters]) -> Page[Ledger
 
 @router.get("/entries/{int:id}", response={200: LedgerEntry, **documented(404)})
 def get_entry(request: ApiRequest, id: int) -> LedgerEntry:
-    return _describe(get_object_or_404(request.auth.shop.entries, pk=id, is_sample=False))
+    return _describe(_entry(request, id))
+
+
+@router.post("/entries", auth=_BOOKKEEPER, response={201: LedgerEntry, 200: LedgerEntry, **documented(*_WRITE_ERRORS)})
+def create_entry(
+    request: ApiRequest,
+    body: NewEntry,
+    key: Annotated[str, Header(alias="Idempotency-Key", max_length=255, pattern=r"^[^\x00]*$")] = "",
+) -> ninja.Status[LedgerEntry]:
+    """201 with the entry; 200 with the one that this `Idempotency-Key` posted. 409 for a rule or a question."""
+    token = request.auth
+    values = body.values()
+    with answering.asking(body.accepted), transaction.atomic():
+        lock_shop(token.shop.pk)
+        if key and (earlier := entry_keys.posted_with(token.member, key, values)):
+            return ninja.Status(200, _describe(earlier))
+        _require_purchase(request, body.refund_of_id)
+        entry = books.record(token.shop, values, user=token.user, answered=body.accepted, covers=body.covers)
+        answering.require_covered(entry, body.covers)
+        if key:
+            entry_keys.remember(token.member, key, values, entry)
+    return ninja.Status(201, get_entry(request, entry.pk))
+
+
+@router.patch("/entries/{int:id}", auth=_BOOKKEEPER, response={200: LedgerEntry, **documented(404, *_WRITE_ERRORS)})
+def change_entry(request: ApiRequest, id: int, body: EntryChange) -> LedgerEntry:
+    """With a new total, the tax figures that are not changed with it follow. 409 for a rule or a question."""
+    with answering.asking(body.accepted), transaction.atomic():
+        lock_shop(request.auth.shop.pk)  # so that the keys left out are those of the newest revision
+        entry = _entry(request, id)
+        _require_purchase(request, body.refund_of_id)
+        entry = books.edit(
+            entry,
+            body.applied_to(entry, _describe(entry).model_dump(mode="json")),
+            user=request.auth.user,
+            seen_revision=body.revision or entry.revision,
+            reason=body.reason,
+            answered=body.accepted,
+            covers=body.covers,
+        )
+        answering.require_covered(entry, body.covers)
+    return get_entry(request, id)
+
+
+@router.post("/entries/{int:id}/void", auth=_BOOKKEEPER, response={200: LedgerEntry, **documented(404, *_WRITE_ERRORS)})
+def void_entry(request: ApiRequest, id: int, body: Voiding | None = None) -> LedgerEntry:
+    """Takes the entry out of the totals. One that is void already stays so."""
+    books.void(_entry(request, id), user=request.auth.user, reason=body.reason if body else "")
+    return get_entry(request, id)
+
+
+@router.post(
+    "/entries/{int:id}/restore", auth=_BOOKKEEPER, response={200: LedgerEntry, **documented(404, *_WRITE_ERRORS)}
+)
+def restore_entry(request: ApiRequest, id: int, body: Answers | None = None) -> LedgerEntry:
+    """Asks what a new entry would be asked, since the purchase may have come again meanwhile."""
+    entry = _entry(request, id)
+    answers = body or Answers.model_validate({})
+    with answering.asking(answers.accepted), transaction.atomic():
+        entry = books.restore(entry, user=request.auth.user, answered=answers.accepted, covers=answers.covers)
+        answering.require_covered(entry, answers.covers)
+    return get_entry(request, id)
+
+
+def _entry(request: ApiRequest, entry_id: int) -> Entry:
+    return get_object_or_404(request.auth.shop.entries, pk=entry_id, is_sample=False)
+
+
+def _require_purchase(request: ApiRequest, entry_id: int | None) -> None:
+    if entry_id and not request.auth.shop.entries.filter(pk=entry_id, is_sample=False).exists():
+        raise invalid(("refund_of_id", "This shop has no such entry."))
 
 
 def _describe(entry: Entry) -> LedgerEntry:

@@ -5,10 +5,11 @@ import ninja
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import File, Header, Query, Router, UploadedFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from bookkeeping.api import confirming, uploading
 from bookkeeping.api.access import ApiRequest, Bearer
+from bookkeeping.api.answering import Answers
 from bookkeeping.api.errors import documented, invalid
 from bookkeeping.api.routes.paging import Page, Paging
 from bookkeeping.ledger.accounts import Account
@@ -49,11 +50,8 @@ class ReceiptQuery(Paging):
     schema_version: Version = DEFAULT_VERSION
 
 
-class Confirmed(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Confirmed(Answers):
     receipt: Document
-    answered: list[str] = Field([], max_length=50, description="The `answer` of each question that is accepted.")
     account: Account | None = Field(None, description="By default the ledger chooses.")
     memo: str = Field("", max_length=500)
 
@@ -111,9 +109,10 @@ def confirm_receipt(request: ApiRequest, id: int, body: Confirmed) -> ReceiptSta
         receipt,
         body.receipt,
         user=request.auth.user,
-        answered=body.answered,
+        answered=body.accepted,
         account=body.account or "",
         memo=body.memo,
+        covers=body.covers,
     )
     return _state(_visible(request).get(pk=id), body.receipt.schema_version)
 
