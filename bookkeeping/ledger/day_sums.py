@@ -17,6 +17,7 @@ from django.db.models import Max, QuerySet, Sum
 from django.db.models.functions import Sign, Substr
 from django.db.models.lookups import Exact
 
+from bookkeeping.common import bulk
 from bookkeeping.ledger.models import DaySum, Part
 
 # The middle two digits of a business number say what kind of business holds it: 90 to 99 is one exempt from VAT.
@@ -43,7 +44,7 @@ _AMOUNTS = ("total_krw", "supply_krw", "vat_krw", "exempt_krw", "other_krw")
 def rebuild(shop_id: int, days: Collection[date]) -> None:
     sums = _sums_of(Part.objects.filter(shop=shop_id, day__in=days))
     DaySum.objects.filter(shop=shop_id, day__in=days).delete()
-    DaySum.objects.bulk_create(sums)
+    bulk.insert(sums)
 
 
 def wrong_days(shop_id: int) -> list[date]:

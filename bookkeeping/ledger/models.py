@@ -157,6 +157,12 @@ class Entry(models.Model):
             models.Index(fields=["shop", "approval_number"]),
             models.Index(fields=["shop", "business_number"]),
             models.Index(fields=["shop", "purchased_on"], condition=Q(total_krw__lt=0), name="negative_entries"),
+            # With the shop first, or else SQLite prefers the shop's own index and reads all its entries.
+            models.Index(fields=["shop", "refund_of"], condition=Q(refund_of__isnull=False), name="linked_refunds"),
+            models.Index(fields=["shop", "covered_by"], condition=Q(covered_by__isnull=False), name="covered_entries"),
+            models.Index(
+                fields=["shop", "released_by"], condition=Q(released_by__isnull=False), name="released_entries"
+            ),
             models.Index(fields=["shop"], condition=Q(may_break_rules=True), name="entries_to_look_at"),
             models.Index(fields=["shop"], condition=Q(may_be_covered_by__isnull=False), name="entries_maybe_covered"),
         ]

@@ -10,7 +10,7 @@ pairs have a mark of their own: "№30 №00 №01". No typed word can hold eith
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.db import connection
@@ -40,6 +40,7 @@ _SPACE_IN_AMOUNT = re.compile(
 _SPOKEN_AMOUNT = re.compile(r"(?=[0-9])(?:(?P<ten_thousands>[0-9]+)만)?(?:(?P<thousands>[0-9])천)?원?")
 
 
+@lru_cache(maxsize=5_000)  # an import repeats its sellers
 def tokens(text: str) -> str:
     letters = squeezed(text)
     return " ".join(letters[at : at + 2] for at in range(len(letters)))

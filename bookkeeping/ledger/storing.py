@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger import day_sums, invariants, periods, search
 from bookkeeping.ledger.accounts import flow_of
@@ -76,29 +77,22 @@ def _write(batch: Sequence[Change], action: Revision.Action, user: User | None, 
     if action == Revision.Action.POSTED:
         Entry.objects.bulk_create(entries)
     else:
-        _update(entries)
+        bulk.update(entries, _CHANGING)
         Part.objects.filter(entry__in=entries).delete()
-    Part.objects.bulk_create(part for entry, values in batch for part in parts_of(entry, values))
-    Revision.objects.bulk_create(
-        Revision(
-            entry_id=entry.pk,
-            number=entry.revision,
-            action=action,
-            values=values.model_dump(mode="json"),
-            made_by_id=user.pk if user else None,
-            reason=reason,
-        )
-        for entry, values in batch
-    )
+    bulk.insert([part for entry, values in batch for part in parts_of(entry, values)])
+    bulk.insert([_revision(entry, values, action, user, reason) for entry, values in batch])
     search.index(entries)
 
 
-def _update(entries: list[Entry]) -> None:
-    """An upsert, since bulk_update builds a CASE for every cell."""
-    created = [entry.created_at for entry in entries]
-    Entry.objects.bulk_create(entries, update_conflicts=True, unique_fields=["pk"], update_fields=_CHANGING)
-    for entry, created_at in zip(entries, created, strict=True):
-        entry.created_at = created_at  # auto_now_add overwrote it, though only in memory
+def _revision(entry: Entry, values: EntryValues, action: Revision.Action, user: User | None, reason: str) -> Revision:
+    return Revision(
+        entry_id=entry.pk,
+        number=entry.revision,
+        action=action.value,
+        values=values.model_dump(mode="json"),
+        made_by_id=user.pk if user else None,
+        reason=reason,
+    )
 
 
 def parts_of(entry: Entry, values: EntryValues) -> list[Part]:

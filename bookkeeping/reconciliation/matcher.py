@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 
+from bookkeeping.ledger.identity import name_key
 from bookkeeping.reconciliation import covering
 from bookkeeping.reconciliation.comparison import Match, adding_up
 from bookkeeping.reconciliation.purchases import COUNTED, DISMISSED, Purchase, Standing, are_of_one_kind
@@ -92,21 +93,24 @@ def _join_each(waiting: list[Purchase], relatives: Relatives, level: Match, stan
 
 
 def _join_charges(waiting: list[Purchase], relatives: Relatives) -> None:
-    """Rows of one list that add up to a photographed or typed purchase of their day."""
-    by_day = defaultdict[date, dict[str, list[Purchase]]](lambda: defaultdict(list))
+    """One seller's rows of one list that add up to a photographed or typed purchase of their day."""
+    alike = defaultdict[tuple[date, str, str], list[Purchase]](list)
     for purchase in _unjoined(waiting):
-        by_day[purchase.key.purchased_on][purchase.rows[0].layout].append(purchase)
-    for entry in relatives.purchases:
-        if not entry.may_be_several_charges or entry.standing not in COUNTED:
+        key = purchase.key
+        alike[key.purchased_on, purchase.rows[0].layout, key.business_number or name_key(key.merchant)].append(purchase)
+    for (day, _layout, _seller), charges in alike.items():
+        if len(charges) < 2:
             continue
-        for charges in by_day.get(entry.key.purchased_on, {}).values():
-            free = [charge for charge in _unjoined(charges) if not charge.is_apart_from(entry)]
-            if chosen := adding_up(entry.key, [charge.key for charge in free]):
+        for entry in relatives.sellers.of(charges[0], day, day):
+            if entry.may_be_several_charges and entry.standing in COUNTED:
+                free = [charge for charge in _unjoined(charges) if not charge.is_apart_from(entry)]
+                chosen = adding_up(entry.key, [charge.key for charge in free])
                 for index in chosen:
                     pay(free[index], entry.entry_id or 0)
-                entry.may_be_several_charges = False
-                _join_each(waiting, relatives, Match.BY_SELLER, (Standing.PAYMENT,))
-                break
+                entry.may_be_several_charges = not chosen
+        if any(charge.standing == Standing.PAYMENT for charge in charges):  # another list may have them too
+            of_the_day = [each for each in waiting if each.key.purchased_on == day]
+            _join_each(of_the_day, relatives, Match.BY_SELLER, (Standing.PAYMENT,))
 
 
 def _ask(purchase: Purchase, relatives: Relatives) -> None:

@@ -38,7 +38,7 @@ def row_token(row_id: int) -> str:
     return f"r{row_id}"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Purchase:
     """An entry, or a row with its duplicates in other lists."""
 

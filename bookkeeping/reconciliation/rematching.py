@@ -1,12 +1,12 @@
 """After any change, matches again the waiting rows that it can affect, and no others."""
 
-import json
 from collections.abc import Collection, Iterable, Sequence
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
@@ -19,12 +19,7 @@ from bookkeeping.reconciliation.reach import Reach
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import WAITING, StatementRow
 
-# In SQL, since bulk_update builds a CASE for every cell.
-_UPDATE = (
-    "UPDATE statements_statementrow"
-    " SET state = %s, question = %s, entry_id = %s, asked_entry_id = %s, twin_id = %s, is_payment = %s, refused = %s"
-    " WHERE id = %s"
-)
+_STANDING = ("state", "question", "entry", "asked_entry", "twin", "is_payment", "refused")
 
 
 def after_entries(shop: Shop, entries: Iterable[Entry], earlier: Collection[MatchKey] = ()) -> None:
@@ -95,12 +90,11 @@ def save(rows: Sequence[StatementRow], shop: Shop) -> None:
 
 
 def write(rows: Sequence[StatementRow]) -> None:
-    with connection.cursor() as cursor:
-        cursor.executemany(_UPDATE, [(*_standing(row), json.dumps(row.refused), row.pk) for row in rows])
+    bulk.update(rows, _STANDING)
 
 
 def _standing(row: StatementRow) -> tuple[str | int | None, ...]:
-    return str(row.state), str(row.question), row.entry_id, row.asked_entry_id, row.twin_id, row.is_payment
+    return row.state, row.question, row.entry_id, row.asked_entry_id, row.twin_id, row.is_payment
 
 
 def _waiting_rows(shop: Shop) -> QuerySet[StatementRow]:

@@ -123,6 +123,9 @@ class StatementRow(models.Model):
             models.Index(fields=["shop", "state", "day"]),
             models.Index(fields=["shop", "day"]),
             models.Index(fields=["shop", "approval_number"]),
+            # With the shop first, or else SQLite prefers another index and reads all the shop's rows.
+            models.Index(fields=["shop", "entry"], condition=models.Q(entry__isnull=False), name="linked_rows"),
+            models.Index(fields=["shop", "twin"], condition=models.Q(twin__isnull=False), name="duplicate_rows"),
         ]
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="a_row_once")]
 
@@ -161,7 +164,7 @@ class StatementRow(models.Model):
     def settle(
         self, state: State, *, entry_id: int | None = None, twin_id: int | None = None, is_payment: bool = False
     ) -> None:
-        self.state = state
+        self.state = str(state)
         self.question = ""
         self.entry_id = entry_id
         self.asked_entry_id = None
@@ -171,7 +174,7 @@ class StatementRow(models.Model):
     def ask(self, question: Question, *, entry_id: int | None = None, row_id: int | None = None) -> None:
         """About an entry, another row, or neither."""
         self.settle(State.ASKED, twin_id=row_id)
-        self.question = question
+        self.question = str(question)
         self.asked_entry_id = entry_id
 
 
