@@ -16,7 +16,7 @@ from django.db.models import SET_NULL, QuerySet
 from django.utils.translation import gettext as _
 from zipstream import ZipStream
 
-from bookkeeping.api.models import Token, UploadKey
+from bookkeeping.api.models import EntryKey, Token, UploadKey
 from bookkeeping.backups import tables
 from bookkeeping.backups.stored_files import stored_files
 from bookkeeping.common.errors import RefusedError
@@ -29,7 +29,7 @@ from bookkeeping.reports.exports.rows import Books
 from bookkeeping.shops.models import Invitation, Shop, User
 from bookkeeping.tax.selectors import years
 
-_NOT_EXPORTED = (Token, UploadKey, Invitation, DaySum, SearchText)  # credentials, and indexes
+_NOT_EXPORTED = (Token, UploadKey, EntryKey, Invitation, DaySum, SearchText)  # credentials, and indexes
 
 
 def rows_of(shop: Shop) -> list[QuerySet[Any]]:

@@ -108,6 +108,8 @@ def accounts_suit_kind(values: EntryValues, today: date) -> str | None:
             return _("A sale needs an income account, and a purchase cannot have one.")
     if values.channel not in _CHANNELS:
         return _("There is no such sales channel.")
+    if values.is_month_total and values.kind != "sale":
+        return _("A month's sales cannot be negative.")
     return None
 
 
@@ -140,7 +142,7 @@ def refunds_have_their_purchase(books: EntryQuerySet, around: EntryQuerySet) -> 
         purchase = refund.refund_of
         if purchase is None:
             continue
-        if not purchase.is_counted or purchase.kind not in REFUNDABLE:
+        if not purchase.is_counted or purchase.kind not in REFUNDABLE or purchase.is_sample != refund.is_sample:
             message = _("A refund of %(total)s would count without its purchase. Void the refund first.")
             yield Violation("refund_without_purchase", refund.pk, message % {"total": won(-refund.total_krw)})
         elif refund.purchased_on < purchase.purchased_on:

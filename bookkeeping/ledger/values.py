@@ -54,7 +54,7 @@ class EntryValues(BaseModel):
     original_approval_number: str = ""
     card_last4: str = ""
     memo: str = ""
-    lines: list[Line] = []
+    lines: list[Line] = Field(default_factory=list)
     account: str = ""  # empty: the ledger chooses
     channel: str = ""
     refund_of_id: int | None = None

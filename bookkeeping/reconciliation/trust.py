@@ -58,7 +58,11 @@ _STRONGEST_FIRST = (
     Evidence.PLAIN,
 )
 _STRENGTH = {evidence.value: -position for position, evidence in enumerate(_STRONGEST_FIRST)}
-_BLANKS = {name: field.default for name, field in EntryValues.model_fields.items() if not field.is_required()}
+_BLANKS = {
+    name: field.get_default(call_default_factory=True)
+    for name, field in EntryValues.model_fields.items()
+    if not field.is_required()
+}
 _SELLER_TYPES = {"법인": "corporation", "일반": "general", "간이": "simplified", "면세": "exempt"}
 
 
