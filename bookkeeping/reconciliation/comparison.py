@@ -109,15 +109,16 @@ def _on_other_days(first: MatchKey, second: MatchKey, origins: tuple[Origin, Ori
     """Two photos, or two typed entries, of different days are a habit and not a slip."""
     if origins[0] == origins[1] != Origin.LIST:
         return Match.NO
-    if are_numbered and not first.is_refund:  # a cancellation has a number of its own, or else its purchase's
-        return Match.NO
     is_within_reach = abs(first.purchased_on - second.purchased_on) <= min(first.reach, second.reach)
+    if are_numbered and not first.is_refund:  # a cancellation has a number of its own, or else its purchase's
+        may_be_misread = Origin.PHOTO in origins and _is_one_digit_off(first, second)
+        return Match.ASK if is_within_reach and may_be_misread else Match.NO
     return Match.ASK if is_within_reach and same_seller(first, second) else Match.NO
 
 
 def _under_two_numbers(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin]) -> Match:
     minutes = _minutes_apart(first, second)
-    is_one_digit_off = Levenshtein.distance(first.approval, second.approval) == 1
+    is_one_digit_off = _is_one_digit_off(first, second)
     if origins == (Origin.PHOTO, Origin.PHOTO):
         return Match.ASK if is_one_digit_off and minutes == 0 else Match.NO
     if minutes is not None:
@@ -162,6 +163,10 @@ def _may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
         and same_seller(whole, charge)
         and (_minutes_apart(whole, charge) or 0) <= _SAME_BILL_MINUTES
     )
+
+
+def _is_one_digit_off(first: MatchKey, second: MatchKey) -> bool:
+    return Levenshtein.distance(first.approval, second.approval) == 1
 
 
 def _minutes_apart(first: MatchKey, second: MatchKey) -> int | None:

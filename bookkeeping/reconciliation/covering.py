@@ -6,7 +6,8 @@ from functools import cache
 
 from bookkeeping.ledger.identity import are_other_businesses, same_seller
 from bookkeeping.ledger.models import Evidence
-from bookkeeping.reconciliation.comparison import Match, MatchKey, compare
+from bookkeeping.ledger.selectors import month_end
+from bookkeeping.reconciliation.comparison import NEARBY, Match, MatchKey, compare
 from bookkeeping.reconciliation.purchases import Purchase
 
 PAID_WITHIN = timedelta(days=45)  # before or after the invoice's date
@@ -36,7 +37,7 @@ def may_cover(invoice: MatchKey, other: MatchKey) -> bool:
         return compare(invoice, other) >= Match.ASK
     first, last = days_covered(invoice.purchased_on)
     if other.is_refund or other.evidence == Evidence.DELIVERY_NOTE:
-        last = invoice.purchased_on
+        last = min(invoice.purchased_on + NEARBY, month_end(invoice.purchased_on))  # either date may be a little off
     if not first <= other.purchased_on <= last:
         return False
     if other.total_krw == invoice.total_krw:
@@ -128,7 +129,7 @@ def suggested(invoice: MatchKey, others: Sequence[MatchKey], other_invoices: Seq
     if not delivered:
         month = invoice.purchased_on.replace(day=1)
         notes = [index for index in deliveries if others[index].evidence == Evidence.DELIVERY_NOTE]
-        delivered = [index for index in notes if others[index].purchased_on >= month]
+        delivered = [index for index in notes if month <= others[index].purchased_on <= invoice.purchased_on]
         if sum(others[index].total_krw for index in delivered) > invoice.total_krw:
             delivered = []
     return {*paid, *delivered}

@@ -74,14 +74,17 @@ class Inquiry:
 
     @cached_property
     def charges(self) -> list[Purchase]:
-        """Entries from lists that add up to it: one bill that several cards paid."""
+        """Entries from lists that add up to it: one bill that several cards paid. Some of them may still wait."""
         if self._entry or any(match > Match.ASK for match in self.verdicts.values()):
             return []
         day = self.purchase.key.purchased_on
         of_the_day = self._relatives.sellers.of(self.purchase, day, day)
         listed = [each for each in of_the_day if each.standing == Standing.LIVE and each.origin == Origin.LIST]
+        layouts = {layout for each in listed for layout in each.layouts}
+        listed += [each for each in of_the_day if each.standing == Standing.WAITING and each.layouts & layouts]
         chosen = (adding_up(key, [each.key for each in listed]) for key in self.purchase.keys)
-        return [listed[index] for index in next(filter(None, chosen), ())]
+        charges = [listed[index] for index in next(filter(None, chosen), ())]
+        return charges if any(each.is_entry for each in charges) else []
 
     @cached_property
     def duplicates(self) -> list[Purchase]:

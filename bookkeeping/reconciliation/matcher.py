@@ -118,12 +118,16 @@ def _ask(purchase: Purchase, relatives: Relatives) -> None:
     lead.settle(State.OPEN)
     if other := _may_be(purchase, relatives, (*COUNTED, Standing.WAITING)):
         _ask_about(purchase, Question.SAME, other)
+    elif purchase.is_invoice and (other := _may_be(purchase, relatives, DISMISSED)):
+        _ask_about(purchase, Question.DISMISSED, other)
     elif purchase.is_invoice and relatives.coverable_by(purchase):
         lead.ask(Question.INVOICE)
     elif invoices := relatives.invoices_for(purchase):
         _ask_about(purchase, Question.PAYMENT, invoices[0])
     elif other := next(relatives.index.matches(purchase, Match.ASK, DISMISSED), None):
         _ask_about(purchase, Question.DISMISSED, other)
+    elif bill := _void_bill_of(purchase, relatives):
+        _ask_about(purchase, Question.DISMISSED, bill)
     elif purchase.key.is_refund and not purchase.refuses(Question.CANCELLATION):
         if refunded := refunded_by(purchase, relatives):
             refunded.refunded_krw -= purchase.key.total_krw
@@ -144,6 +148,20 @@ def _may_be(purchase: Purchase, relatives: Relatives, standings: tuple[Standing,
         is_later_row = other.standing == Standing.WAITING and other.row_ids[0] > purchase.row_ids[0]
         if are_of_one_kind(purchase, other) and not is_later_row:
             return other
+    return None
+
+
+def _void_bill_of(charge: Purchase, relatives: Relatives) -> Purchase | None:
+    """A voided purchase that this charge and others of its list paid between them."""
+    day = charge.key.purchased_on
+    of_the_day = relatives.sellers.of(charge, day, day) if relatives.has_void_entries else []
+    for bill in of_the_day:
+        if bill.standing != Standing.VOID or bill.row_ids or charge.was_told_apart_from(bill):
+            continue
+        others = [each for each in of_the_day if each.standing == Standing.WAITING and each.layouts & charge.layouts]
+        others += [each for each in of_the_day if each.standing == Standing.PAYMENT and each.entry_id == bill.entry_id]
+        if 0 in adding_up(bill.key, [each.key for each in (charge, *others)]):
+            return bill
     return None
 
 

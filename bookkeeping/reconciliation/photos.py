@@ -45,7 +45,8 @@ def post(
         shop, values, user=user, basis=basis, unasked=unasked, is_sample=receipt.is_sample, typed=typed
     )
     _link(receipt, entry, values)
-    charges = shop.entries.filter(pk__in=[each.entry_id for each in inquiry.charges])
+    links.pay(shop, [each for each in inquiry.charges if not each.is_entry], entry.pk)
+    charges = shop.entries.filter(pk__in=[each.entry_id for each in inquiry.charges if each.is_entry])
     ledger.cover_entries(charges, by=entry, user=author, reason=_("One of several charges for one purchase"))
     links.finish(entry, inquiry, covers, author)
     return entry
@@ -57,7 +58,7 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     If it is the same purchase, the photo is its evidence. If the entry is the whole of which this is a part, as an
     invoice is of a delivery, the receipt gets an entry of its own that the whole covers.
     """
-    if values is None or periods.closed_on(receipt.shop, values.purchased_on):
+    if values is None:
         _link(receipt, entry, None)
         return
     inquiry = inquire(receipt, values)
@@ -67,7 +68,7 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     if not (is_payment or is_under_invoice):
         _join(receipt, entry, values if is_well_read else None, {}, user)
         return
-    if ledger.problem_with(values) or entry.is_void:
+    if ledger.problem_with(values) or entry.is_void or periods.closed_on(receipt.shop, values.purchased_on):
         _link(receipt, entry, None)
         return
     shop = receipt.shop

@@ -18,6 +18,10 @@ class Relatives:
         return any(purchase.standing in standings for purchase in self.purchases)
 
     @cached_property
+    def has_void_entries(self) -> bool:
+        return self.has_any([Standing.VOID])
+
+    @cached_property
     def index(self) -> Index:
         return Index(self.purchases)
 

@@ -100,7 +100,7 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
         row.settle(State.OPEN)
     elif row.question == Question.CANCELLATION:
         row.settle(State.ASIDE)
-    elif row.question == Question.PAYMENT:
+    elif row.question == Question.PAYMENT or _is_charge_of_void_bill(row):
         matcher.pay(purchase, row.asked_entry_id or 0)
     elif row.twin:
         matcher.join(purchase, purchases_of_rows(shop, [row.twin], Defaults(shop))[0])
@@ -109,6 +109,11 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
             each.settle(State.LINKED, entry_id=entries[0].pk)
     rematching.save(purchase.rows, shop)
     rematching.after_entries(shop, shop.entries.filter(pk__in=[entry.pk for entry in entries]), keys)
+
+
+def _is_charge_of_void_bill(row: StatementRow) -> bool:
+    bill = row.asked_entry
+    return row.question == Question.DISMISSED and bill is not None and 0 < row.amount_krw < bill.total_krw
 
 
 @transaction.atomic

@@ -1,0 +1,58 @@
+"""Each fault that tests/simulation has found, in its fewest steps."""
+
+from datetime import timedelta
+
+from bookkeeping.ledger import periods
+from bookkeeping.receipts import posting
+from bookkeeping.reconciliation import entries, rows
+from tests.bookkeeping.factories import DAY, codes, item
+from tests.bookkeeping.statements.purchases import CARD, HOMETAX, states, totals, vat
+
+MONTH = (DAY - timedelta(days=40)).replace(day=1)
+CHARGES = [CARD | {"amount": 5_000, "approval": "30000001"}, CARD | {"amount": 3_700, "approval": "30000777"}]
+INVOICE = {"merchant": "달토끼 분식", "evidence": "tax_invoice", "total_krw": 8_700, "vat_krw": 791}
+
+
+def test_a_misread_digit_is_asked_about_when_the_row_is_dated_by_its_settlement(shop, read, imported):
+    read(approval_number="30012845")
+    imported("shinhan", CARD | {"day": (DAY + timedelta(days=2)).isoformat()})
+    assert states(shop) == ["same"]
+
+
+def test_a_bill_takes_one_charge_that_is_booked_and_one_that_waits(shop, owner, read, imported):
+    imported("shinhan", *CHARGES)
+    rows.book(shop, [shop.statement_rows.earliest("pk").pk], user=owner)
+    read()
+    assert totals(shop) == [8_700]
+    assert states(shop) == ["linked", "linked"]
+
+
+def test_the_charges_of_a_voided_bill_do_not_return_as_new_spending(shop, owner, read, imported, answer):
+    entries.void(read().entry, user=owner)
+    imported("shinhan", *CHARGES)
+    assert states(shop) == ["dismissed", "dismissed"]
+    answer(yes=True)
+    answer(yes=True)
+    assert states(shop) == ["linked", "linked"]
+
+
+def test_the_row_of_a_voided_invoice_is_asked_about_before_what_it_covers(shop, owner, record, imported):
+    entries.void(record(**INVOICE), user=owner)
+    record(merchant="달토끼 분식", total_krw=4_400, evidence="delivery_note")
+    imported("hometax_invoice", HOMETAX | {"approval": "A-1"})
+    assert states(shop) == ["dismissed"]
+
+
+def test_an_invoice_typed_a_day_early_still_asks_about_its_last_delivery(record, read):
+    record(**INVOICE, purchased_on=MONTH.replace(day=24))
+    note = read(purchased_on=MONTH.replace(day=25), evidence="delivery_note", total_krw=900, items=[item("파", 900)])
+    assert codes(note) == ["invoice_covers"]
+
+
+def test_a_photo_attached_in_a_closed_period_gives_its_vat_on_reopening(shop, owner, read):
+    entry = read().entry
+    period = periods.close(shop, DAY, DAY, user=owner)
+    posting.attach(read(supply_krw=7_909, vat_krw=791), entry.pk, user=owner)
+    assert vat(shop) == 0
+    entries.reopen(period, user=owner, reason="늦게 온 영수증")
+    assert vat(shop) == 791
