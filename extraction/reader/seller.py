@@ -53,6 +53,26 @@ _ADDRESS = re.compile(
     r"|^(서울|경기|인천|부산|대구|대전|광주|울산|강원|충[북남]|전[북남]|경[북남]|제주)[시도]?\s\S+[시구군]\b"
 )
 _COMPANY = re.compile(r"\(주\)|주\)|㈜|주식회사|\(유\)|유한회사|조합|공사")
+_BARE_NAME_WEIGHTS = {
+    "is text": 1.5,
+    "confidence above 0.9": 4,
+    "rows from the top, up to ten": -0.12,
+    "shares its row with a date": -0.7,
+    "is a branch": 1.5,
+    "is a company": 1.2,
+    "has a trade's word": 1.2,
+    "is a chain": 1.2,
+    "is next to the business number": 0.9,
+    "is two rows from the business number": 0.4,
+    "is above a telephone or an address": 0.6,
+    "has a rank, as in 1등": -2,
+    "is tall": 0.4,
+    "has no Hangul": -0.7,
+    "follows a label like a name's": 1.5,
+    "follows another label": -1.5,
+    "is very short": -0.8,
+    "has over three words": -2.5,
+}
 
 
 @dataclass(frozen=True)
@@ -269,18 +289,38 @@ def _bare_names(rows: Sequence[Row], body: int, number: Found | None) -> Iterato
                 or ":" in found.text
             ):
                 continue
-            confidence = row.confidence(found.start, found.stop)
-            rank = 1.5 + 4 * (confidence - 0.9) - 0.12 * min(row.index, 10) - 0.7 * has_date(row)
-            rank += 1.5 * found.text.rstrip(")").endswith("점") + 1.2 * bool(_COMPANY.search(found.text))
-            rank += 1.2 * bool(TRADE_WORDS.within(found.text)) + 0.9 * (distance <= 1) + 0.4 * (distance == 2)
-            rank += (
-                1.2 * bool(CHAINS.within(found.text)) + 0.6 * heads_details - 2 * bool(re.search("[0-9]등", found.text))
-            )
-            rank += 0.4 * (row.height > 1.3 * usual_height) - 0.7 * (not hangul(found.text))
-            if 2 <= len(hangul(before)) <= 5:  # a form's row, whose label was misread or is unknown
-                near = _NAME_LABELS.nearest(before)[1]
-                rank += 1.5 if near >= 0.6 and not _is_other_field(before, near) else -1.5
-            rank -= 0.8 * (len(letters(found.text)) + len(hangul(found.text)) <= 4) + 2.5 * (
-                len(found.text.split()) > 3
-            )
-            yield rank, found
+            is_tall = row.height > 1.3 * usual_height
+            features = _features(found, before, distance=distance, heads_details=heads_details, is_tall=is_tall)
+            yield sum(_BARE_NAME_WEIGHTS[name] * value for name, value in features.items()), found
+
+
+def _features(found: Found, before: str, *, distance: int, heads_details: bool, is_tall: bool) -> dict[str, float]:
+    """What speaks for and against some unlabelled text being the seller's name.
+
+    "달빛커피 성수점", printed large on the first row and just above the business number, is a branch, has a trade's
+    word, is tall and is next to the number. ``before`` is the text to its left, and ``distance`` is in rows.
+    """
+    row, text = found.row, found.text
+    has_label = 2 <= len(hangul(before)) <= 5  # a form's row, whose label was misread or is unknown
+    likeness = _NAME_LABELS.nearest(before)[1] if has_label else 0
+    has_name_label = likeness >= 0.6 and not _is_other_field(before, likeness)
+    return {
+        "is text": 1,
+        "confidence above 0.9": row.confidence(found.start, found.stop) - 0.9,
+        "rows from the top, up to ten": min(row.index, 10),
+        "shares its row with a date": has_date(row),
+        "is a branch": text.rstrip(")").endswith("점"),
+        "is a company": bool(_COMPANY.search(text)),
+        "has a trade's word": bool(TRADE_WORDS.within(text)),
+        "is a chain": bool(CHAINS.within(text)),
+        "is next to the business number": distance <= 1,
+        "is two rows from the business number": distance == 2,
+        "is above a telephone or an address": heads_details,
+        "has a rank, as in 1등": bool(re.search("[0-9]등", text)),
+        "is tall": is_tall,
+        "has no Hangul": not hangul(text),
+        "follows a label like a name's": has_name_label,
+        "follows another label": has_label and not has_name_label,
+        "is very short": len(letters(text)) + len(hangul(text)) <= 4,
+        "has over three words": len(text.split()) > 3,
+    }

@@ -26,6 +26,7 @@ _CLAIMS = {
     Role.TENDERED: 0.8,
     Role.UNKNOWN: 0.0,
 }
+_SUPERSEDED_COST = 4  # in score; more than any one kind of support is worth
 _SIGNS = {Role.DISCOUNT: -1, Role.POINTS: -1, Role.ROUNDING: -1, Role.FEE: 1, Role.DEPOSIT: 1, Role.VAT: 1}
 
 
@@ -62,6 +63,10 @@ class Candidate:
         )
 
     @property
+    def is_labelled_due(self) -> bool:
+        return self.claim >= _CLAIMS[Role.DUE]
+
+    @property
     def support(self) -> list[Support]:
         """A line never supports itself: each kind needs print other than the total's own."""
         own = self.prints[0]
@@ -88,6 +93,19 @@ class Candidate:
         return self.claim + agreement - 0.3 * (self.items.cost if self.items else 0)
 
 
+def _before_discounts(candidates: Sequence[Candidate]) -> set[int]:
+    """What comes before a discount is not the total, however often it is printed.
+
+    With 합계 12,000, 할인 2,000 and 받을금액 10,000, the 12,000 is superseded. But if it is the 12,000 that is
+    due, taxed and paid, the discount was one of the tenders, and it stands.
+    """
+    discounted = [each for each in candidates if each.derivation]
+    superseded = {each.derivation[0].value for each in discounted if each.tax or each.is_labelled_due}
+    if not any(each.tax for each in discounted):
+        superseded -= {each.value for each in candidates if each.tax and each.is_labelled_due and each.payments}
+    return superseded
+
+
 class Totals:
     def __init__(self, amounts: Sequence[Amount], items: ItemSums, item_count: int) -> None:
         self.amounts, self.items = amounts, items
@@ -103,13 +121,10 @@ class Totals:
         candidates = [self._candidate(value, claimed) for value in values]
         gave_change = any(each.value for each in with_role(self.amounts, Role.CHANGE))
         candidates = [each for each in candidates if _is_credible(each) and not (gave_change and each.only_handed_over)]
-        # What comes before a discount is not the total, however often it is printed.
-        superseded = {
-            each.derivation[0].value for each in candidates if each.derivation and (each.tax or each.claim >= 3)
-        }
-        if not any(each.derivation and each.tax for each in candidates):  # the discount is then one of the tenders
-            superseded -= {each.value for each in candidates if each.tax and each.claim >= 3 and each.payments}
-        return max(candidates, key=lambda each: each.score - 4 * (each.value in superseded), default=None)
+        superseded = _before_discounts(candidates)
+        return max(
+            candidates, key=lambda each: each.score - _SUPERSEDED_COST * (each.value in superseded), default=None
+        )
 
     def _candidate(self, value: int, claimed: list[Amount]) -> Candidate:
         prints = [each for each in claimed if value in each.figure.readings]
