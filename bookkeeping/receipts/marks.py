@@ -45,5 +45,6 @@ def _all_print(page: OcrPage) -> list[Mark]:
     corners = [corner for line in page.lines for corner in line.corners]
     if not corners:
         return []
-    xs, ys = [x / page.width for x, _y in corners], [y / page.height for _x, y in corners]
+    xs = [x / page.width for x, _y in corners]
+    ys = [y / page.height for _x, y in corners]
     return [Mark("print", f"{min(xs):.4f},{min(ys):.4f} {max(xs):.4f},{max(ys):.4f}", in_doubt=False)]

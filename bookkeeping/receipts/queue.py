@@ -72,7 +72,8 @@ def claim(receipt_id: int) -> Claim | None:
 @contextmanager
 def lease_kept(held: Claim) -> Iterator[None]:
     """Renewed from a thread, so the lease can be short (a quick resume) though one step may be long."""
-    done, deadline = threading.Event(), time.monotonic() + LONGEST_READING_SECONDS
+    done = threading.Event()
+    deadline = time.monotonic() + LONGEST_READING_SECONDS
 
     def renew() -> None:
         while not done.wait(settings.LEASE_SECONDS / 4) and time.monotonic() < deadline:

@@ -43,7 +43,8 @@ def latest_progress(receipts: ReceiptQuerySet) -> dict[str, int] | None:
     if newest is None:
         return None
     statuses = Counter(receipts.filter(upload=newest.upload_id, closed_as="").values_list("status", flat=True))
-    waiting, posted = sum(statuses[status] for status in WAITING), statuses[Status.POSTED]
+    waiting = sum(statuses[status] for status in WAITING)
+    posted = statuses[Status.POSTED]
     return {"total": statuses.total(), "done": waiting + posted, "posted": posted, "waiting": waiting}
 
 

@@ -43,7 +43,8 @@ def by_page(pages: int, starts: Sequence[int]) -> Parts:
 def split(receipt: Receipt, parts: Parts, *, user: User) -> list[Receipt]:
     if len(parts) < 2:
         raise RefusedError(_("A split needs at least two parts."))
-    data, stem = receipt.read_bytes(), PurePath(receipt.name).stem
+    data = receipt.read_bytes()
+    stem = PurePath(receipt.name).stem
     try:  # slow, so before the transaction
         cut = [imaging.cut_part(data, part, receipt.rotations) for part in parts]
     except BadFileError as error:

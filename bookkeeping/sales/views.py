@@ -44,7 +44,8 @@ def day_sales(request: ShopRequest) -> HttpResponse:
 
 @shop_view("edit_books")
 def monthly(request: ShopRequest) -> HttpResponse:
-    this_month, asked = timezone.localdate().replace(day=1), MonthForm(request.GET)
+    this_month = timezone.localdate().replace(day=1)
+    asked = MonthForm(request.GET)
     month = asked.cleaned_data["month"] if asked.is_valid() else this_month - relativedelta(months=1)
     entered, daily = selectors.month_totals(request.shop, month)
     form = MonthlySalesForm(request.POST or None, entered)

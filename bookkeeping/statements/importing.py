@@ -107,7 +107,8 @@ def _mark_imported(statement: Statement, seen: Preview) -> None:
 @transaction.atomic
 def discard(statement: Statement) -> None:
     statement = _locked(statement, Statement.Status.PREVIEW)
-    storage, name = statement.file.storage, str(statement.file.name)
+    storage = statement.file.storage
+    name = str(statement.file.name)
     statement.delete()
     transaction.on_commit(lambda: storage.delete(name))
 

@@ -65,9 +65,12 @@ def parse(statement: Statement) -> Parsed:
         within_limit([table for table, _mapping in found])
     except BadFileError as error:
         raise wording.refusal(error) from None
-    parsed, seen, today = Parsed(), Counter[str](), timezone.localdate()
+    parsed = Parsed()
+    seen = Counter[str]()
+    today = timezone.localdate()
     for table, mapping in found:
-        parsed.layout_name, parsed.source = table.layout.name if table.layout else "", mapping.source
+        parsed.layout_name = table.layout.name if table.layout else ""
+        parsed.source = mapping.source
         parsed.channel = mapping.channel
         parsed.problems += table.problems
         for row in table.rows:
@@ -75,15 +78,23 @@ def parse(statement: Statement) -> Parsed:
                 parsed.problems.append(Problem(row.number, "future", row.date.isoformat()))
             elif mapping.source != Source.SALES and row.business_number == statement.shop.business_number:
                 parsed.problems.append(Problem(row.number, "own_sale", row.merchant))
-            elif row.amount_krw:
-                stored = _stored(row, table, mapping)
-                identity = _identity(stored)
-                seen[identity] += 1
-                # Identical rows are separate purchases, except that an invoice is repeated for each of its items.
-                if seen[identity] == 1 or not (mapping.source == Source.INVOICE and row.approval_number):
-                    stored.shop_id, stored.key = statement.shop_id, _digest(f"{identity}\t{seen[identity]}")
-                    parsed.rows.append(stored)
+            elif row.amount_krw and (stored := _keyed(_stored(row, table, mapping), seen)):
+                stored.shop_id = statement.shop_id
+                parsed.rows.append(stored)
     return parsed
+
+
+def _keyed(row: StatementRow, seen: Counter[str]) -> StatementRow | None:
+    """Identical rows are separate purchases, so a row's key is its identity and its place among those like it.
+
+    The exception is a numbered invoice, which a list repeats for each of its items.
+    """
+    identity = _identity(row)
+    seen[identity] += 1
+    if seen[identity] > 1 and row.source == Source.INVOICE and row.approval_number:
+        return None
+    row.key = _digest(f"{identity}\t{seen[identity]}")
+    return row
 
 
 def _read(sheet: Sheet, by_signature: dict[str, Mapping]) -> tuple[Table, Mapping] | None:

@@ -84,3 +84,31 @@ def test_a_released_data_folder_opens_whole(tmp_path, release):
         for path, texts in expected["pages"].items():
             page = server.http.get(server.url + path, allow_redirects=False)
             assert (path, page.status_code, [text for text in texts if text not in page.text]) == (path, 200, [])
+
+
+def test_what_the_first_release_stored_against_the_rules_opens_and_is_listed(tmp_path):
+    folder = released_copy(tmp_path)
+    with closing(sqlite3.connect(folder / "data" / "jangbu.sqlite3")) as old, old:
+        # As when a total was corrected and its VAT was not.
+        for table, where in (("entry", "id = 5"), ("part", "entry_id = 5"), ("daysum", "account = 'equipment'")):
+            old.execute(f"UPDATE ledger_{table} SET total_krw = 242000, supply_krw = 22000 WHERE {where}")
+    with Server(folder) as server:
+        verified = server.command("verify")
+        assert verified.returncode == 1
+        assert "entry 5 of shop 1: VAT of ₩220,000 is more than an eleventh" in verified.stdout
+        server.sign_in()
+        assert "서리 주방기기" in server.http.get(f"{server.url}/shops/1/entries/unsettled/").text
+        assert "242,000" in server.http.get(f"{server.url}/shops/1/entries/5/").text
+
+
+def test_the_first_releases_totals_and_typing_are_kept(tmp_path):
+    folder = released_copy(tmp_path)
+    sums = "SELECT day, account, total_krw, vat_krw FROM ledger_daysum ORDER BY day, account"
+    with closing(sqlite3.connect(folder / "data" / "jangbu.sqlite3")) as old:
+        before = old.execute(sums).fetchall()
+    with Server(folder) as server:
+        assert server.query(sums) == before
+        assert server.query("SELECT id FROM ledger_entry WHERE is_month_total") == [(6,)]
+        typed = {pk: json.loads(fields) for pk, fields in server.query("SELECT id, typed FROM ledger_entry")}
+    assert typed[1] == {"account": "goods"}  # a photo that posted by itself
+    assert typed[2]["memo"] == "봄 재료"

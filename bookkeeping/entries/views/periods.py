@@ -33,7 +33,8 @@ def period_list(request: ShopRequest) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def reopen(request: ShopRequest, period_id: int) -> HttpResponse:
-    period, form = get_object_or_404(request.shop.closed_periods, pk=period_id), ReopeningForm(request.POST)
+    period = get_object_or_404(request.shop.closed_periods, pk=period_id)
+    form = ReopeningForm(request.POST)
     if not form.is_valid():
         raise RefusedError(str(form.errors["reason"][0]))
     entries.reopen(period, user=request.user, **form.cleaned_data)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.receipts import intake, posting, samples, selectors, wording
 from bookkeeping.receipts.models import Upload
@@ -24,13 +25,15 @@ _PAGE_SIZE = 50
 @shop_view()
 @never_cache
 def inbox(request: ShopRequest) -> HttpResponse:
-    receipts, show = visible(request), request.GET.get("show", "")
+    receipts = visible(request)
+    show = request.GET.get("show", "")
     shown = {"waiting": receipts.waiting(), "closed": receipts.exclude(closed_as="")}.get(
         show, receipts.filter(closed_as="")
     )
     shown = selectors.for_display(selectors.search(shown, request.GET.get("q", ""))).order_by("-pk")
     page = Paginator(shown, _PAGE_SIZE).get_page(request.GET.get("page"))
-    in_progress, progress = receipts.in_progress().count(), selectors.latest_progress(receipts)
+    in_progress = receipts.in_progress().count()
+    progress = selectors.latest_progress(receipts)
     state = repr([in_progress, progress, [(each.pk, each.status, each.step) for each in page]])
     version = hashlib.sha256(state.encode()).hexdigest()[:16]
     if request.headers.get("X-Seen-Version") == version:
@@ -59,8 +62,9 @@ def inbox(request: ShopRequest) -> HttpResponse:
 @require_POST
 def upload(request: ShopRequest) -> HttpResponse:
     """The page's script sends one file a request and names the upload that it continues; a plain form sends all."""
-    files, continued = request.FILES.getlist("file"), request.POST.get("upload", "")
-    if continued.isdecimal():
+    files = request.FILES.getlist("file")
+    continued = request.POST.get("upload", "")
+    if typed.ids([continued]):
         batch = get_object_or_404(request.shop.uploads, pk=continued, user=request.user)
     else:
         batch = intake.start_upload(request.shop, user=request.user)
@@ -78,7 +82,7 @@ def upload(request: ShopRequest) -> HttpResponse:
 @require_POST
 def approve_old_dates(request: ShopRequest, upload_id: int) -> HttpResponse:
     batch = get_object_or_404(request.shop.uploads, pk=upload_id)
-    seen = [int(each) for each in request.POST.getlist("receipt") if each.isdecimal()]
+    seen = typed.ids(request.POST.getlist("receipt"))
     entries = posting.approve_old_dates(batch, receipt_ids=seen, user=request.user)
     messages.success(request, _("Posted to the ledger: %(count)s.") % {"count": len(entries)})
     return redirect("inbox" if selectors.next_waiting(request.shop) else "ledger", request.shop.pk)

@@ -80,7 +80,8 @@ def keep_whole(request: ShopRequest, receipt_id: int) -> HttpResponse:
 @shop_view("upload")
 @require_POST
 def replace_photo(request: ShopRequest, receipt_id: int) -> HttpResponse:
-    receipt, files = get_receipt(request, receipt_id), request.FILES.getlist("file")
+    receipt = get_receipt(request, receipt_id)
+    files = request.FILES.getlist("file")
     if not files:
         raise RefusedError(_("Choose a photo first."))
     return redirect(intake.replace_photo(receipt, intake.inspect(files[0].name or "", files[0]), user=request.user))
