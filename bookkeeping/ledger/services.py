@@ -226,6 +226,8 @@ def _refunds_following(shop: Shop, changes: Sequence[Change]) -> list[Change]:
             purchase, after = changing[refund.refund_of_id or 0]
             before = refund.values
             values = refunds.following(before, purchase.values, after)
+            if values.vat_krw is None and refund.typed.get("vat_krw"):  # a blank says nothing against a typed figure
+                values = values.but(**tax_figures.of(before))
             if values != before and refund.pk not in changing:
                 refund.typed |= {
                     name: new for name, new in values.changed_since(before).items() if name in refund.typed

@@ -55,7 +55,13 @@ def derive(
             if not lost:
                 continue
         changes.append((entry, values))
-    return ledger.follow_evidence(shop, changes, user=user, reason=reason)
+    changed = ledger.follow_evidence(shop, changes, user=user, reason=reason)
+    # A refund takes from its purchase only what its own evidence does not show, so it is derived after that.
+    counted = shop.entries.counted().values_list("pk", flat=True)
+    purchases = [entry for entry in changed if entry.kind != Kind.REFUND]
+    if refund_ids := [pk for batch in batches(purchases) for pk in counted.filter(refund_of__in=batch)]:
+        changed += derive(shop, refund_ids, user=user, reason=reason, without_rows=without_rows)
+    return changed
 
 
 class _Deriver:

@@ -135,6 +135,9 @@ def restore(
     receipts = shop.receipts.filter(posting__entry=entry)
     if any(receipt.was_uploaded_again for receipt in receipts):
         raise RefusedError(_("The same file has been uploaded again since. Use that one."))
+    if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
+        for charge in filter(links.has_evidence, shop.entries.filter(released_by=entry)):
+            ledger.set_void(charge, void=False, user=user)
     entry = ledger.set_void(entry, void=False, user=user)  # first, so that a refusal comes before any question
     receipts.update(closed_as="")
     if not links.has_evidence(entry):  # it went with its import, and now rests on this person's word

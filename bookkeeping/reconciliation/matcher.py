@@ -159,7 +159,6 @@ def _void_bill_of(charge: Purchase, relatives: Relatives) -> Purchase | None:
         if bill.standing != Standing.VOID or bill.row_ids or charge.was_told_apart_from(bill):
             continue
         others = [each for each in of_the_day if each.standing == Standing.WAITING and each.layouts & charge.layouts]
-        others += [each for each in of_the_day if each.standing == Standing.PAYMENT and each.entry_id == bill.entry_id]
         if 0 in adding_up(bill.key, [each.key for each in (charge, *others)]):
             return bill
     return None

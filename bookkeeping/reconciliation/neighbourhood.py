@@ -1,7 +1,7 @@
 """Reads from the database every purchase that some evidence could be related to."""
 
 from collections.abc import Collection, Iterable
-from datetime import date
+from datetime import date, time
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -191,6 +191,7 @@ class _Reader:
 def _key_of_photo(values: dict[str, Any], entry: MatchKey) -> MatchKey:
     return entry._replace(
         purchased_on=date.fromisoformat(values["purchased_on"]),
+        purchased_time=time.fromisoformat(clock) if (clock := values["purchased_time"]) else entry.purchased_time,
         total_krw=-values["total_krw"] if entry.is_refund else values["total_krw"],
         merchant=values["merchant"],
         approval_number=values["approval_number"],

@@ -14,6 +14,7 @@ from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.reconciliation import links, matcher, rematching, trust
+from bookkeeping.reconciliation.comparison import MatchKey, adding_up
 from bookkeeping.reconciliation.neighbourhood import purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Purchase, Standing, entry_token, row_token
 from bookkeeping.shops.models import Shop, User
@@ -100,7 +101,10 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
         row.settle(State.OPEN)
     elif row.question == Question.CANCELLATION:
         row.settle(State.ASIDE)
-    elif row.question == Question.PAYMENT or _is_charge_of_void_bill(row):
+    elif charges := _charges_of_void_bill(shop, row):
+        links.pay(shop, charges, entries[0].pk)
+        purchase = charges[0]
+    elif row.question == Question.PAYMENT:
         matcher.pay(purchase, row.asked_entry_id or 0)
     elif row.twin:
         matcher.join(purchase, purchases_of_rows(shop, [row.twin], Defaults(shop))[0])
@@ -111,9 +115,15 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
     rematching.after_entries(shop, shop.entries.filter(pk__in=[entry.pk for entry in entries]), keys)
 
 
-def _is_charge_of_void_bill(row: StatementRow) -> bool:
+def _charges_of_void_bill(shop: Shop, row: StatementRow) -> list[Purchase]:
+    """If the row is one of several charges for the voided entry: all of them, since one answer settles them."""
     bill = row.asked_entry
-    return row.question == Question.DISMISSED and bill is not None and 0 < row.amount_krw < bill.total_krw
+    if row.question != Question.DISMISSED or bill is None:
+        return []
+    others = spending_rows(shop).filter(question=row.question, asked_entry=bill, layout=row.layout).exclude(pk=row.pk)
+    asked = [row, *others.order_by("pk")]
+    chosen = adding_up(MatchKey.of(bill.values), [each.facts for each in asked])
+    return with_duplicates(shop, [asked[index] for index in chosen]) if 0 in chosen else []
 
 
 @transaction.atomic

@@ -14,6 +14,7 @@ These are never generated, because no product could resolve them:
 4. A refund that an earlier purchase from its seller could also explain. Hometax's row of it names no purchase.
 5. A part of an invoice paid under another name. It shares neither name nor amount with the invoice.
 6. A purchase typed with a day later than its cancellation's row. No refund can come before its purchase.
+7. Two typed copies of one deal with different days. They look exactly like a daily habit.
 """
 
 from dataclasses import dataclass, replace
@@ -127,7 +128,8 @@ def _rows_of(deal: Deal, random: Random, is_through_gateway: bool, is_refunded: 
 
 def _has_look_alikes(pieces: list[Piece]) -> bool:
     """See 1."""
-    for one, other in combinations(pieces, 2):
+    corrected = [replace(each, day=each.deal.day) for each in pieces if each.source == TYPED]
+    for one, other in combinations([*pieces, *corrected], 2):
         if one.deal is other.deal or (one.day, one.deal.total_krw) != (other.day, other.deal.total_krw):
             continue
         if one.deal.whole is other.deal or other.deal.whole is one.deal:

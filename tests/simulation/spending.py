@@ -1,6 +1,7 @@
 """What the owner does about spending, through the services that the pages use. Each action rolls its own dice."""
 
 import io
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -194,10 +195,16 @@ class Spending(Answers):
         typed = [each for each in books.live() if each.pk in self.memory.typed.keys() - self.memory.typo_ids]
         entry = one_of((each for each in typed if each.purchased_on != books.deal_of(each.pk).day), random)
         deal = books.deal_of(entry.pk)
+        piece = self.memory.typed[entry.pk]
+        if list(self.memory.typed.values()).count(piece) > 1:  # see 7 in evidence.py
+            raise NothingToDoError
         self.memory.note(f"corrects the day of e{entry.pk} {deal}")
         edit = partial(entries.edit, entry, user=self.user, seen_revision=entry.revision)
         with self.unless_refused():
             self.send_form(deal, entry.values.but(purchased_on=deal.day), edit)
+            corrected = replace(piece, day=deal.day)
+            self.memory.typed[entry.pk] = corrected
+            self.memory.pieces[self.memory.pieces.index(piece)] = corrected
 
     def split(self, random: Random) -> None:
         books = self.memory.books

@@ -5,7 +5,9 @@ from datetime import timedelta
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import entries, rows
+from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, codes, item
+from tests.bookkeeping.reconciliation.books import figures
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, states, totals, vat
 
 MONTH = (DAY - timedelta(days=40)).replace(day=1)
@@ -32,7 +34,6 @@ def test_the_charges_of_a_voided_bill_do_not_return_as_new_spending(shop, owner,
     imported("shinhan", *CHARGES)
     assert states(shop) == ["dismissed", "dismissed"]
     answer(yes=True)
-    answer(yes=True)
     assert states(shop) == ["linked", "linked"]
 
 
@@ -56,3 +57,34 @@ def test_a_photo_attached_in_a_closed_period_gives_its_vat_on_reopening(shop, ow
     assert vat(shop) == 0
     entries.reopen(period, user=owner, reason="늦게 온 영수증")
     assert vat(shop) == 791
+
+
+def test_a_restored_bill_covers_the_charges_that_were_voided_with_it(shop, owner, read, imported, book_all):
+    imported("shinhan", *CHARGES)
+    book_all()
+    bill = entries.restore(entries.void(read().entry, user=owner), user=owner)
+    assert bill.covers.count() == 2
+
+
+def test_a_second_photo_of_the_slip_in_an_invoices_entry_is_asked_about(read, imported, book_all):
+    imported("hometax_invoice", HOMETAX | {"approval": "A-1"})
+    book_all()
+    slip = {"evidence": "card_slip", "purchased_time": "12:30"}
+    assert read(**slip, approval_number="30012345").entry.evidence == "tax_invoice"
+    assert codes(read(**slip, approval_number="30012845")) == ["likely_duplicate"]
+
+
+def test_a_refund_keeps_its_photos_vat_when_its_purchase_loses_hometaxs(shop, owner, read, imported):
+    read()
+    hometax = imported("hometax_card", HOMETAX)
+    refund = read(kind="refund", supply_krw=7_909, vat_krw=791).entry
+    importing.undo(hometax, user=owner)
+    assert figures(refund) == (-8_700, -7_909, -791)
+
+
+def test_a_refund_keeps_its_typed_vat_when_its_purchase_loses_hometaxs(shop, owner, read, record, imported):
+    purchase = read().entry
+    hometax = imported("hometax_card", HOMETAX)
+    refund = record(kind="refund", refund_of_id=purchase.pk, total_krw=8_700, supply_krw=7_909, vat_krw=791)
+    importing.undo(hometax, user=owner)
+    assert figures(refund) == (-8_700, -7_909, -791)
