@@ -76,6 +76,7 @@ class Receipt(models.Model):
 
     status = models.CharField(_("Status"), max_length=20, choices=Status, default=Status.QUEUED)
     closed_as = models.CharField(_("Closed as"), max_length=20, choices=Closed, blank=True)
+    was_separated = models.BooleanField(default=False)  # from an entry, so it never again joins one unasked
     outcome = models.CharField(max_length=20, choices=Status, blank=True)  # the status before any person acted
     reading = models.ForeignKey("Reading", models.SET_NULL, null=True, related_name="+")
     stored_findings = models.JSONField(default=list)  # the reading's and the app's own

@@ -84,6 +84,17 @@ def attach(receipt: Receipt, entry_id: int, *, user: User) -> Entry:
     return entry
 
 
+@transaction.atomic
+def separate(receipt: Receipt, *, user: User) -> None:
+    """The person says that the photo is of another purchase than its entry. It waits for them again."""
+    receipt = lock_shop(receipt.shop_id).receipts.get(pk=receipt.pk)
+    if not photos.can_separate(receipt):
+        raise RefusedError(_("This entry rests on this photo alone. Edit or void the entry instead."))
+    photos.separate(receipt, user)
+    status = Status.CONFIRM if receipt.outcome == Status.POSTED else receipt.outcome or Status.FAILED
+    Receipt.objects.filter(pk=receipt.pk).update(status=status, was_separated=True)
+
+
 def open_doubts(receipt: Receipt) -> list[Finding]:
     """The books may have changed since the receipt was read, so those checks are made afresh."""
     values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None

@@ -11,6 +11,7 @@ _receipt = [
     path("read-again/", review.read_again, name="read_again"),
     path("discard/", review.discard, name="discard"),
     path("reopen/", review.reopen, name="reopen"),
+    path("separate/", review.separate, name="separate_photo"),
     path("pages/<int:page>.jpg", files.image, name="receipt_image"),
     path("thumbnail.jpg", files.thumbnail, name="receipt_thumbnail"),
     path("original/", files.original, name="receipt_original"),

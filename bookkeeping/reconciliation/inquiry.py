@@ -25,9 +25,17 @@ class Inquiry:
     """Waiting rows raise no doubt here: they are in no total, and are matched again once the entry is stored."""
 
     def __init__(
-        self, shop: Shop, values: EntryValues, origin: Origin, *, is_sample: bool = False, entry: Entry | None = None
+        self,
+        shop: Shop,
+        values: EntryValues,
+        origin: Origin,
+        *,
+        is_sample: bool = False,
+        entry: Entry | None = None,
+        may_join: bool = True,
     ) -> None:
-        """``entry`` is the stored entry that the values are meant for."""
+        """``entry`` is the stored entry that the values are meant for. Without ``may_join``, every match is asked."""
+        self._may_join = may_join and entry is None and origin == Origin.PHOTO
         self._shop = shop
         self._entry = entry
         self._is_sample = is_sample
@@ -63,7 +71,7 @@ class Inquiry:
     @cached_property
     def joins(self) -> Purchase | None:
         """The entry that a new photo certainly belongs to, if only lists have shown that purchase so far."""
-        if self._entry or self.purchase.origin != Origin.PHOTO:
+        if not self._may_join:
             return None
         best = max(self.verdicts.values(), default=Match.NO)
         for other, match in self.verdicts.items():

@@ -14,7 +14,7 @@ from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry, EntryQuerySet, Evidence
 from bookkeeping.ledger.values import INVOICES
-from bookkeeping.reconciliation import covering, doubts, links, rematching, rows
+from bookkeeping.reconciliation import covering, doubts, invoice_accounts, links, rematching, rows
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.neighbourhood import relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Purchase, entry_token, row_token
@@ -137,12 +137,11 @@ def book_invoice(shop: Shop, row_id: int, tokens: Collection[str], *, user: User
     purchase = next(iter(rows.matched_afresh(shop, [row_id])), None)
     if purchase is None or not purchase.is_invoice or purchase.rows[0].question not in ("", Question.INVOICE):
         raise RefusedError(_("This question has changed or was answered meanwhile."))
-    accounts = {item.entry.account for item in items_of(shop, tokens) if item.entry}
-    booked = rows.post(shop, [purchase], user, accounts.pop() if len(accounts) == 1 else "")
+    booked = rows.post(shop, [purchase], user)
     if not booked:
         raise RefusedError(_("This row cannot be booked. Enter the invoice by hand."))
     cover(booked[0], tokens, user=user, choice=choice)
-    return booked[0]
+    return shop.entries.get(pk=booked[0].pk)
 
 
 @transaction.atomic
@@ -167,6 +166,7 @@ def cover(invoice: Entry, tokens: Collection[str], *, user: User, choice: Choice
     changed = ledger.uncover_entries(shop, dropped_ids, user=user)
     entries = [item.entry for item in chosen if item.entry]
     changed += ledger.cover_entries(entries, by=invoice, user=user, reason=_("Counted in the invoice"))
+    invoice_accounts.inherit(invoice, user)
     links.pay(shop, rows.with_duplicates(shop, [item.row for item in chosen if item.row]), invoice.pk)
     # The others may be for the next invoice, but the owner has said that they are not for this one.
     declined = [item.row for item in offered if item.row and item.token not in tokens]

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.models import Entry
-from bookkeeping.reconciliation import matcher, rematching
+from bookkeeping.reconciliation import invoice_accounts, matcher, rematching
 from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.reconciliation.neighbourhood import keys_of, relatives_of, spending_rows
@@ -27,6 +27,8 @@ def finish(
     shop = entry.shop
     covered = shop.entries.filter(pk__in=[each.entry_id for each in inquiry.to_cover(covers)])
     changed = ledger.cover_entries(covered, by=entry, user=user, reason=_("Counted in the invoice"))
+    if changed:
+        invoice_accounts.inherit(entry, user)
     for dismissed in inquiry.dismissed(Match.BY_SELLER):
         if dismissed.row_ids and are_of_one_kind(inquiry.purchase, dismissed):
             move_rows(shop, dismissed, entry.pk)

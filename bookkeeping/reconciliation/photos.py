@@ -19,7 +19,7 @@ from bookkeeping.shops.models import User
 
 
 def inquire(receipt: Receipt, values: EntryValues) -> Inquiry:
-    return Inquiry(receipt.shop, values, Origin.PHOTO, is_sample=receipt.is_sample)
+    return Inquiry(receipt.shop, values, Origin.PHOTO, is_sample=receipt.is_sample, may_join=not receipt.was_separated)
 
 
 def post(
@@ -78,6 +78,31 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     if same:
         links.move_rows(shop, same, part.pk)
     rematching.after_entries(shop, covered)
+
+
+def can_separate(receipt: Receipt) -> bool:
+    """Not if it is all that its entry rests on: then the entry is voided instead."""
+    entry = receipt.entry
+    if entry is None or not entry.is_counted:
+        return False
+    is_typed = {"total_krw", "purchased_on"} <= entry.typed.keys()
+    has_other_photo = entry.postings.exclude(receipt=receipt).exists()
+    return is_typed or has_other_photo or entry.statement_rows.filter(is_payment=False).exists()
+
+
+def separate(receipt: Receipt, user: User) -> None:
+    """Takes a photo back from an entry that it does not belong to. The caller holds the shop's lock."""
+    entry = receipt.posting.entry
+    periods.require_open(receipt.shop, [entry.purchased_on])
+    earlier_keys = keys_of([entry])
+    was_invoice = entry.evidence in INVOICES
+    reason = _("Separated from a photo")
+    receipt.posting.delete()
+    deriving.derive(receipt.shop, [entry.pk], user=user, reason=reason)
+    entry.refresh_from_db()
+    if was_invoice and entry.evidence not in INVOICES:
+        links.release_all(entry, user, reason)
+    rematching.after_entries(receipt.shop, [entry], earlier_keys)
 
 
 def _join(

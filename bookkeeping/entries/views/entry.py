@@ -20,6 +20,7 @@ from bookkeeping.receipts.selectors import for_display
 from bookkeeping.receipts.views.lookup import photo_pages, visible
 from bookkeeping.reconciliation import entries, unsettled
 from bookkeeping.reconciliation.doubts import UnansweredError
+from bookkeeping.reconciliation.photos import can_separate
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _FACTS = (
@@ -61,7 +62,7 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
         "closed": closed,
         "to_settle": to_settle,
         "may_edit": may_edit,
-        "may_restore": keeps_books and not closed,
+        "may_change": keeps_books and not closed,
         "may_refund": keeps_books and refunds.can_be_refunded(entry),
         "shares": entry.parts.order_by("pk") if entry.is_split else (),
         "lines": [(line, Account(line.account).label if line.account else "") for line in entry.values.lines],
@@ -137,4 +138,10 @@ def _render(request: ShopRequest, template: str, entry: Entry, **context: object
     photos = list(for_display(visible(request)).filter(posting__entry=entry).order_by("pk"))
     receipt = next((each for each in photos if str(each.pk) == request.GET.get("photo")), photos[0] if photos else None)
     pages = photo_pages(receipt) if receipt else []
-    return render(request, template, {"entry": entry, "receipt": receipt, "photos": photos, "pages": pages, **context})
+    about_photos = {
+        "receipt": receipt,
+        "photos": photos,
+        "pages": pages,
+        "can_separate_photo": receipt is not None and can_separate(receipt),
+    }
+    return render(request, template, {"entry": entry, **about_photos, **context})

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
-from bookkeeping.receipts import intake, lifecycle, questions, selectors, splitting
+from bookkeeping.receipts import intake, lifecycle, posting, questions, selectors, splitting
 from bookkeeping.receipts.confirmation import Confirmation
 from bookkeeping.receipts.forms import SplitForm
 from bookkeeping.receipts.models import Closed, Receipt, Status
@@ -108,6 +108,14 @@ def discard(request: ShopRequest, receipt_id: int) -> HttpResponse:
 def reopen(request: ShopRequest, receipt_id: int) -> HttpResponse:
     receipt = get_receipt(request, receipt_id)
     lifecycle.reopen(receipt)
+    return redirect(receipt)
+
+
+@shop_view("edit_books")
+@require_POST
+def separate(request: ShopRequest, receipt_id: int) -> HttpResponse:
+    receipt = get_receipt(request, receipt_id)
+    posting.separate(receipt, user=request.user)
     return redirect(receipt)
 
 

@@ -8,7 +8,7 @@ from bookkeeping.reconciliation import entries, invoices
 from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, codes, item, url
-from tests.bookkeeping.reconciliation.books import asked, keys
+from tests.bookkeeping.reconciliation.books import asked, by_account, keys
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, NUMBER, states, totals, vat
 
 YEAR = DAY.year - 1
@@ -214,3 +214,18 @@ def test_home_counts_a_voided_invoices_payment_at_once(shop, imported, book_all,
     answer(yes=True)
     browser.post(url("void_entry", invoice))
     assert browser.get(reverse("overview", args=[shop.pk])).context["statement_rows"].unbooked == 1
+
+
+@pytest.mark.parametrize(
+    ("slips", "expected"),
+    [
+        ({"rent": 110_000}, {"rent": 110_000}),
+        ({"goods": 77_000, "private": 33_000}, {"goods": 77_000, "private": 33_000}),
+        ({"private": 11_000}, {"welfare": 99_000, "private": 11_000}),
+    ],
+)
+def test_an_invoice_keeps_the_accounts_of_what_it_covers(slips, expected, shop, owner, slip, imported):
+    tokens = [f"e{slip(on(11, 5), total, account=account).pk}" for account, total in slips.items()]
+    imported("hometax_invoice", invoice_row(on(11, 30), 110_000))
+    invoices.book_invoice(shop, shop.statement_rows.get().pk, tokens, user=owner)
+    assert by_account(shop) == expected

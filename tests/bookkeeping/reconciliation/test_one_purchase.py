@@ -205,3 +205,23 @@ def test_a_change_rematches_only_the_rows_that_it_can_affect(shop, imported, rec
     monkeypatch.setattr(matcher, "match", lambda waiting, known: (matched.extend(waiting), match(waiting, known)))
     record(**TYPED)
     assert [purchase.key.total_krw for purchase in matched] == [8_700]
+
+
+def test_a_photo_that_was_kept_with_the_wrong_entry_can_be_posted_on_its_own(
+    shop, imported, book_all, read, browser, send
+):
+    imported("shinhan", CARD)
+    (entry,) = book_all()
+    before = entry.values
+    receipt = read()
+    browser.post(url("separate_photo", receipt))
+    assert shop.entries.get().values == before
+    question = send(url("confirm", receipt))
+    assert asked(question) == ["likely_duplicate"]
+    send(url("confirm", receipt), answered=keys(question))
+    assert totals(shop) == [8_700, 8_700]
+
+
+def test_an_entrys_only_photo_cannot_be_separated(read, browser):
+    receipt = read()
+    assert "rests on this photo alone" in browser.post(url("separate_photo", receipt), follow=True).text

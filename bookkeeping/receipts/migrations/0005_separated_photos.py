@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("receipts", "0004_evidence"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="receipt",
+            name="was_separated",
+            field=models.BooleanField(default=False),
+        ),
+    ]
