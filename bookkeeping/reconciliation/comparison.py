@@ -143,9 +143,7 @@ def adding_up(whole: MatchKey, charges: Sequence[MatchKey]) -> tuple[int, ...]:
 
     A receipt of 8,700 may have been paid with two cards, and so be two rows of 5,000 and 3,700.
     """
-    if whole.payment_method == "cash" or whole.is_invoice:
-        return ()
-    possible = [index for index, charge in enumerate(charges) if _may_be_part(whole, charge)][:_MOST_CHARGES_TRIED]
+    possible = [index for index, charge in enumerate(charges) if may_be_part(whole, charge)][:_MOST_CHARGES_TRIED]
     for size in range(2, _MOST_CHARGES + 1):
         for chosen in combinations(possible, size):
             if sum(charges[index].total_krw for index in chosen) == whole.total_krw:
@@ -155,11 +153,11 @@ def adding_up(whole: MatchKey, charges: Sequence[MatchKey]) -> tuple[int, ...]:
     return ()
 
 
-def _may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
+def may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
     return (
         0 < charge.total_krw < whole.total_krw
         and charge.purchased_on == whole.purchased_on
-        and not charge.is_invoice
+        and not (whole.is_invoice or charge.is_invoice or whole.payment_method == "cash")
         and same_seller(whole, charge)
         and (_minutes_apart(whole, charge) or 0) <= _SAME_BILL_MINUTES
     )

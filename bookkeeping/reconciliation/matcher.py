@@ -107,6 +107,8 @@ def _join_charges(waiting: list[Purchase], relatives: Relatives) -> None:
                 chosen = adding_up(entry.key, [charge.key for charge in free])
                 for index in chosen:
                     pay(free[index], entry.entry_id or 0)
+                    entry.paid_krw += free[index].key.total_krw
+                    entry.layouts |= free[index].layouts
                 entry.may_be_several_charges = not chosen
         if any(charge.standing == Standing.PAYMENT for charge in charges):  # another list may have them too
             of_the_day = [each for each in waiting if each.key.purchased_on == day]
@@ -128,6 +130,8 @@ def _ask(purchase: Purchase, relatives: Relatives) -> None:
         _ask_about(purchase, Question.DISMISSED, other)
     elif bill := _void_bill_of(purchase, relatives):
         _ask_about(purchase, Question.DISMISSED, bill)
+    elif bills := [each for each in relatives.bills_for(purchase) if each.standing in COUNTED]:
+        _ask_about(purchase, Question.SAME, bills[0])  # another issuer's card may have paid the rest
     elif purchase.key.is_refund and not purchase.refuses(Question.CANCELLATION):
         if refunded := refunded_by(purchase, relatives):
             refunded.refunded_krw -= purchase.key.total_krw
@@ -153,12 +157,11 @@ def _may_be(purchase: Purchase, relatives: Relatives, standings: tuple[Standing,
 
 def _void_bill_of(charge: Purchase, relatives: Relatives) -> Purchase | None:
     """A voided purchase that this charge and others of its list paid between them."""
-    day = charge.key.purchased_on
-    of_the_day = relatives.sellers.of(charge, day, day) if relatives.has_void_entries else []
-    for bill in of_the_day:
-        if bill.standing != Standing.VOID or bill.row_ids or charge.was_told_apart_from(bill):
+    for bill in relatives.bills_for(charge):
+        if bill.standing != Standing.VOID:
             continue
-        others = [each for each in of_the_day if each.standing == Standing.WAITING and each.layouts & charge.layouts]
+        of_the_day = relatives.sellers.of(charge, bill.key.purchased_on, bill.key.purchased_on)
+        others = [each for each in _unjoined(of_the_day) if each.layouts & charge.layouts]
         if 0 in adding_up(bill.key, [each.key for each in (charge, *others)]):
             return bill
     return None

@@ -166,6 +166,7 @@ class _Reader:
             if (entry := self._entries.get(payment.entry_id or 0)) and not entry.is_invoice:
                 entry.may_be_several_charges = False
                 entry.layouts |= payment.layouts
+                entry.paid_krw += payment.key.total_krw
 
     def _add_refunds(self) -> None:
         for entry_id, refunded_krw in refunded_by_purchase(self._shop).items():

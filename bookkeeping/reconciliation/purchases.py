@@ -51,7 +51,7 @@ class Purchase:
     row_ids: list[int] = field(default_factory=list)  # the first stands for the others
     refused: frozenset[str] = frozenset()  # tokens of what the owner said that it is not
     may_be_several_charges: bool = False
-    paid_krw: int = 0  # of an invoice: the payments that it covers
+    paid_krw: int = 0  # the payments that an invoice covers, or the charges that paid a bill
     delivered_krw: int = 0  # likewise the deliveries
     refunded_krw: int = 0
 
@@ -78,6 +78,12 @@ class Purchase:
     @property
     def left_to_refund_krw(self) -> int:
         return self.key.total_krw - self.refunded_krw
+
+    @property
+    def uncharged_krw(self) -> int:
+        """What no row explains of a purchase that several cards may have paid."""
+        own_row_krw = min(key.total_krw for key in self.keys) if self.row_ids else 0
+        return self.key.total_krw - own_row_krw - self.paid_krw
 
     def refuses(self, token: str) -> bool:
         return token in self.refused

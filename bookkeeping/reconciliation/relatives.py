@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from bookkeeping.reconciliation import covering
-from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
+from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey, Origin, may_be_part
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 
 
@@ -18,8 +18,12 @@ class Relatives:
         return any(purchase.standing in standings for purchase in self.purchases)
 
     @cached_property
-    def has_void_entries(self) -> bool:
-        return self.has_any([Standing.VOID])
+    def _bills_by_day(self) -> dict[date, list[Purchase]]:
+        by_day: dict[date, list[Purchase]] = {}
+        for entry in self._entries.values():
+            if entry.origin != Origin.LIST and not entry.is_invoice:
+                by_day.setdefault(entry.key.purchased_on, []).append(entry)
+        return by_day
 
     @cached_property
     def index(self) -> Index:
@@ -42,6 +46,16 @@ class Relatives:
 
     def entry(self, entry_id: int) -> Purchase | None:
         return self._entries.get(entry_id)
+
+    def bills_for(self, charge: Purchase) -> list[Purchase]:
+        """Photographed or typed entries, of any standing, of which the charge may have paid a part."""
+        return [
+            bill
+            for bill in self._bills_by_day.get(charge.key.purchased_on, ())
+            if charge.key.total_krw <= bill.uncharged_krw
+            and may_be_part(bill.key, charge.key)
+            and not charge.was_told_apart_from(bill)
+        ]
 
     def coverable_by(self, invoice: Purchase) -> list[Purchase]:
         """Live entries and waiting rows that the invoice may count, by date."""

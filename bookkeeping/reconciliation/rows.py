@@ -14,7 +14,7 @@ from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.reconciliation import links, matcher, rematching, trust
-from bookkeeping.reconciliation.comparison import MatchKey, adding_up
+from bookkeeping.reconciliation.comparison import MatchKey, adding_up, may_be_part
 from bookkeeping.reconciliation.neighbourhood import purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Purchase, Standing, entry_token, row_token
 from bookkeeping.shops.models import Shop, User
@@ -104,7 +104,7 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
     elif charges := _charges_of_void_bill(shop, row):
         links.pay(shop, charges, entries[0].pk)
         purchase = charges[0]
-    elif row.question == Question.PAYMENT:
+    elif row.question == Question.PAYMENT or _is_part_of_bill(row):
         matcher.pay(purchase, row.asked_entry_id or 0)
     elif row.twin:
         matcher.join(purchase, purchases_of_rows(shop, [row.twin], Defaults(shop))[0])
@@ -113,6 +113,14 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
             each.settle(State.LINKED, entry_id=entries[0].pk)
     rematching.save(purchase.rows, shop)
     rematching.after_entries(shop, shop.entries.filter(pk__in=[entry.pk for entry in entries]), keys)
+
+
+def _is_part_of_bill(row: StatementRow) -> bool:
+    """Under the entry's own approval number, a smaller amount is another reading of the total and no part of it."""
+    if row.asked_entry is None:
+        return False
+    bill = MatchKey.of(row.asked_entry.values)
+    return may_be_part(bill, row.facts) and not (bill.approval and bill.approval == row.facts.approval)
 
 
 def _charges_of_void_bill(shop: Shop, row: StatementRow) -> list[Purchase]:

@@ -88,3 +88,18 @@ def test_a_refund_keeps_its_typed_vat_when_its_purchase_loses_hometaxs(shop, own
     refund = record(kind="refund", refund_of_id=purchase.pk, total_krw=8_700, supply_krw=7_909, vat_krw=791)
     importing.undo(hometax, user=owner)
     assert figures(refund) == (-8_700, -7_909, -791)
+
+
+def test_charges_of_two_issuers_are_each_asked_about_their_bill(shop, read, imported, answer):
+    read()
+    for layout, charge in zip(("shinhan", "samsung"), CHARGES, strict=True):
+        imported(layout, charge)
+        answer(yes=True)
+    assert states(shop) == ["linked", "linked"]
+    assert totals(shop) == [8_700]
+
+
+def test_a_bill_that_its_charges_explain_is_not_offered_to_another_row_of_their_list(shop, read, imported):
+    read()
+    imported("shinhan", *CHARGES, CARD | {"seller": "온누리슈퍼"})
+    assert states(shop) == ["linked", "linked", "open"]
