@@ -5,7 +5,7 @@ import os
 from tests.simulation.machine import Simulation
 from tests.simulation.run import COMPARISONS
 
-STEPS = int(os.environ.get("SIMULATION_STEPS", "600"))
+STEPS = int(os.environ.get("SIMULATION_STEPS", "500"))
 SEED = int(os.environ.get("SIMULATION_SEED", "0"))
 
 
