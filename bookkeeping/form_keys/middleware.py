@@ -140,6 +140,8 @@ def _page_of_the_form(request: HttpRequest) -> str:
 def _pending_messages(request: HttpRequest) -> list[Message]:
     storage: Any = messages.get_messages(request)
     pending = list(storage)
+    for message in pending:
+        message.message = str(message.message)  # Django does this only for those that nobody has looked at
     storage.used = False  # looking at them must not clear them
     return pending
 

@@ -81,6 +81,9 @@ class Basis(models.TextChoices):
     STATEMENT = "statement", _("This total came from an imported statement.")
 
 
+ENOUGH_TO_STAND = ("total_krw", "purchased_on")
+
+
 class EntryQuerySet(models.QuerySet["Entry"]):
     def live(self) -> "EntryQuerySet":
         return self.filter(is_void=False)
@@ -192,6 +195,11 @@ class Entry(models.Model):
     @property
     def is_counted(self) -> bool:
         return not self.is_void or self.covered_by_id is not None
+
+    @property
+    def rests_on_typing(self) -> bool:
+        """A person gave enough of it to stand with no evidence. A correction of a row's total is not enough."""
+        return all(name in self.typed for name in ENOUGH_TO_STAND)
 
     @property
     def title(self) -> str:

@@ -6,8 +6,11 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Q, Sum
+from django.utils.translation import gettext as _
 
 from bookkeeping.common.batches import batches
+from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.filters import won
 from bookkeeping.ledger import identity, returned_items, tax_figures
 from bookkeeping.ledger.invariants import REFUNDABLE
 from bookkeeping.ledger.models import Entry, EntryQuerySet
@@ -134,7 +137,7 @@ def booked_like(purchase: Entry, refund: EntryValues, *, refund_id: int | None =
         changes["merchant"] = original.merchant or refund.merchant
     changes["lines"] = _lines(original, refund, _other_refunds(purchase, refund_id) if original.is_split else [])
     booked = refund.but(**changes)
-    if refund.vat_krw is None and refund.tax_free_krw is None:
+    if (refund.vat_krw is None and refund.tax_free_krw is None) or _has_more_vat(refund, original):
         booked = booked.but(**_tax_share(original, booked))
     return booked
 
@@ -147,9 +150,21 @@ def following(refund: EntryValues, before: EntryValues, after: EntryValues) -> E
         had_the_purchases = refund.lines == before.lines
         changes["lines"] = _lines(after, refund.but(lines=[]) if had_the_purchases else refund, [])
     followed = refund.but(**changes)
-    if has_purchases_share(refund, before):
+    if has_purchases_share(refund, before) or _has_more_vat(refund, after):
         followed = followed.but(**_tax_share(after, followed))
     return followed
+
+
+def _has_more_vat(refund: EntryValues, purchase: EntryValues) -> bool:
+    """A list assumes a tenth, also for the cancellation of a purchase whose slip shows less."""
+    return purchase.vat_krw is not None and (refund.vat_krw or 0) > purchase.vat_krw + TOLERANCE_KRW
+
+
+def require_vat_within(purchase: EntryValues, refund: EntryValues) -> None:
+    """For a figure that a person gave, which must not be replaced without a word."""
+    if _has_more_vat(refund, purchase):
+        message = _("The purchase had VAT of %(vat)s, so its refund cannot have more. Leave the VAT empty.")
+        raise RefusedError(message % {"vat": won(purchase.vat_krw)})
 
 
 def has_purchases_share(refund: EntryValues, purchase: EntryValues) -> bool:

@@ -19,28 +19,38 @@ def returnable(purchase: EntryValues, earlier_refunds: Iterable[EntryValues] = (
     """The items at what was paid for each, less what has come back.
 
     Items of 6,000 and 4,000 with a discount of 1,000 can come back for 5,400 and 3,600. What no item explains is one
-    more item.
+    more item. One that has come back stays in the list at 0, so that a form can name an item by its position.
     """
     items = [line for line in purchase.lines if line.kind == "item" and line.amount_krw > 0]
     unlisted_krw = purchase.total_krw - sum(line.amount_krw for line in purchase.lines)
     if unlisted_krw > TOLERANCE_KRW or not items:
         items.append(Line(name=THE_REST, amount_krw=max(unlisted_krw, 1)))
-    returned = defaultdict[str, int](int)
+    returned = defaultdict[tuple[str, str], int](int)
     for refund in earlier_refunds:
         for line in refund.lines:
-            returned[squeezed(line.name)] += line.amount_krw
+            returned[_item_key(line)] += line.amount_krw
     left = []
     for item in _scaled(items, purchase.total_krw):
-        back_krw = min(max(returned[squeezed(item.name)], 0), item.amount_krw)
-        returned[squeezed(item.name)] -= back_krw
-        if item.amount_krw > back_krw:
-            left.append(item.model_copy(update={"amount_krw": item.amount_krw - back_krw}))
+        back_krw = min(max(returned[_item_key(item)], 0), item.amount_krw)
+        returned[_item_key(item)] -= back_krw
+        left.append(item.model_copy(update={"amount_krw": item.amount_krw - back_krw}))
     return left
+
+
+def _item_key(line: Line) -> tuple[str, str]:
+    return squeezed(line.name), line.account
+
+
+def rescaled(items: list[Line], lines: list[Line], refund_krw: int) -> list[Line]:
+    """The same items for another amount, or nothing if they did not cost that much."""
+    named = {_item_key(line) for line in lines}
+    same = [item for item in items if _item_key(item) in named and item.amount_krw]
+    return _scaled(same, refund_krw) if sum(item.amount_krw for item in same) >= refund_krw else []
 
 
 def chosen(items: list[Line], positions: Collection[int], refund_krw: int) -> list[Line]:
     """A refund's lines, from the items that a person ticked. Less than their price is a part of each."""
-    ticked = [item for position, item in enumerate(items) if position in positions]
+    ticked = [item for position, item in enumerate(items) if position in positions and item.amount_krw]
     ticked_krw = sum(item.amount_krw for item in ticked)
     if ticked_krw + TOLERANCE_KRW < refund_krw:
         message = _("The ticked items come to %(items)s, which is less than the refund of %(total)s.")
@@ -50,6 +60,7 @@ def chosen(items: list[Line], positions: Collection[int], refund_krw: int) -> li
 
 def inferred(items: list[Line], refund_krw: int, own_account: str) -> list[Line]:
     """The item, or all of one account's items, or all that is left, that cost just this much. Nothing if unsure."""
+    items = [item for item in items if item.amount_krw]
     by_account = defaultdict[str, list[Line]](list)
     for item in items:
         by_account[item.account or own_account].append(item)
@@ -61,8 +72,14 @@ def inferred(items: list[Line], refund_krw: int, own_account: str) -> list[Line]
 
 def in_their_accounts(lines: list[Line], purchase: EntryValues) -> list[Line]:
     """A refund's lines, each in the account of the purchase's item of that name, if it has one."""
+    bought = {_item_key(line) for line in purchase.lines}
     accounts = {squeezed(line.name): line.account for line in purchase.lines}
-    return [line.model_copy(update={"account": accounts.get(squeezed(line.name), line.account)}) for line in lines]
+    return [
+        line
+        if _item_key(line) in bought
+        else line.model_copy(update={"account": accounts.get(squeezed(line.name), line.account)})
+        for line in lines
+    ]
 
 
 def are_unknown(refund: EntryValues, purchase: EntryValues) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import identity, invariants, periods, refunds, tax_figures
@@ -61,7 +62,7 @@ def post_entries(
         for stated, values in zip(given, completed, strict=True):
             entry = Entry(shop=shop, created_by=user, basis=basis, is_sample=is_sample)
             entry.typed = stated.model_dump(mode="json", exclude_defaults=True) if typed is None else dict(typed)
-            changes.append((entry, _with_defaults(values, defaults)))
+            changes.append((entry, _with_defaults(_exempt_if_no_vat(shop, values), defaults)))
         return store(changes, Revision.Action.POSTED, author)
 
     others = [values for values in many if not values.is_refund]
@@ -98,17 +99,21 @@ def lock_editable(entry: Entry, seen_revision: int) -> Entry:
 def amend_entries(
     shop: Shop, changes: Mapping[int, Mapping[str, Any]], *, user: User | None, reason: str = ""
 ) -> list[Entry]:
-    """Sets some fields of live entries, by id, and returns those that changed."""
-    entries = lock_shop(shop.pk).entries.live().in_bulk(changes).values()
-    return _correct_as_typed(shop, [(entry, entry.values.but(**changes[entry.pk])) for entry in entries], user, reason)
+    """Sets some fields of live entries, by id, and returns those that changed. A value that stays is now typed too."""
+    entries = list(lock_shop(shop.pk).entries.live().in_bulk(changes).values())
+    asked = [(entry, entry.values.but(**changes[entry.pk])) for entry in entries]
+    changed = _correct_as_typed(shop, asked, user, reason)
+    unchanged = list(set(entries) - set(changed))
+    for entry in unchanged:
+        entry.typed |= entry.values.model_dump(mode="json", include=set(changes[entry.pk]))
+    bulk.update(unchanged, ["typed"])
+    return changed
 
 
 @transaction.atomic
 def follow_evidence(shop: Shop, changes: Sequence[Change], *, user: User | None, reason: str) -> list[Entry]:
     """Stores values that were derived from evidence. The caller read the entries under the shop's lock."""
-    changed = _store_corrections(shop, changes, user, reason)
-    _link_loose_refunds(shop, changed, user)
-    return changed
+    return _store_corrections(shop, changes, user, reason)
 
 
 @transaction.atomic
@@ -180,11 +185,15 @@ def problem_with(values: EntryValues, today: date | None = None) -> str:
 def _with_defaults(values: EntryValues, defaults: Defaults) -> EntryValues:
     if values.refund_of_id and not values.is_refund:
         values = values.but(refund_of_id=None)
-    if values.is_sale and values.vat_krw == 0 and values.tax_free_krw is None:
-        # A 간이과세자's slips show no VAT, although the sales are taxed.
-        is_taxed = profile.taxpayer_on(defaults.shop, values.purchased_on) == Taxpayer.SIMPLIFIED
-        values = values.but(tax_free_krw=None if is_taxed else values.total_krw)
     return defaults.fill(tax_figures.with_exempt_sales(values))
+
+
+def _exempt_if_no_vat(shop: Shop, values: EntryValues) -> EntryValues:
+    """A sale with VAT of 0 is exempt, except a 간이과세자's, whose slips show none although the sales are taxed."""
+    is_without_vat = values.is_sale and values.vat_krw == 0 and values.tax_free_krw is None
+    if is_without_vat and profile.taxpayer_on(shop, values.purchased_on) != Taxpayer.SIMPLIFIED:
+        return values.but(tax_free_krw=values.total_krw)
+    return values
 
 
 def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason: str) -> list[Entry]:
@@ -196,7 +205,10 @@ def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason
             continue
         if given.is_sale != before.is_sale:
             raise RefusedError(_("A sale and a purchase cannot be turned into each other. Void it and add a new one."))
-        values = _with_defaults(tax_figures.refitted(before, given), defaults)
+        values = tax_figures.refitted(before, given)
+        if given.vat_krw != before.vat_krw:
+            values = _exempt_if_no_vat(shop, values)
+        values = _with_defaults(values, defaults)
         if values != before:
             entry.typed |= _typed_fields(before, given, values)
             changes.append((entry, values))
@@ -213,7 +225,9 @@ def _typed_fields(before: EntryValues, given: EntryValues, stored: EntryValues) 
 
 def _store_corrections(shop: Shop, changes: Sequence[Change], user: User | None, reason: str) -> list[Entry]:
     store([*changes, *_refunds_following(shop, changes)], Revision.Action.CORRECTED, user, reason)
-    return [entry for entry, _values in changes]
+    changed = [entry for entry, _values in changes]
+    _link_loose_refunds(shop, changed, user)
+    return changed
 
 
 def _refunds_following(shop: Shop, changes: Sequence[Change]) -> list[Change]:
@@ -249,6 +263,7 @@ def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> 
     affected = [
         refund
         for refund in loose
+        if "refund_of_id" not in refund.typed  # or else a person has unlinked it
         if -refund.total_krw in totals or identity.approval_key(refunds.original_number(refund.values)) in numbers
     ]
     finder = refunds.PurchaseFinder(shop, [refund.values for refund in affected], is_sample=False)
@@ -258,6 +273,9 @@ def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> 
             values = refunds.booked_like(purchase, refund.values.but(account=refund.typed.get("account", "")))
             if not problem_with(values):
                 store([(refund, values)], Revision.Action.CORRECTED, user, _("Its purchase was found"))
+    for entry in spending:
+        if entry in affected:
+            entry.refresh_from_db()
 
 
 def _void(shop: Shop, entries: list[Entry], user: User, reason: str) -> list[Entry]:
@@ -275,6 +293,7 @@ def _restore(entry: Entry, user: User, reason: str) -> None:
     if entry.covered_by_id:
         raise RefusedError(_("Another entry already counts this one. Void that entry to bring this one back."))
     _mark_live([entry], user, reason)
+    _link_loose_refunds(entry.shop, [entry], user)
     cover_entries(entry.shop.entries.filter(released_by=entry), by=entry, user=user, reason=reason)
 
 

@@ -81,15 +81,21 @@ def refitted(before: EntryValues, after: EntryValues) -> EntryValues:
     """
     untouched = {name for name in TAX_FIGURES if getattr(after, name) == getattr(before, name)}
     is_new_total = after.total_krw != before.total_krw
-    if sum_of_figures(after) == after.total_krw and fit(after):
+    if is_new_total and sum_of_figures(after) == after.total_krw and fit(after):
         return after
     if not is_new_total and untouched == set(TAX_FIGURES):
         return after
-    if is_new_total and {"vat_krw", "tax_free_krw"} <= untouched:
+    if after.is_sale and "vat_krw" in untouched and "tax_free_krw" not in untouched and not _has_its_tenth(after):
+        after = after.but(vat_krw=None)  # a sale's VAT follows from its taxed part
+    if is_new_total and {"vat_krw", "tax_free_krw"} <= untouched and not (after.vat_krw and _has_its_tenth(after)):
         after = after.but(**_vat_and_exempt(before, after.total_krw))
     if "supply_krw" in untouched and after.supply_krw:
         after = after.but(supply_krw=_supply(after))
     return after
+
+
+def _has_its_tenth(values: EntryValues) -> bool:
+    return values.vat_krw == vat_within(values.total_krw - (values.tax_free_krw or 0))
 
 
 def _vat_and_exempt(before: EntryValues, total_krw: int) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from bookkeeping.ledger import identity, periods, tax_figures
+from bookkeeping.ledger import dates, identity, periods, tax_figures
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts.models import Receipt
@@ -12,7 +12,7 @@ from bookkeeping.shops.models import Shop
 from extraction.findings import Finding, finding
 from extraction.validation import TOLERANCE_KRW
 
-OLD_AFTER = typed_values.OLD_AFTER
+OLD_AFTER = dates.OLD_AFTER
 # code: (field, message). Each means "confirm".
 CATALOGUE = {doubt.code: (doubt.field, doubt.message) for doubt in doubts.DOUBTS.values()}
 

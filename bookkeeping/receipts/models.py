@@ -209,6 +209,7 @@ class Posting(models.Model):
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="postings")
     # What the receipt says, as an entry's values. Null: it was kept with the entry, but its reading was not checked.
     values = models.JSONField(null=True)
+    day = models.DateField(null=True, db_index=True)  # of those values, to find an entry whose date was corrected
 
     def __str__(self) -> str:
         return f"#{self.receipt_id} → #{self.entry_id}"

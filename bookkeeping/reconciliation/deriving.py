@@ -72,7 +72,7 @@ class _Deriver:
         self._closed = closed
 
     def values(self, entry: Entry, current: EntryValues, pieces: list[Piece]) -> EntryValues:
-        if not pieces and "total_krw" not in entry.typed:
+        if not pieces and not entry.rests_on_typing:
             return current
         values = trust.derived(current, pieces, entry.typed)
         if values.purchased_on != current.purchased_on and not self._can_move(entry, values.purchased_on):

@@ -118,6 +118,14 @@ COVERS_MORE = Doubt(
     _("Its %(total_krw)s would replace %(covered_krw)s, and the difference would leave the books."),
     answer_is_about="covered_krw",
 )
+STILL_COVERS = Doubt(
+    "still_covers",
+    "merchant",
+    "With this seller and date it would still be counted in place of {covered_krw:,} won.",
+    _("Does it still cover the same purchases?"),
+    _("It is counted in place of %(covered_krw)s. If those are not this invoice's, untick them on its page first."),
+    answer_is_about="covered_krw",
+)
 REFUND_ABOVE_PURCHASE = Doubt(
     "refund_above_purchase",
     "total_krw",

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import invariants, periods, refunds, tax_figures
+from bookkeeping.ledger import identity, invariants, periods, refunds, returned_items, tax_figures
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, ClosedPeriod, Entry
@@ -47,6 +47,7 @@ def record(
     inquiry = Inquiry(shop, values, Origin.TYPED)
     if inquiry.refunded:
         ledger.require_refundable(inquiry.refunded, values.total_krw)
+        refunds.require_vat_within(inquiry.refunded.values, values)
     doubts.require_answers([*typed_values.findings(inquiry.values), *inquiry.findings(covers)], answered)
     entry = ledger.post_entry(shop, postable, user=user, basis=Basis.PERSON)
     links.finish(entry, inquiry, covers, user)
@@ -73,6 +74,8 @@ def edit(
     if values.purchased_on != before.purchased_on:
         _refuse_before_asking(shop, EntryValues(total_krw=0, purchased_on=values.purchased_on))
 
+    if entry.refund_of and values.vat_krw != before.vat_krw:
+        refunds.require_vat_within(entry.refund_of.values, values)
     values = _refund_booked_anew(entry, values)
 
     known = {doubts.answer_key(each) for each in typed_values.findings(before)}
@@ -84,14 +87,14 @@ def edit(
     elif MatchKey.of(values) != MatchKey.of(before):
         known |= {doubts.answer_key(each) for each in _inquire(entry, before).findings()}
         inquiry = _inquire(entry, values)
-        findings += [*inquiry.findings(covers), *_covering_less(entry, values)]
+        findings += [*inquiry.findings(covers), *_about_what_it_covers(entry, values)]
     asked = [each for each in findings if doubts.answer_key(each) not in known]
     doubts.require_answers(asked, answered)
 
     if (values.total_krw, values.lines) != (before.total_krw, before.lines):
         values = typed_values.with_difference_line(values)
     entry = ledger.correct_entry(entry, values, user=user, seen_revision=seen_revision, reason=reason)
-    if before.evidence in INVOICES and entry.evidence not in INVOICES:
+    if before.evidence in INVOICES and (entry.evidence not in INVOICES or values.sign != before.sign):
         links.release_all(entry, user, reason)
     if inquiry:
         was_asked_what_it_covers = any(each.code == doubts.COVERS_NOTES.code for each in asked)
@@ -137,6 +140,9 @@ def restore(
         raise RefusedError(_("The same file has been uploaded again since. Use that one."))
     if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
         for charge in filter(links.has_evidence, shop.entries.filter(released_by=entry)):
+            ledger.set_void(charge, void=False, user=user)
+    if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
+        for charge in shop.entries.filter(released_by=entry):
             ledger.set_void(charge, void=False, user=user)
     entry = ledger.set_void(entry, void=False, user=user)  # first, so that a refusal comes before any question
     receipts.update(closed_as="")
@@ -187,10 +193,15 @@ def _other_sales(shop: Shop, values: EntryValues, entry: Entry | None = None) ->
         yield doubts.OTHER_SALES.about(entry_id=other.pk, date=day, total_krw=abs(other.total_krw))
 
 
-def _covering_less(entry: Entry, values: EntryValues) -> Iterator[Finding]:
+def _about_what_it_covers(entry: Entry, values: EntryValues) -> Iterator[Finding]:
     covered_krw = covering.largest_side_krw(links.covered_keys(entry))
+    if not covered_krw:
+        return
     if values.total_krw < abs(entry.total_krw) and covered_krw > values.total_krw + TOLERANCE_KRW:
         yield doubts.COVERS_MORE.about(total_krw=values.total_krw, covered_krw=covered_krw)
+    is_far = abs(values.purchased_on - entry.purchased_on) > covering.PAID_WITHIN
+    if is_far or not identity.may_be_same_seller(entry, values):
+        yield doubts.STILL_COVERS.about(covered_krw=covered_krw)
 
 
 def _refund_booked_anew(entry: Entry, values: EntryValues) -> EntryValues:
@@ -202,7 +213,9 @@ def _refund_booked_anew(entry: Entry, values: EntryValues) -> EntryValues:
     if purchase is None or {"total_krw", "lines", "refund_of_id"}.isdisjoint(values.changed_since(before)):
         return values
     if values.lines == before.lines and not entry.postings.exists():
-        values = values.but(lines=[])
+        is_whole = before.total_krw >= purchase.total_krw
+        items = refunds.items_left(purchase, refund_id=entry.pk)
+        values = values.but(lines=[] if is_whole else returned_items.rescaled(items, values.lines, values.total_krw))
     if tax_figures.of(values) == tax_figures.of(before) and refunds.has_purchases_share(before, purchase.values):
         values = values.but(**dict.fromkeys(TAX_FIGURES))
     return refunds.booked_like(purchase, values, refund_id=entry.pk)

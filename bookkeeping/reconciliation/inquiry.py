@@ -170,7 +170,7 @@ class Inquiry:
 
     def _refund(self) -> Iterator[Finding]:
         total_krw = self.values.total_krw
-        if not self.values.is_refund or self._entry:
+        if not self.values.is_refund or (self._entry and self.refunded):
             return
         if self.refunded:
             left_krw = refunds.left_to_refund(self.refunded)

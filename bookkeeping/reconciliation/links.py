@@ -62,7 +62,7 @@ def hand_over_rows(voided: Entry) -> None:
 def has_evidence(entry: Entry, *, without_row: StatementRow | None = None) -> bool:
     """A photo, a row of its own, or a person's word for its total."""
     own_rows = entry.statement_rows.filter(is_payment=False).exclude(pk=without_row.pk if without_row else 0)
-    return "total_krw" in entry.typed or entry.postings.exists() or own_rows.exists()
+    return entry.rests_on_typing or entry.postings.exists() or own_rows.exists()
 
 
 def payments_of(entry: Entry) -> list[StatementRow]:

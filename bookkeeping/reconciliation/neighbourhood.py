@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.models import ENOUGH_TO_STAND, Entry
 from bookkeeping.ledger.refunds import refunded_by_purchase
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
@@ -79,7 +79,10 @@ class _Reader:
     def read(self, in_hand: Collection[Purchase]) -> list[Purchase]:
         rows = [] if self._is_sample else self._rows({purchase.row_ids[0] for purchase in in_hand})
         own_rows = [row for row in rows if row.entry_id and not row.is_payment]
-        self._read_entries({row.entry_id or 0 for row in own_rows})
+        photographed = Posting.objects.filter(self._reach.nearby("day"), entry__shop=self._shop).values_list(
+            "entry", flat=True
+        )
+        self._read_entries({*photographed, *(row.entry_id or 0 for row in own_rows)})
         self._add_rows(own_rows)
         self._add_photos()
         self._forget_undone()
@@ -97,7 +100,7 @@ class _Reader:
         return [row for pk, row in sorted(found.items()) if pk not in read_ids]
 
     def _read_entries(self, wanted_ids: set[int]) -> None:
-        """Those within reach, and those of rows within reach: an entry's date may have been edited."""
+        """Those within reach, and those of rows and photos within reach: an entry's date may have been edited."""
         columns = self._books.values_list(*_ENTRY_COLUMNS)
         found = {row[_KEY_LENGTH]: row for row in self._reach.rows(columns, "purchased_on", "total_krw")}
         for entry_ids in batches(wanted_ids - found.keys()):
@@ -156,7 +159,7 @@ class _Reader:
         void = [pk for pk, each in self._entries.items() if each.standing == Standing.VOID]
         bare = [pk for pk in void if self._entries[pk].origin == Origin.TYPED]
         for entry_ids in batches(bare):
-            undone = self._books.filter(~Q(typed__has_key="total_krw"), pk__in=entry_ids)
+            undone = self._books.filter(~Q(typed__has_keys=ENOUGH_TO_STAND), pk__in=entry_ids)
             for pk in undone.values_list("pk", flat=True):
                 del self._entries[pk]
 

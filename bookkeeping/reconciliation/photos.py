@@ -85,9 +85,8 @@ def can_separate(receipt: Receipt) -> bool:
     entry = receipt.entry
     if entry is None or not entry.is_counted:
         return False
-    is_typed = {"total_krw", "purchased_on"} <= entry.typed.keys()
     has_other_photo = entry.postings.exclude(receipt=receipt).exists()
-    return is_typed or has_other_photo or entry.statement_rows.filter(is_payment=False).exists()
+    return entry.rests_on_typing or has_other_photo or entry.statement_rows.filter(is_payment=False).exists()
 
 
 def separate(receipt: Receipt, user: User) -> None:
@@ -119,4 +118,9 @@ def _join(
 
 
 def _link(receipt: Receipt, entry: Entry, values: EntryValues | None) -> None:
-    Posting.objects.create(receipt=receipt, entry=entry, values=values and values.model_dump(mode="json"))
+    Posting.objects.create(
+        receipt=receipt,
+        entry=entry,
+        values=values and values.model_dump(mode="json"),
+        day=values.purchased_on if values else None,
+    )

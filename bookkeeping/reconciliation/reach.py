@@ -33,7 +33,7 @@ class Reach:
     def rows(self, rows: QuerySet[Any], day: str, total: str) -> Iterator[Any]:
         """Those of the rows that are within reach, given the names of two of their columns. Some may come twice."""
         beyond = rows.filter(self.beyond(day))
-        yield from rows.filter(_within(day, self._everything))
+        yield from rows.filter(self.nearby(day))
         yield from beyond.filter(_within(day, self._invoices), evidence__in=INVOICES)
         yield from beyond.filter(_within(day, self._refunds), **{f"{total}__lt": 0})
         # Further away only an approval number can find a relative, such as a photo whose month was misread.
@@ -42,8 +42,11 @@ class Reach:
             for numbers in batches(spellings):
                 yield from beyond.filter(approval_number__in=numbers)
 
+    def nearby(self, day: str) -> Q:
+        return _within(day, self._everything)
+
     def beyond(self, day: str) -> Q:
-        return ~_within(day, self._everything)
+        return ~self.nearby(day)
 
 
 def _reach_of(key: MatchKey) -> timedelta:

@@ -73,6 +73,8 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     the photo's seller and items, the card's approval number, and Hometax's VAT unless the photo prints its own.
     Fields that no evidence can tell, such as the account, stay as they are in ``current``.
     """
+    if "evidence" in typed:  # a person can correct how a paper was read, but not what a list proves
+        pieces = [_as_evidence(piece, typed["evidence"]) if piece.witness == _PHOTO else piece for piece in pieces]
     evidence = max(
         [piece.values.evidence for piece in pieces] + [typed.get("evidence", "plain")], key=_STRENGTH.__getitem__
     )
@@ -82,8 +84,8 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     for name in ("category", "lines", "payment_method", "card_last4"):
         if fields[name] == _BLANKS[name]:
             fields[name] = _told(name, pieces)
-    for name in ("total_krw", "purchased_on"):
-        if fields[name] is None:
+    for name in ("total_krw", "purchased_on", "merchant"):
+        if fields[name] in (None, ""):
             fields[name] = getattr(current, name)
     total_krw = typed.get("total_krw", fields["total_krw"])
     if not any(piece.witness == _PHOTO and piece.values.total_krw == total_krw for piece in pieces):
@@ -93,6 +95,10 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
         fields |= dict.fromkeys(TAX_FIGURES)
     fields |= {name: value for name, value in typed.items() if name in fields}
     return current.but(**fields, evidence=evidence)
+
+
+def _as_evidence(piece: Piece, evidence: str) -> Piece:
+    return piece._replace(values=piece.values.but(evidence=evidence))
 
 
 def _told(name: str, pieces: Sequence[Piece]) -> Any:

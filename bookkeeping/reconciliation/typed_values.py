@@ -3,27 +3,22 @@
 from collections.abc import Iterator
 from datetime import date
 
-from dateutil.relativedelta import relativedelta
-from django.utils import timezone
-
-from bookkeeping.ledger import tax_figures
+from bookkeeping.ledger import dates, tax_figures
 from bookkeeping.ledger.values import EntryValues, Line
 from bookkeeping.reconciliation import doubts
 from extraction.findings import Finding
 from extraction.validation import TOLERANCE_KRW
 
-OLD_AFTER = relativedelta(months=18)
 DIFFERENCE = "합계와의 차액"  # stored as a line's name, so it is the same in every language
 
 
 def old_date(day: date) -> Iterator[Finding]:
-    if day < timezone.localdate() - OLD_AFTER:
+    if dates.is_old(day):
         yield doubts.DATE_OLD.about(date=day.isoformat())
 
 
 def findings(values: EntryValues) -> Iterator[Finding]:
-    is_before_last_year = values.purchased_on.year < timezone.localdate().year - 1  # whose books are still being done
-    if is_before_last_year:
+    if dates.is_surprisingly_old(values.purchased_on):
         yield from old_date(values.purchased_on)
     is_taxed_invoice = values.evidence == "tax_invoice" and not values.is_sale
     if is_taxed_invoice and values.vat_krw is None and not values.refund_of_id:

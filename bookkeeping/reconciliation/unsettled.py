@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.ledger import invariants, periods, returned_items
 from bookkeeping.ledger.models import Entry, EntryQuerySet, Part
-from bookkeeping.shops.models import Shop
+from bookkeeping.shops import profile
+from bookkeeping.shops.models import Shop, Taxpayer
 
 RETURNED_ITEMS = "returned_items"
 
@@ -34,6 +35,7 @@ def of_entry(entry: Entry) -> list[Unsettled]:
 def _among(shop: Shop, entries: EntryQuerySet) -> list[Unsettled]:
     found = [
         *_old_violations(shop, entries),
+        *_old_sales_without_vat(shop, entries),
         *_refunds_without_items(shop, entries),
         *_released_under_an_invoice(shop, entries),
     ]
@@ -49,6 +51,15 @@ def _old_violations(shop: Shop, entries: EntryQuerySet) -> Iterator[Unsettled]:
     for each in violations:
         entry = by_id[each.entry_id]
         yield Unsettled(each.rule, entry, each.message, entry.get_absolute_url())
+
+
+def _old_sales_without_vat(shop: Shop, entries: EntryQuerySet) -> Iterator[Unsettled]:
+    """Release 0.1 counted them as taxed. That is right only for a 간이과세자, and so it is no rule of the ledger's."""
+    sales = (invariants.suspects(shop.pk) & entries).live().sales().filter(vat_krw=0, tax_free_krw=None)
+    for sale in sales:
+        if profile.taxpayer_on(shop, sale.purchased_on) != Taxpayer.SIMPLIFIED:
+            message = _("This sale has VAT of 0 but counts as taxed. Give its exempt part, or clear the VAT.")
+            yield Unsettled("sale_without_vat", sale, message, sale.get_absolute_url())
 
 
 def _refunds_without_items(shop: Shop, entries: EntryQuerySet) -> Iterator[Unsettled]:

@@ -73,7 +73,7 @@ def derive_without(shop: Shop, rows: Collection[StatementRow], user: User, reaso
 
 
 def _still_backed(shop: Shop, entries: dict[int, Entry], leaving_ids: set[int]) -> set[int]:
-    backed = {pk for pk, entry in entries.items() if "total_krw" in entry.typed}
+    backed = {pk for pk, entry in entries.items() if entry.rests_on_typing}
     for batch in batches(entries):
         backed.update(Posting.objects.filter(entry__in=batch).values_list("entry", flat=True))
         own_rows = spending_rows(shop).filter(entry__in=batch, is_payment=False).values_list("pk", "entry")
@@ -107,7 +107,7 @@ def _unbook_their_refunds(shop: Shop, purchases: list[Entry]) -> list[Entry]:
         refund
         for batch in batches(purchases)
         for refund in shop.entries.counted().filter(refund_of__in=batch, postings=None)
-        if refund.pk not in going_ids and "total_krw" not in refund.typed
+        if refund.pk not in going_ids and not refund.rests_on_typing
     ]
     for refund in refunds:
         rows = list(refund.statement_rows.order_by("pk"))

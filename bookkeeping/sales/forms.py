@@ -38,7 +38,12 @@ class MonthlySalesForm(forms.Form):
     def __init__(self, data: QueryDict | None, entered: dict[str, int]) -> None:
         super().__init__(data, initial=entered)
         for channel in Channel:
-            self.fields[channel.value] = WonField(label=channel.label, required=False)
+            self.fields[channel.value] = WonField(label=channel.label, required=False, show_hidden_initial=True)
+
+    def totals(self) -> dict[str, int | None]:
+        """Without those that were left as the page showed them: someone else may have entered one since."""
+        untouched = {field.name for field in self if field.html_initial_name in self.data} - set(self.changed_data)
+        return {channel: total for channel, total in self.cleaned_data.items() if channel not in untouched}
 
     def clean(self) -> None:
         for name, total in list(self.cleaned_data.items()):

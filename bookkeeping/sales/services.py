@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import dates, tax_figures
 from bookkeeping.ledger import services as ledger
-from bookkeeping.ledger import tax_figures
 from bookkeeping.ledger.errors import AlikeError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Channel, Entry, Evidence
@@ -32,12 +32,21 @@ _Line = TypeVar("_Line", bound=Sold)
 
 @transaction.atomic
 def post_day_sales(
-    shop: Shop, day: date, totals: Mapping[str, int], *, user: User, memo: str = "", insists: bool = False
+    shop: Shop,
+    day: date,
+    totals: Mapping[str, int],
+    *,
+    user: User,
+    memo: str = "",
+    insists: bool = False,
+    accepted_old_day: bool = False,
 ) -> list[Entry]:
     """One entry a channel. ``insists`` says that they are in addition to the day's sales in the ledger."""
     totals = {channel: total_krw for channel, total_krw in totals.items() if total_krw}
     if not totals:
         raise RefusedError(_("Enter at least one amount."))
+    if dates.is_surprisingly_old(day) and not accepted_old_day:
+        raise RefusedError(_("This date is in %(year)s. Check the year before you save again.") % {"year": day.year})
     lock_shop(shop.pk)
     sales = [day_sale(day, channel, total_krw, memo=memo) for channel, total_krw in totals.items()]
     alike = [entry for sale in sales for entry in selectors.alike(shop, sale)]

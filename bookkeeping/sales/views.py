@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
+from bookkeeping.ledger import dates
 from bookkeeping.ledger.errors import AlikeError
 from bookkeeping.sales import selectors, services
 from bookkeeping.sales.forms import DaySalesForm, MonthForm, MonthlySalesForm
@@ -20,6 +21,7 @@ from bookkeeping.shops.access import ShopRequest, shop_view
 def day_sales(request: ShopRequest) -> HttpResponse:
     form = DaySalesForm(request.POST or None, initial={"day": timezone.localdate()})
     alike = []
+    old_day = None
     if form.is_valid():
         day = form.cleaned_data["day"]
         try:
@@ -30,16 +32,19 @@ def day_sales(request: ShopRequest) -> HttpResponse:
                 user=request.user,
                 memo=form.cleaned_data["memo"],
                 insists="insists" in request.POST,
+                accepted_old_day=request.POST.get("old_day") == day.isoformat(),
             )
         except RefusedError as refusal:
             form.add_error(None, str(refusal))
             if isinstance(refusal, AlikeError):
                 alike = refusal.entries
+            if dates.is_surprisingly_old(day):
+                old_day = day
         else:
             total_krw = sum(sale.total_krw for sale in sales)
             messages.success(request, _("Posted: %(summary)s") % {"summary": won(total_krw)})
             return redirect(reverse("ledger", args=[request.shop.pk], query={"month": f"{day:%Y-%m}"}))
-    return render(request, "sales/day_sales.html", {"form": form, "alike": alike})
+    return render(request, "sales/day_sales.html", {"form": form, "alike": alike, "old_day": old_day})
 
 
 @shop_view("edit_books")
@@ -51,7 +56,7 @@ def monthly(request: ShopRequest) -> HttpResponse:
     form = MonthlySalesForm(request.POST or None, entered)
     if form.is_valid():
         try:
-            services.set_month(request.shop, month, form.cleaned_data, user=request.user)
+            services.set_month(request.shop, month, form.totals(), user=request.user)
         except RefusedError as refusal:
             form.add_error(None, str(refusal))
         else:

@@ -21,12 +21,14 @@ def post_days(shop: Shop, rows: Sequence[StatementRow], *, user: User) -> None:
 
 
 def delete_rows(shop: Shop, rows: Sequence[StatementRow], *, user: User, reason: str) -> None:
-    """Their days are booked again from the rows that stay. A day whose total a person has typed stays as it is."""
-    entries = shop.entries.live().in_bulk({row.entry_id for row in rows}).values()
-    entry_ids = [entry.pk for entry in entries if "total_krw" not in entry.typed]
+    """Their days are booked again from the rows that stay, with what a person had typed on top."""
+    entries = shop.entries.live().in_bulk({row.entry_id for row in rows})
     for batch in batches(row.pk for row in rows):
         shop.statement_rows.filter(pk__in=batch).delete()
-    ledger.void_entries(shop, entry_ids, user=user, reason=reason)
-    staying = [row for batch in batches(entry_ids) for row in shop.statement_rows.filter(entry__in=batch)]
+    ledger.void_entries(shop, entries.keys(), user=user, reason=reason)
+    staying = [row for batch in batches(entries) for row in shop.statement_rows.filter(entry__in=batch)]
+    typed_by_row = {row.pk: entries[row.entry_id].typed for row in staying}
     post_days(shop, staying, user=user)
     rematching.write(staying)
+    typed = {row.entry_id or 0: typed_by_row[row.pk] for row in staying if typed_by_row[row.pk]}
+    ledger.amend_entries(shop, typed, user=user, reason=reason)

@@ -21,7 +21,7 @@ from bookkeeping.receipts.questions import Answers
 from bookkeeping.reconciliation import doubts, entries
 from bookkeeping.shops.access import ShopRequest, shop_view
 
-_LIKE_THE_PURCHASE = {"merchant", "business_number", "account", "category", "evidence", "payment_method", "card_last4"}
+_LIKE_THE_PURCHASE = {"merchant", "business_number", "category", "evidence", "payment_method", "card_last4"}
 
 
 @shop_view("edit_books")

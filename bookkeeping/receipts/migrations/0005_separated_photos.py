@@ -8,6 +8,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="posting",
+            name="day",
+            field=models.DateField(db_index=True, null=True),
+        ),
+        migrations.AddField(
             model_name="receipt",
             name="was_separated",
             field=models.BooleanField(default=False),

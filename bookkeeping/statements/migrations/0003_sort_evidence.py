@@ -68,7 +68,7 @@ def _typed(entry: Any, revisions: list[Any], rows: list[Any], postings: list[Any
     typed = {name: value for name, value in said.items() if value == current.get(name) or name == "evidence"}
     if typed.keys() & _FIGURES:
         typed |= {name: current[name] for name in _FIGURES}
-    if entry.account != "other":  # it may have been chosen when the rows were booked
+    if said or entry.account != "other":  # it may have been chosen when the rows were booked
         typed["account"] = entry.account
     if entry.lines and not postings:
         typed["lines"] = entry.lines
@@ -116,7 +116,7 @@ def _is_suspect(entry: Any, refunds_krw: int) -> bool:
             vat > max(total - exempt, 0) // 11 + 1,
             supply + vat + exempt > total,
             supply and vat > supply // 10 + 1,
-            entry.kind.startswith("sale") and vat and vat < (total - exempt) // 11 - 1,
+            entry.kind.startswith("sale") and entry.vat_krw is not None and vat < (total - exempt) // 11 - 1,
             sum(line["amount_krw"] for line in entry.lines) > total,
             entry.is_month_total,
             refunds_krw and entry.total_krw + refunds_krw < 0,

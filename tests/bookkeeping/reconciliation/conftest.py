@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from bookkeeping.reconciliation import entries, rows
+from tests.bookkeeping.api.conftest import api, program_of  # noqa: F401
 from tests.bookkeeping.factories import shown_form, url, values_of
 from tests.bookkeeping.statements.conftest import book_all, imported  # noqa: F401
 

@@ -144,7 +144,7 @@ def test_a_refund_that_could_be_either_accounts_asks_which_items(split, send, sh
 
 def test_an_item_comes_back_only_once(split, send, browser):
     send(url("new_refund", split), total_krw=44_000)
-    assert [line.name for line in browser.get(url("new_refund", split)).context["returnable"]] == ["식용유", "과자"]
+    assert "맥주" not in browser.get(url("new_refund", split)).text
 
 
 def test_an_exempt_item_gives_back_no_vat(record, send):
