@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from typing import Protocol
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from bookkeeping.common.typed import plain
 
@@ -67,6 +68,11 @@ def may_be_same_seller(first: NamesSeller, second: NamesSeller) -> bool:
 def approval_key(number: str) -> str:
     """Spreadsheets drop leading zeros, and invoices are numbered with or without hyphens."""
     return number.replace("-", "").lstrip("0").casefold()
+
+
+def is_one_digit_off(first: str, second: str) -> bool:
+    """Whether one approval number could be a misreading of the other."""
+    return Levenshtein.distance(approval_key(first), approval_key(second)) == 1
 
 
 def approval_spellings(number: str) -> set[str]:

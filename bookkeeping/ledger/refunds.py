@@ -100,12 +100,17 @@ class PurchaseFinder:
             for bought in purchases
             if _is_within(SELLER_WINDOW, bought, refund)
             and bought.total_krw - self._refunded_krw[bought.pk] >= refund.total_krw
-            and not (refund.original_approval_number and bought.approval_number)
+            and not _names_another_purchase(refund, bought)
         ]
         whole = [bought for bought in possible if bought.total_krw == refund.total_krw]
         if whole or only_surely:
             return whole
         return [bought for bought in possible if not (refund.approval_number and bought.approval_number)]
+
+
+def _names_another_purchase(refund: EntryValues, bought: _Bought) -> bool:
+    numbers = refund.original_approval_number, bought.approval_number
+    return all(numbers) and not identity.is_one_digit_off(*numbers)
 
 
 def _is_within(window: timedelta, bought: _Bought, refund: EntryValues) -> bool:

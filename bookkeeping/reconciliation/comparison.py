@@ -6,8 +6,7 @@ from enum import IntEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
+from bookkeeping.ledger import identity
 from bookkeeping.ledger.identity import approval_key, are_other_businesses, may_be_same_seller, same_seller
 from bookkeeping.ledger.values import INVOICES, EntryValues
 
@@ -164,7 +163,7 @@ def may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
 
 
 def _is_one_digit_off(first: MatchKey, second: MatchKey) -> bool:
-    return Levenshtein.distance(first.approval, second.approval) == 1
+    return identity.is_one_digit_off(first.approval_number, second.approval_number)
 
 
 def _minutes_apart(first: MatchKey, second: MatchKey) -> int | None:

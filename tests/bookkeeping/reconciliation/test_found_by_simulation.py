@@ -103,3 +103,9 @@ def test_a_bill_that_its_charges_explain_is_not_offered_to_another_row_of_their_
     read()
     imported("shinhan", *CHARGES, CARD | {"seller": "온누리슈퍼"})
     assert states(shop) == ["linked", "linked", "open"]
+
+
+def test_a_whole_refund_finds_the_purchase_whose_number_was_misread(read):
+    purchase = read(approval_number="30012845").entry
+    refund = read(kind="refund", original_approval_number="30012345").entry
+    assert refund.refund_of == purchase
