@@ -64,8 +64,8 @@ def may_join(purchase: Purchase, target: Purchase, relatives: Relatives) -> bool
         return False  # the owner may have voided it because a list was coming
     if are_of_one_kind(purchase, target):
         return True
-    if target.standing != Standing.LIVE:
-        return False
+    if target.standing != Standing.LIVE or _may_be(purchase, relatives, (*COUNTED, *DISMISSED)):
+        return False  # what is of its own kind has the better claim
     if target.is_invoice:
         return not target.paid_krw
     # An invoice and the slip of its own day are one purchase, unless there are deliveries to ask about as well.

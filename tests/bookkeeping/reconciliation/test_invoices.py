@@ -229,3 +229,10 @@ def test_an_invoice_keeps_the_accounts_of_what_it_covers(slips, expected, shop, 
     imported("hometax_invoice", invoice_row(on(11, 30), 110_000))
     invoices.book_invoice(shop, shop.statement_rows.get().pk, tokens, user=owner)
     assert by_account(shop) == expected
+
+
+def test_a_voided_invoices_row_does_not_merge_with_the_slip_of_its_day(shop, owner, slip, imported):
+    entries.void(slip(on(11, 30), 22_000, vat_krw=2_000, evidence="tax_invoice"), user=owner)
+    slip(on(11, 30), 22_000)
+    imported("hometax_invoice", invoice_row(on(11, 30), 22_000))
+    assert states(shop) == ["dismissed"]
