@@ -110,6 +110,14 @@ COVERS_NOTES = Doubt(
     _("Its %(total_krw)s is booked in place of what you tick. What you leave is counted as well."),
     answer_is_about="notes_krw",
 )
+PAID_IN_PART = Doubt(
+    "paid_in_part",
+    "total_krw",
+    "A smaller charge from this seller on the same day may have paid a part of its {total_krw:,} won.",
+    _("Was this paid with several cards?"),
+    _("Tick any charge that paid a part of its %(total_krw)s. If these were other purchases, tick none."),
+    answer_is_about="total_krw",
+)
 COVERS_MORE = Doubt(
     "covers_more",
     "total_krw",

@@ -9,7 +9,7 @@ from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.reconciliation import covering, doubts, matcher
-from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin, adding_up
+from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin, adding_up, may_be_part
 from bookkeeping.reconciliation.doubts import Doubt
 from bookkeeping.reconciliation.neighbourhood import relatives_of, with_taught_name
 from bookkeeping.reconciliation.purchases import COUNTED, DISMISSED, Purchase, Standing, are_of_one_kind, verdict
@@ -106,14 +106,27 @@ class Inquiry:
 
     @cached_property
     def coverable(self) -> list[Purchase]:
-        """The live entries that it may count, if it is an invoice."""
+        """The live entries that it may count: an invoice's purchases, or charges that may have paid part of a bill."""
         if not self.purchase.is_invoice:
-            return []
+            return self._possible_charges()
         live = [each for each in self._relatives.coverable_by(self.purchase) if each.is_entry]
         return [each for each in live if covering.room_krw(self.purchase, each.key) and each is not self.joins]
 
+    def _possible_charges(self) -> list[Purchase]:
+        """The card that paid the rest may be another issuer's, whose list has not come."""
+        key = self.purchase.key
+        if self._entry or self.charges or self.duplicates or key.payment_method == "cash":
+            return []
+        return [
+            each
+            for each in self._relatives.sellers.of(self.purchase, key.purchased_on, key.purchased_on)
+            if each.standing == Standing.LIVE and each.origin == Origin.LIST and may_be_part(key, each.key)
+        ]
+
     @cached_property
     def suggested(self) -> list[Purchase]:
+        if not self.purchase.is_invoice:
+            return []
         others = self._relatives.unpaid_invoices_like(self.purchase) if self.coverable else []
         chosen = covering.suggested(self.purchase.key, [each.key for each in self.coverable], others)
         return [each for index, each in enumerate(self.coverable) if index in chosen]
@@ -153,7 +166,8 @@ class Inquiry:
     def _covering(self, covers: Collection[int] | None) -> Iterator[Finding]:
         if not self.coverable:
             return
-        yield doubts.COVERS_NOTES.about(
+        doubt = doubts.COVERS_NOTES if self.purchase.is_invoice else doubts.PAID_IN_PART
+        yield doubt.about(
             total_krw=self.values.total_krw,
             count=len(self.suggested),
             notes_krw=sum(each.key.total_krw for each in self.suggested),

@@ -26,7 +26,10 @@ def finish(
     """All that follows from an entry that is new, edited or restored."""
     shop = entry.shop
     covered = shop.entries.filter(pk__in=[each.entry_id for each in inquiry.to_cover(covers)])
-    changed = ledger.cover_entries(covered, by=entry, user=user, reason=_("Counted in the invoice"))
+    reason = (
+        _("Counted in the invoice") if inquiry.purchase.is_invoice else _("One of several charges for one purchase")
+    )
+    changed = ledger.cover_entries(covered, by=entry, user=user, reason=reason)
     if changed:
         invoice_accounts.inherit(entry, user)
     for dismissed in inquiry.dismissed(Match.BY_SELLER):

@@ -16,8 +16,8 @@ These are never generated, because no product could resolve them:
 6. A purchase typed with a day later than its cancellation's row. No refund can come before its purchase.
 7. Two typed copies of one deal with different days. They look exactly like a daily habit.
 
-These could be resolved, but are not modelled: a bill paid by cards of two issuers, which the product misses if a
-charge was booked before the photo came; a refund through a gateway; and a settlement date in the next month.
+These could be resolved, but are not modelled: a bill paid by cards of two issuers, a refund through a gateway, and a
+settlement date in the next month.
 """
 
 from dataclasses import dataclass, replace

@@ -225,3 +225,17 @@ def test_a_photo_that_was_kept_with_the_wrong_entry_can_be_posted_on_its_own(
 def test_an_entrys_only_photo_cannot_be_separated(read, browser):
     receipt = read()
     assert "rests on this photo alone" in browser.post(url("separate_photo", receipt), follow=True).text
+
+
+def test_a_bill_that_two_issuers_paid_counts_once_when_one_charge_was_booked_first(
+    shop, imported, book_all, read, send, answer
+):
+    imported("shinhan", CARD | {"amount": 5_000})
+    (charge,) = book_all()
+    receipt = read()
+    assert codes(receipt) == ["paid_in_part"]
+    send(url("confirm", receipt), covers=[charge.pk])
+    imported("lotte", ROW | {"amount": 3_700})
+    answer(yes=True)
+    book_all()
+    assert totals(shop) == [8_700]
