@@ -159,6 +159,7 @@ class Entry(models.Model):
             models.Index(fields=["shop", "purchased_on"]),
             models.Index(fields=["shop", "approval_number"]),
             models.Index(fields=["shop", "business_number"]),
+            models.Index(fields=["shop", "id", "is_void", "is_sample"], name="entries_to_count"),  # of a search
             models.Index(fields=["shop", "purchased_on"], condition=Q(total_krw__lt=0), name="negative_entries"),
             # With the shop first, or else SQLite prefers the shop's own index and reads all its entries.
             models.Index(fields=["shop", "refund_of"], condition=Q(refund_of__isnull=False), name="linked_refunds"),

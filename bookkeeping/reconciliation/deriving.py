@@ -83,7 +83,7 @@ class _Deriver:
         else:
             values = self._with_shops_choices(entry, current, values)
         # An old entry's typed figures may not go with a new piece. It then stays as it is.
-        problems = invariants.problems_of(values)
+        problems = invariants.problems_of(values) if values != current else []
         return current if problems and problems != invariants.problems_of(current) else values
 
     def _with_shops_choices(self, entry: Entry, current: EntryValues, values: EntryValues) -> EntryValues:

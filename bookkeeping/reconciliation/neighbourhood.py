@@ -79,10 +79,8 @@ class _Reader:
     def read(self, in_hand: Collection[Purchase]) -> list[Purchase]:
         rows = [] if self._is_sample else self._rows({purchase.row_ids[0] for purchase in in_hand})
         own_rows = [row for row in rows if row.entry_id and not row.is_payment]
-        photographed = Posting.objects.filter(self._reach.nearby("day"), entry__shop=self._shop).values_list(
-            "entry", flat=True
-        )
-        self._read_entries({*photographed, *(row.entry_id or 0 for row in own_rows)})
+        photos = Posting.objects.filter(self._reach.nearby("day"), entry__shop=self._shop)
+        self._read_entries({*photos.values_list("entry", flat=True), *(row.entry_id or 0 for row in own_rows)})
         self._add_rows(own_rows)
         self._add_photos()
         self._forget_undone()
@@ -96,8 +94,8 @@ class _Reader:
 
     def _rows(self, read_ids: set[int]) -> list[StatementRow]:
         rows = spending_rows(self._shop).exclude(state=State.TWIN)
-        found = {row.pk: row for row in self._reach.rows(rows, "day", "amount_krw")}
-        return [row for pk, row in sorted(found.items()) if pk not in read_ids]
+        row_ids = set(self._reach.rows(rows.values_list("pk", flat=True), "day", "amount_krw")) - read_ids
+        return [row for _pk, row in sorted(rows.in_bulk(row_ids).items())]
 
     def _read_entries(self, wanted_ids: set[int]) -> None:
         """Those within reach, and those of rows and photos within reach: an entry's date may have been edited."""

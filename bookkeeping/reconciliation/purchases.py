@@ -220,18 +220,23 @@ class Sellers:
     """Finds one seller's purchases. Names are compared once for each spelling, not for each purchase."""
 
     def __init__(self, purchases: Iterable[Purchase]) -> None:
-        self._by_spelling = defaultdict[_Seller, list[Purchase]](list)
+        self._by_spelling = defaultdict[_Seller, dict[date, list[Purchase]]](dict)
         self._spellings_of: dict[_Seller, list[_Seller]] = {}
         for purchase in purchases:
+            day = purchase.key.purchased_on
             for key in purchase.keys:
-                _append_once(self._by_spelling[_Seller(key.merchant, key.business_number)], purchase)
+                by_day = self._by_spelling[_Seller(key.merchant, key.business_number)]
+                _append_once(by_day.setdefault(day, []), purchase)
 
     def between(self, facts: MatchKey, first: date, last: date) -> Iterator[Purchase]:
         seller = _Seller(facts.merchant, facts.business_number)
         if seller not in self._spellings_of:
             self._spellings_of[seller] = [other for other in self._by_spelling if same_seller(seller, other)]
         for spelling in self._spellings_of[seller]:
-            yield from (each for each in self._by_spelling[spelling] if first <= each.key.purchased_on <= last)
+            by_day = self._by_spelling[spelling]
+            days = [first] if first == last else [day for day in by_day if first <= day <= last]
+            for day in days:
+                yield from by_day.get(day, ())
 
     def of(self, purchase: Purchase, first: date, last: date) -> list[Purchase]:
         """The others from its seller, under any name that it is known by."""

@@ -18,14 +18,6 @@ class Relatives:
         return any(purchase.standing in standings for purchase in self.purchases)
 
     @cached_property
-    def _bills_by_day(self) -> dict[date, list[Purchase]]:
-        by_day: dict[date, list[Purchase]] = {}
-        for entry in self._entries.values():
-            if entry.origin != Origin.LIST and not entry.is_invoice:
-                by_day.setdefault(entry.key.purchased_on, []).append(entry)
-        return by_day
-
-    @cached_property
     def index(self) -> Index:
         return Index(self.purchases)
 
@@ -49,10 +41,14 @@ class Relatives:
 
     def bills_for(self, charge: Purchase) -> list[Purchase]:
         """Photographed or typed entries, of any standing, of which the charge may have paid a part."""
+        day = charge.key.purchased_on
         return [
             bill
-            for bill in self._bills_by_day.get(charge.key.purchased_on, ())
-            if charge.key.total_krw <= bill.uncharged_krw
+            for bill in self.sellers.of(charge, day, day)
+            if bill.is_entry
+            and bill.origin != Origin.LIST
+            and not bill.is_invoice
+            and charge.key.total_krw <= bill.uncharged_krw
             and may_be_part(bill.key, charge.key)
             and not charge.was_told_apart_from(bill)
         ]
