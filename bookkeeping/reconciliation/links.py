@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.values import INVOICES
 from bookkeeping.reconciliation import invoice_accounts, matcher, rematching
 from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
@@ -34,17 +35,18 @@ def finish(
         invoice_accounts.inherit(entry, user)
     for dismissed in inquiry.dismissed(Match.BY_SELLER):
         if dismissed.row_ids and are_of_one_kind(inquiry.purchase, dismissed):
-            move_rows(shop, dismissed, entry.pk)
+            move_rows(shop, dismissed, entry)
             break
     rematching.after_entries(shop, [entry, *changed], earlier_keys)
     entry.refresh_from_db()
 
 
-def move_rows(shop: Shop, purchase: Purchase, entry_id: int) -> None:
-    """Makes the purchase's rows that entry's own evidence."""
+def move_rows(shop: Shop, purchase: Purchase, entry: Entry) -> None:
+    """Makes the purchase's rows the entry's own. An invoice's row stays behind unless the entry is an invoice too."""
     rows = list(spending_rows(shop).in_bulk(purchase.row_ids).values())
+    rows = [row for row in rows if entry.evidence in INVOICES or row.evidence not in INVOICES]
     for row in rows:
-        row.settle(State.LINKED, entry_id=entry_id)
+        row.settle(State.LINKED, entry_id=entry.pk)
     rematching.save(rows, shop)
 
 
@@ -58,7 +60,7 @@ def hand_over_rows(voided: Entry) -> None:
         return
     for other in relatives.index.matches(purchase, Match.BY_SELLER, COUNTED):
         if other.is_entry and other.origin != Origin.LIST and are_of_one_kind(purchase, other):
-            move_rows(voided.shop, purchase, other.entry_id or 0)
+            move_rows(voided.shop, purchase, voided.shop.entries.get(pk=other.entry_id or 0))
             return
 
 

@@ -41,9 +41,9 @@ def join(purchase: Purchase, target: Purchase) -> None:
             row.settle(State.LINKED, entry_id=target.entry_id, twin_id=target.row_ids[0], is_payment=True)
         else:
             row.settle(State.TWIN, twin_id=target.row_ids[0])
-    if target.is_invoice and not purchase.is_invoice:
-        target.paid_krw = max(target.paid_krw, target.key.total_krw)
     target.absorb(purchase)
+    if target.is_invoice and any(map(covering.is_payment, target.keys)):
+        target.paid_krw = max(target.paid_krw, target.key.total_krw)
     target.may_be_several_charges = False
     purchase.standing = Standing.JOINED
 
@@ -88,6 +88,8 @@ def _join_each(waiting: list[Purchase], relatives: Relatives, level: Match, stan
                 joining, target = (other, purchase) if is_later_row else (purchase, other)
                 join(joining, target)
                 relatives.index.add(target)
+                if (whole := relatives.entry(target.entry_id or 0)) and not whole.is_invoice:
+                    whole.layouts |= target.layouts  # a list that has a bill's charges does not have the bill
                 if not is_later_row:
                     break
 

@@ -149,6 +149,8 @@ class _Reader:
             for entry_id, values in postings.filter(entry__in=entry_ids).values_list("entry", "values"):
                 purchase = self._entries[entry_id]
                 purchase.origin = Origin.PHOTO
+                if values:
+                    purchase.has_photo_of |= {values["evidence"] in INVOICES}
                 if values and (key := _key_of_photo(values, purchase.key)) not in purchase.keys:
                     purchase.keys.append(key)
 

@@ -68,7 +68,7 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     if not (is_payment or is_under_invoice):
         _join(receipt, entry, values if is_well_read else None, {}, user)
         return
-    if ledger.problem_with(values) or entry.is_void or periods.closed_on(receipt.shop, values.purchased_on):
+    if ledger.problem_with(values) or entry.is_void:
         _link(receipt, entry, None)
         return
     shop = receipt.shop
@@ -76,7 +76,7 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     _link(receipt, part, values)
     covered = ledger.cover_entries([part], by=entry, user=user, reason=_("Counted in the invoice"))
     if same:
-        links.move_rows(shop, same, part.pk)
+        links.move_rows(shop, same, part)
     rematching.after_entries(shop, covered)
 
 

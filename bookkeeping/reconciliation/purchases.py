@@ -47,6 +47,7 @@ class Purchase:
     rows: list[StatementRow] = field(default_factory=list)  # only while they are being matched
     layouts: set[str] = field(default_factory=set)  # of the lists that have it
     origin: Origin = Origin.LIST  # a photo if there is one, or else a list if there is one
+    has_photo_of: frozenset[bool] = frozenset()  # of a stored entry: True for an invoice's, False for any other
     standing: Standing = Standing.WAITING
     row_ids: list[int] = field(default_factory=list)  # the first stands for the others
     refused: frozenset[str] = frozenset()  # tokens of what the owner said that it is not
@@ -85,6 +86,11 @@ class Purchase:
         own_row_krw = min(key.total_krw for key in self.keys) if self.row_ids else 0
         return self.key.total_krw - own_row_krw - self.paid_krw
 
+    def origin_of(self, key: MatchKey) -> Origin:
+        """A photo of an invoice is no photo of the slip that was merged with it."""
+        is_only_listed = self.has_photo_of and self.row_ids and key.is_invoice not in self.has_photo_of
+        return Origin.LIST if is_only_listed else self.origin
+
     def refuses(self, token: str) -> bool:
         return token in self.refused
 
@@ -120,7 +126,9 @@ def verdict(first: Purchase, second: Purchase) -> Match:
         return Match.NO
     pairs = [(one, other) for one in _completed(first.keys) for other in _completed(second.keys)]
     of_one_kind = [(one, other) for one, other in pairs if one.is_invoice == other.is_invoice]
-    best = max(compare(one, other, (first.origin, second.origin)) for one, other in of_one_kind or pairs)
+    best = max(
+        compare(one, other, (first.origin_of(one), second.origin_of(other))) for one, other in of_one_kind or pairs
+    )
     if best == Match.BY_SELLER and _are_other_issuers(first, second):
         return Match.ASK
     return best

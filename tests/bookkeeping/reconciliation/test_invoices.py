@@ -4,6 +4,8 @@ import pytest
 from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger import periods
+from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import entries, invoices
 from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.statements import importing
@@ -236,3 +238,30 @@ def test_a_voided_invoices_row_does_not_merge_with_the_slip_of_its_day(shop, own
     slip(on(11, 30), 22_000)
     imported("hometax_invoice", invoice_row(on(11, 30), 22_000))
     assert states(shop) == ["dismissed"]
+
+
+def test_a_slip_is_asked_about_when_its_row_was_merged_with_a_photographed_invoice(imported, read):
+    read(evidence="tax_invoice", business_number=NUMBER)
+    imported("shinhan", CARD)
+    assert codes(read(evidence="card_slip", approval_number="30012346")) == ["likely_duplicate"]
+
+
+def test_an_invoice_that_merges_with_its_payment_is_offered_no_other(shop, slip, imported):
+    slip(on(11, 30), 22_000)
+    imported("shinhan", card_row(on(11, 30), 22_000), card_row(on(11, 5), 11_000))
+    imported("hometax_invoice", invoice_row(on(11, 30), 22_000))
+    assert states(shop) == ["linked", "open", "linked"]
+
+
+def test_a_new_photo_of_a_slip_does_not_bring_back_its_voided_invoice(merged, shop, owner, read, send):
+    entries.void(shop.entries.get(), user=owner)
+    receipt = read(evidence="card_slip")
+    send(url("confirm", receipt), answered=[f"dismissed:e{shop.entries.get().pk}"])
+    assert shop.entries.live().get().evidence == "card_slip"
+
+
+def test_a_delivery_of_a_closed_day_keeps_waiting_for_its_own_entry(shop, owner, read):
+    invoice = read(evidence="tax_invoice").entry
+    periods.close(shop, DAY, DAY, user=owner)
+    with pytest.raises(periods.ClosedPeriodError):
+        posting.attach(read(evidence="delivery_note"), invoice.pk, user=owner)
