@@ -97,6 +97,7 @@ def edit(
     if before.evidence in INVOICES and (entry.evidence not in INVOICES or values.sign != before.sign):
         links.release_all(entry, user, reason)
     if inquiry:
+        links.claim_whole_payment(entry)
         was_asked_what_it_covers = any(each.code == doubts.COVERS_NOTES.code for each in asked)
         links.finish(entry, inquiry, covers if was_asked_what_it_covers else (), user, earlier_keys)
     return entry

@@ -6,12 +6,13 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger import services as ledger
+from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.reconciliation import invoice_accounts, matcher, rematching
 from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
-from bookkeeping.reconciliation.neighbourhood import keys_of, relatives_of, spending_rows
+from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import COUNTED, Purchase, are_of_one_kind
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements.models import State, StatementRow
@@ -48,6 +49,13 @@ def move_rows(shop: Shop, purchase: Purchase, entry: Entry) -> None:
     for row in rows:
         row.settle(State.LINKED, entry_id=entry.pk)
     rematching.save(rows, shop)
+
+
+def claim_whole_payment(entry: Entry) -> None:
+    """A charge that seemed a part of a mistyped total is the purchase's own row once the total is corrected."""
+    payments = payments_of(entry)
+    if entry.evidence not in INVOICES and [row.amount_krw for row in payments] == [entry.total_krw]:
+        move_rows(entry.shop, purchases_of_rows(entry.shop, payments, Defaults(entry.shop))[0], entry)
 
 
 def hand_over_rows(voided: Entry) -> None:

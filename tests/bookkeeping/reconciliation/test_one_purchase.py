@@ -239,3 +239,13 @@ def test_a_bill_that_two_issuers_paid_counts_once_when_one_charge_was_booked_fir
     answer(yes=True)
     book_all()
     assert totals(shop) == [8_700]
+
+
+def test_a_row_taken_for_part_of_a_mistyped_total_gives_its_vat_once_that_is_corrected(
+    shop, record, imported, answer, edit
+):
+    typed = record(**TYPED | {"total_krw": 87_000})
+    imported("hometax_card", HOMETAX)
+    answer(yes=True)
+    edit(typed, total_krw=8_700)
+    assert vat(shop) == 791
