@@ -19,7 +19,9 @@ from bookkeeping.shops.models import Shop, User
 
 Change = tuple[Entry, EntryValues]
 
-_CHANGING = [*EntryValues.model_fields, "revision", "basis", "is_void", "covered_by", "released_by", "typed"]
+# What a caller may have set on an entry before it is stored.
+_SET_BY_A_CORRECTION = ("revision", "basis", "typed")
+_SET_BY_VOIDING = ("revision", "is_void", "covered_by", "released_by")
 
 
 @transaction.atomic
@@ -71,13 +73,18 @@ def _require_own_references(shop: Shop, changes: Sequence[Change]) -> None:
 
 def _write(batch: Sequence[Change], action: Revision.Action, user: User | None, reason: str) -> None:
     entries = [entry for entry, _values in batch]
+    changed_columns = set[str]()
     for entry, values in batch:
+        before = vars(entry).copy()
         entry.take(values)
         entry.revision += 1
+        changed_columns.update(name for name in EntryValues.model_fields if getattr(entry, name) != before[name])
     if action == Revision.Action.POSTED:
         Entry.objects.bulk_create(entries)
     else:
-        bulk.update(entries, _CHANGING)
+        # Only these, since the database rewrites every index of a column that is set.
+        set_by_caller = _SET_BY_A_CORRECTION if action == Revision.Action.CORRECTED else _SET_BY_VOIDING
+        bulk.update(entries, [*changed_columns, *set_by_caller])
         Part.objects.filter(entry__in=entries).delete()
     bulk.insert([part for entry, values in batch for part in parts_of(entry, values)])
     bulk.insert([_revision(entry, values, action, user, reason) for entry, values in batch])
