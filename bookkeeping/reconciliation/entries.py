@@ -142,9 +142,6 @@ def restore(
     if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
         for charge in filter(links.has_evidence, shop.entries.filter(released_by=entry)):
             ledger.set_void(charge, void=False, user=user)
-    if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
-        for charge in shop.entries.filter(released_by=entry):
-            ledger.set_void(charge, void=False, user=user)
     entry = ledger.set_void(entry, void=False, user=user)  # first, so that a refusal comes before any question
     receipts.update(closed_as="")
     if not links.has_evidence(entry):  # it went with its import, and now rests on this person's word
