@@ -65,7 +65,8 @@ class Inquiry:
     def verdicts(self) -> dict[Purchase, Match]:
         """Of the counted purchases that it may be, the likeliest first."""
         found = self._relatives.index.matches(self.purchase, Match.ASK, COUNTED)
-        verdicts = {other: verdict(self.purchase, other) for other in found}
+        own_ids = set(self._entry.covers.values_list("pk", flat=True)) if self._entry else set()
+        verdicts = {other: verdict(self.purchase, other) for other in found if other.entry_id not in own_ids}
         return dict(sorted(verdicts.items(), key=lambda pair: (-pair[1], pair[0].origin != Origin.LIST)))
 
     @cached_property

@@ -10,8 +10,8 @@ from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import INVOICES, EntryValues
 from bookkeeping.receipts.models import Posting, Receipt
-from bookkeeping.reconciliation import deriving, links, rematching
-from bookkeeping.reconciliation.comparison import Origin
+from bookkeeping.reconciliation import covering, deriving, links, rematching
+from bookkeeping.reconciliation.comparison import Match, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.reconciliation.neighbourhood import keys_of
 from bookkeeping.reconciliation.purchases import Standing
@@ -75,7 +75,8 @@ def attach(receipt: Receipt, entry: Entry, values: EntryValues | None, *, is_wel
     part = ledger.post_entry(shop, values, user=user, basis=Basis.PERSON, is_sample=receipt.is_sample, typed={})
     _link(receipt, part, values)
     covered = ledger.cover_entries([part], by=entry, user=user, reason=_("Counted in the invoice"))
-    if same:
+    # A delivery can have the total of a payment that was made days later.
+    if same and (covering.is_payment(inquiry.purchase.key) or inquiry.verdicts[same] > Match.ASK):
         links.move_rows(shop, same, part)
     rematching.after_entries(shop, covered)
 

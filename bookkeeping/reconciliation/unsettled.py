@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.ledger import invariants, periods, returned_items
 from bookkeeping.ledger.models import Entry, EntryQuerySet, Part
+from bookkeeping.ledger.values import INVOICES
 from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop, Taxpayer
 
@@ -73,7 +74,8 @@ def _refunds_without_items(shop: Shop, entries: EntryQuerySet) -> Iterator[Unset
 
 
 def _released_under_an_invoice(shop: Shop, entries: EntryQuerySet) -> Iterator[Unsettled]:
-    for entry in entries.live().filter(may_be_covered_by__isnull=False, may_be_covered_by__is_void=False):
+    released = entries.live().filter(may_be_covered_by__isnull=False)
+    for entry in released.filter(may_be_covered_by__is_void=False, may_be_covered_by__evidence__in=INVOICES):
         message = _("It counts again since its invoice was taken back, but another invoice may cover it.")
         url = reverse("invoice_covers", args=[shop.pk, entry.may_be_covered_by_id])
         yield Unsettled("invoice_covers", entry, message, url)

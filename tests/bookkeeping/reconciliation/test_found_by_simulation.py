@@ -5,6 +5,7 @@ from datetime import timedelta
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import entries, rows
+from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, codes, item
 from tests.bookkeeping.reconciliation.books import figures
@@ -109,3 +110,33 @@ def test_a_whole_refund_finds_the_purchase_whose_number_was_misread(read):
     purchase = read(approval_number="30012845").entry
     refund = read(kind="refund", original_approval_number="30012345").entry
     assert refund.refund_of == purchase
+
+
+def test_a_corrected_total_is_no_duplicate_of_the_slip_that_it_covers(shop, owner, read, record, imported, answer):
+    mistyped = record(merchant="달토끼 분식", total_krw=87_000, payment_method="card")
+    imported("shinhan", CARD)
+    answer(yes=True)
+    posting.attach(read(), mistyped.pk, user=owner)
+    mistyped.refresh_from_db()
+    entries.edit(mistyped, mistyped.values.but(total_krw=8_700), user=owner, seen_revision=mistyped.revision)
+    assert totals(shop) == [8_700]
+
+
+def test_a_delivery_note_does_not_take_the_row_of_a_payment_with_its_total(shop, owner, read, record, imported, answer):
+    invoice = record(**INVOICE | {"total_krw": 22_000, "vat_krw": 2_000, "purchased_on": DAY + timedelta(days=1)})
+    imported("shinhan", CARD)
+    answer(yes=True)
+    note = read(evidence="delivery_note", purchased_on=DAY - timedelta(days=2))
+    posting.attach(note, invoice.pk, user=owner)
+    assert invoice.statement_rows.filter(is_payment=True).count() == 1
+
+
+def test_an_entry_that_is_an_invoice_no_longer_is_not_offered_as_a_cover(shop, owner, record, imported, book_all):
+    paid = record(merchant="달토끼 분식", total_krw=2_200, purchased_on=DAY - timedelta(days=9))
+    mistyped = record(**INVOICE | {"total_krw": 87_000}, answered=["covers_notes:0"], covers=[paid.pk])
+    imported("hometax_invoice", HOMETAX | {"approval": "A-1"})
+    (right,) = book_all()
+    entries.void(mistyped, user=owner)
+    assert [each.entry for each in unsettled(shop)] == [paid]
+    entries.edit(right, right.values.but(evidence="card_slip"), user=owner, seen_revision=right.revision)
+    assert unsettled(shop) == []
