@@ -10,15 +10,15 @@ from pathlib import Path
 from tools.rig.servers import postgres_program
 
 DEBIAN_PACKAGES = {
-    "font": "fonts-nanum",
-    "tesseract": "tesseract-ocr-kor",
-    "chromium": "chromium",
-    "postgres": "postgresql",
-    "redis": "redis-server",
+    "font": ["fonts-nanum"],
+    "tesseract": ["tesseract-ocr", "tesseract-ocr-kor"],  # the language's package only recommends the program
+    "chromium": ["chromium"],
+    "postgres": ["postgresql"],
+    "redis": ["redis-server"],
 }
 HOW_TO_INSTALL = {
     "font": "a Korean font (Debian, Ubuntu: sudo apt-get install fonts-nanum)",
-    "tesseract": "Tesseract with Korean (Debian, Ubuntu: sudo apt-get install tesseract-ocr-kor; "
+    "tesseract": "Tesseract with Korean (Debian, Ubuntu: sudo apt-get install tesseract-ocr tesseract-ocr-kor; "
     "macOS: brew install tesseract tesseract-lang; Windows: its installer with Korean ticked, then add it to PATH)",
     "chromium": "Chromium (Debian: sudo apt-get install chromium; "
     "elsewhere, with the Python in .venv: python -m playwright install chromium)",
@@ -57,7 +57,7 @@ def is_present(tool):
 def install(missing):
     if shutil.which("apt-get") and os.geteuid() == 0:
         environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        packages = [DEBIAN_PACKAGES[tool] for tool in missing]
+        packages = [package for tool in missing for package in DEBIAN_PACKAGES[tool]]
         subprocess.call(["apt-get", "update", "-qq"], env=environment)
         subprocess.call(["apt-get", "install", "-qq", "-y", "--no-install-recommends", *packages], env=environment)
         return

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 from django.urls import reverse
+from pytest_django.asserts import assertContains
 
 from bookkeeping.ledger import periods, rules, services
 from bookkeeping.ledger.models import Basis
@@ -45,13 +46,13 @@ def test_a_date_range_leaves_samples_out_of_its_figures(ledger, post, sample):
     post(purchased_on=march(5))
     page = ledger(MARCH_DAYS)
     assert page.context["totals"].total_krw == 11_000
-    assert '<dd id="count">1</dd>' in page.text
+    assertContains(page, '<dd id="count">1</dd>', html=True)
 
 
 def test_a_months_own_page_counts_samples_as_it_says(ledger, sample):
     page = ledger(MARCH)
     assert page.context["totals"].total_krw == 700
-    assert '<dd id="count">1</dd>' in page.text
+    assertContains(page, '<dd id="count">1</dd>', html=True)
 
 
 @pytest.mark.parametrize("query", [MARCH, MARCH_DAYS])
@@ -60,7 +61,7 @@ def test_a_void_entry_is_listed_but_not_counted(ledger, post, owner, query):
     services.set_void(post(purchased_on=march(6)), void=True, user=owner)
     page = ledger(query)
     assert len(page.context["page"]) == 2
-    assert '<dd id="count">1</dd>' in page.text
+    assertContains(page, '<dd id="count">1</dd>', html=True)
 
 
 @pytest.mark.parametrize(("first", "last"), [(1, 2), (10, 11)])

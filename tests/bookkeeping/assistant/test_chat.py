@@ -1,6 +1,7 @@
 import re
 
 from django.urls import reverse
+from pytest_django.asserts import assertContains
 
 from bookkeeping.assistant import conversation, queue
 from bookkeeping.assistant.models import Handoff, Turn
@@ -84,7 +85,8 @@ def test_a_hand_off_reaches_staff_and_their_reply_the_chat(chat, browser, browse
     chat.ask("안녕하세요.", question="안녕")
     chat.ask([("staff_hand_off", {"summary": "매출이 다르다고 함"})], question="사람 불러 줘")
     staff = browser_of(User.objects.create_superuser("staff@example.com"))
-    assert "<td>50%</td><td>200</td>" in staff.get(reverse("admin:assistant_handoff_changelist")).text
+    listed = staff.get(reverse("admin:assistant_handoff_changelist"))
+    assertContains(listed, "<td>50%</td><td>200</td>", html=True)
     address = reverse("admin:assistant_handoff_change", args=[Handoff.objects.get().pk])
     assert all(words in staff.get(address).text for words in ("매출이 다르다고 함", "안녕하세요.", "staff_hand_off"))
     staff.post(address, {"reply": "확인했어요 <b>"})
