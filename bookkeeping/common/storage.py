@@ -1,9 +1,10 @@
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.files.storage import FileSystemStorage, default_storage
+
+from bookkeeping.common.disk import flush
 
 
 class DurableStorage(FileSystemStorage):
@@ -14,7 +15,7 @@ class DurableStorage(FileSystemStorage):
         try:
             name = super().save(name, content, max_length)
             with Path(self.path(name)).open("rb+") as file:
-                os.fsync(file.fileno())
+                flush(file.fileno())
         except OSError:
             self.delete(name)  # half a file would only keep a full disk full
             raise
