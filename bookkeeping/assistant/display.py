@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.assistant import conversation
+from bookkeeping.assistant.amounts import has_unfounded_amount
 from bookkeeping.assistant.models import Hold, Turn
 from bookkeeping.assistant.tools import arguments
 from bookkeeping.assistant.tools.catalogue import APPLY
@@ -33,7 +34,6 @@ LABELS = {
     "staff_hand_off": _("Called the staff"),
 }
 _CITATION = re.compile(r"#([0-9]{1,15})(?![0-9])")
-_AMOUNT = re.compile(r"(?<![0-9.,])([0-9][0-9,]{0,19}) ?원")
 _ALWAYS_SHOWN = ("purchased_on", "merchant", "channel", "total_krw", "account")
 _SHOWN = (*_ALWAYS_SHOWN, "vat_krw", "supply_krw", "evidence", "memo", "kind", "exempt_is_food")
 
@@ -69,14 +69,7 @@ def shown(turn: Turn) -> Shown:
     steps = [_step(turn, call, result) for call, result in run.outcomes if call.name in LABELS and call.name != APPLY]
     cards = [Card(hold, _rows(hold), hold == waiting) for hold in turn.shown_holds.order_by("pk")]
     answer = turn.draft if turn.is_busy else run.answer
-    return Shown(turn, steps, cards, _linked(turn, answer), not turn.is_busy and _is_unfounded(turn))
-
-
-def _is_unfounded(turn: Turn) -> bool:
-    """A model may add up or make up a figure, whatever it is told."""
-    sources = [turn.question.replace(",", ""), *(result.model_dump_json() for _call, result in turn.run.outcomes)]
-    known = {"0", *re.findall("[0-9]+", " ".join(sources))}
-    return any(amount.replace(",", "") not in known for amount in _AMOUNT.findall(turn.run.answer))
+    return Shown(turn, steps, cards, _linked(turn, answer), not turn.is_busy and has_unfounded_amount(turn))
 
 
 def _linked(turn: Turn, text: str) -> list[Link]:
