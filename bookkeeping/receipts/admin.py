@@ -1,7 +1,9 @@
 """The staff review queue. It calls the owner's services, and logs each look and each action."""
 
 import json
-from typing import Any, cast
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
@@ -12,17 +14,36 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.receipts import lifecycle, model_rates, questions, selectors, splitting, wording
 from bookkeeping.receipts.confirmation import Confirmation
 from bookkeeping.receipts.editing import Editing
-from bookkeeping.receipts.models import ModelCall, Receipt, ReceiptQuerySet
+from bookkeeping.receipts.models import Closed, ModelCall, Receipt, ReceiptQuerySet
+from bookkeeping.receipts.overtaken import overtaken
 from bookkeeping.receipts.views.files import picture_response
+from bookkeeping.shops import staff_log
 from bookkeeping.shops.admin import KeptAdmin
 from bookkeeping.shops.models import User
 from extraction.ocr.types import OcrPage
+
+
+class _Action(NamedTuple):
+    service: Callable[[Receipt], object]
+    log_line: str
+
+
+_ACTIONS = {
+    "read_again": _Action(lifecycle.read_again, gettext_noop("Asked for a new reading.")),
+    "keep_whole": _Action(splitting.keep_whole, gettext_noop("Marked as one receipt.")),
+    "set_aside": _Action(partial(lifecycle.close, reason=Closed.DISCARDED), gettext_noop("Set the receipt aside.")),
+    "bring_back": _Action(lifecycle.undo_setting_aside, gettext_noop("Brought the receipt back.")),
+}
+_VIEWED_PHOTO = gettext_noop("Viewed the photo.")
+_APPROVED = gettext_noop("Approved as entry %(rows)s.")
+_CORRECTED = gettext_noop("Corrected entry %(rows)s.")
 
 
 class WaitingFilter(admin.SimpleListFilter):
@@ -78,7 +99,7 @@ class ReceiptAdmin(KeptAdmin):
     list_select_related = ["shop"]
     search_fields = ["name", "shop__name"]
     ordering = ["-pk"]
-    actions = ["read_again"]
+    actions = ["read_again", "set_aside"]
 
     @admin.display(description=_("Findings"))
     def finding_codes(self, receipt: Receipt) -> str:
@@ -86,8 +107,11 @@ class ReceiptAdmin(KeptAdmin):
 
     @admin.action(description=_("Read again"), permissions=["change"])
     def read_again(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> None:
-        for receipt in queryset:
-            self._act(request, receipt, "read_again")
+        self._act(request, queryset, _ACTIONS["read_again"])
+
+    @admin.action(description=_("Set aside without posting"), permissions=["change"])
+    def set_aside(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> None:
+        self._act(request, queryset, _ACTIONS["set_aside"])
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return super().get_search_results(request, queryset, clean_text(search_term))
@@ -107,33 +131,46 @@ class ReceiptAdmin(KeptAdmin):
         return response
 
     def image_view(self, request: HttpRequest, receipt_id: int, page: int) -> HttpResponse:
-        return picture_response(self._receipt(request, str(receipt_id)), page)
+        receipt = self._receipt(request, str(receipt_id))
+        picture = picture_response(receipt, page)
+        self.log_change(request, receipt, _VIEWED_PHOTO)
+        return picture
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
         receipt = self._receipt(request, object_id)
-        data = request.POST or None
-        if data is None:
-            self.log_change(request, receipt, "Viewed.")
-        elif not self.has_change_permission(request, receipt):
+        if not request.POST:
+            return self._page(request, receipt, _blank_form(receipt))
+        if not self.has_change_permission(request, receipt):
             raise PermissionDenied
-        elif data.get("action") in ("read_again", "keep_whole"):
-            self._act(request, receipt, str(data["action"]))
+        if action := _ACTIONS.get(request.POST.get("action", "")):
+            self._act(request, [receipt], action)
             return redirect(request.path)
+        return self._save(request, receipt)
 
+    def _save(self, request: HttpRequest, receipt: Receipt) -> HttpResponse:
+        if other_change := overtaken(receipt, request.POST):
+            return self._page(request, receipt, _blank_form(receipt) | {"overtaken": other_change})
+        sent: Editing | Confirmation
         if receipt.entry:
-            editing = Editing(receipt.entry, data)
-            saved = self._correct(request, receipt, editing)
-            context = editing.context()
+            sent = Editing(receipt.entry, request.POST)
+            is_saved = self._correct(request, receipt, sent)
         else:
-            confirmation = Confirmation(receipt, data)
-            saved = self._approve(request, confirmation)
-            context = confirmation.context()
-        if saved:
+            sent = Confirmation(receipt, request.POST)
+            is_saved = self._approve(request, sent)
+        if is_saved:
             messages.success(request, _("Saved."))
             return redirect(request.path)
-        return TemplateResponse(request, "admin/receipts/review.html", self._evidence(request, receipt) | context)
+
+        receipt = self._receipt(request, str(receipt.pk))  # someone may have come between the check and the save
+        if other_change := overtaken(receipt, request.POST):
+            return self._page(request, receipt, _blank_form(receipt) | {"overtaken": other_change})
+        return self._page(request, receipt, sent.context() | {"is_refused": True})
+
+    def _page(self, request: HttpRequest, receipt: Receipt, context: dict[str, Any]) -> HttpResponse:
+        page = TemplateResponse(request, "admin/receipts/review.html", self._evidence(request, receipt) | context)
+        return self.log_look(request, receipt, page)
 
     def _receipt(self, request: HttpRequest, object_id: str) -> Receipt:
         if not self.has_view_permission(request):
@@ -143,28 +180,30 @@ class ReceiptAdmin(KeptAdmin):
             raise Http404
         return receipt
 
-    def _act(self, request: HttpRequest, receipt: Receipt, action: str) -> None:
-        service, logged = {
-            "read_again": (lifecycle.read_again, "Asked for a new reading."),
-            "keep_whole": (splitting.keep_whole, "Marked as one receipt."),
-        }[action]
-        try:
-            with transaction.atomic():
-                service(receipt)
-                self.log_change(request, receipt, logged)
-        except RefusedError as refusal:
-            messages.error(request, f"{receipt}: {refusal}")
+    def _act(self, request: HttpRequest, receipts: Iterable[Receipt], action: _Action) -> None:
+        done = []
+        for receipt in receipts:
+            try:
+                with transaction.atomic():
+                    action.service(receipt)
+                    self.log_change(request, receipt, action.log_line)
+            except RefusedError as refusal:
+                messages.error(request, f"{receipt}: {refusal}")
+            else:
+                done.append(f"#{receipt.pk}")
+        if done:
+            messages.success(request, f"{', '.join(done)}: {_(action.log_line)}")
 
     @transaction.atomic
     def _approve(self, request: HttpRequest, confirmation: Confirmation) -> bool:
         if entry := confirmation.save(cast(User, request.user)):
-            self.log_change(request, confirmation.receipt, f"Approved as entry {entry}.")
+            self.log_change(request, confirmation.receipt, staff_log.about(_APPROVED, entry.pk))
         return entry is not None
 
     @transaction.atomic
     def _correct(self, request: HttpRequest, receipt: Receipt, editing: Editing) -> bool:
         if is_saved := editing.save(cast(User, request.user), may_teach=False):
-            self.log_change(request, receipt, f"Corrected entry {editing.entry}.")
+            self.log_change(request, receipt, staff_log.about(_CORRECTED, editing.entry.pk))
         return is_saved
 
     def _evidence(self, request: HttpRequest, receipt: Receipt) -> dict[str, Any]:
@@ -186,3 +225,7 @@ class ReceiptAdmin(KeptAdmin):
             "model_calls": receipt.model_calls.order_by("-pk"),
             "readings": receipt.readings.defer("ocr_pages", "details").order_by("-pk"),
         }
+
+
+def _blank_form(receipt: Receipt) -> dict[str, Any]:
+    return Editing(receipt.entry, None).context() if receipt.entry else Confirmation(receipt, None).context()

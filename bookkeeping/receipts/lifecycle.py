@@ -48,6 +48,15 @@ def reopen(receipt: Receipt) -> None:
 
 
 @transaction.atomic
+def undo_setting_aside(receipt: Receipt) -> None:
+    """Unlike ``reopen``, it never undoes a split or a new photo that has come since."""
+    receipt = lock_shop(receipt.shop_id).receipts.get(pk=receipt.pk)
+    if receipt.closed_as != Closed.DISCARDED:
+        raise RefusedError(_("This receipt is not set aside."))
+    reopen(receipt)
+
+
+@transaction.atomic
 def read_again(receipt: Receipt) -> None:
     receipt = lock_waiting(receipt)
     receipt.status = Status.QUEUED

@@ -8,9 +8,11 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 
 from bookkeeping.common.fields import BusinessNumberField
-from bookkeeping.shops import profile, services
+from bookkeeping.shops import profile, services, staff_log
+from bookkeeping.shops.logged_admin import LoggedAdmin
 from bookkeeping.shops.models import Membership, Shop, User
 
 if TYPE_CHECKING:
@@ -20,7 +22,7 @@ else:
     ModelAdmin, TabularInline = admin.ModelAdmin, admin.TabularInline
 
 
-class KeptAdmin(ModelAdmin):
+class KeptAdmin(LoggedAdmin):
     """For rows that only the services make, and that nobody deletes."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -67,7 +69,7 @@ class UserAdmin(KeptAdmin):
     def turn_off_two_step(self, request: HttpRequest, users: QuerySet[User]) -> None:
         for user in users:
             Authenticator.objects.filter(user=user).delete()
-            self.log_change(request, user, str(_("Turn off two-step sign-in")))
+            self.log_change(request, user, gettext_noop("Turned off two-step sign-in."))
         self.message_user(request, _("Two-step sign-in is off for those accounts."))
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
@@ -79,10 +81,19 @@ class UserAdmin(KeptAdmin):
 class StaffLogAdmin(KeptAdmin):
     list_display = ["action_time", "user", "content_type", "object_repr", "action"]
     list_filter = ["content_type", ("user", admin.RelatedOnlyFieldListFilter)]
+    list_select_related = ["user", "content_type"]
+    fields = list_display
+    logs_looks = False
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> LogEntry | None:
+        entry: LogEntry | None = super().get_object(request, object_id, from_field)
+        if entry:
+            entry.change_message = staff_log.wording(entry)  # the page's heading repeats it; never saved
+        return entry
 
     @admin.display(description=_("Action"))
     def action(self, entry: LogEntry) -> str:
-        return entry.get_change_message()
+        return staff_log.wording(entry)
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
