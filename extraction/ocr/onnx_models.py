@@ -28,6 +28,7 @@ def stock_model(name: str) -> bytes:
 
 def open_session(model: bytes) -> onnxruntime.InferenceSession:
     """A one-thread session: receipts are read side by side, which scales better than operators do."""
+    onnxruntime.disable_telemetry_events()  # older Windows builds do not read ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
