@@ -12,7 +12,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import SET_NULL, QuerySet
+from django.db.models import SET_NULL, F, QuerySet
 from django.utils.translation import gettext as _
 from zipstream import ZipStream
 
@@ -62,7 +62,8 @@ def export(shop: Shop) -> Iterator[bytes]:
         archive.add(ledger_csv(books), f"전체 거래 {year}.csv", compress_type=ZIP_DEFLATED)
     for rows in rows_of(shop):
         if rows.model not in _NOT_EXPORTED:
-            archive.add(tables.dump(rows), f"tables/{rows.model._meta.label_lower}.jsonl", compress_type=ZIP_DEFLATED)
+            lines = tables.dump(_with_people_named(rows))
+            archive.add(lines, f"tables/{rows.model._meta.label_lower}.jsonl", compress_type=ZIP_DEFLATED)
     for stored, name in _file_names(shop):
         if default_storage.exists(stored):
             archive.add(chunks_of(stored), name)
@@ -71,6 +72,13 @@ def export(shop: Shop) -> Iterator[bytes]:
     if missing:
         archive.add("\r\n".join(missing), "찾지 못한 파일.txt")
     yield from archive
+
+
+def _with_people_named(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Puts ``made_by_email`` beside ``made_by_id``, and so on. Nothing else of an account is exported."""
+    people = [key.name for key in rows.model._meta.fields if key.related_model is User]
+    named: QuerySet[Any] = rows.annotate(**{f"{name}_email": F(f"{name}__email") for name in people})
+    return named
 
 
 def _file_names(shop: Shop) -> Iterator[tuple[str, str]]:

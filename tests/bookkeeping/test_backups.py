@@ -1,6 +1,7 @@
 """Checking the stored data, and one shop's export and deletion. tests/integration has backup and restore."""
 
 import io
+import json
 import zipfile
 
 import pytest
@@ -74,6 +75,23 @@ def test_the_export_has_the_whole_shop_and_nothing_of_another(browser, shop, rec
     assert members["tables/assistant.turn.jsonl"] and any(name.startswith("statements/") for name in members)
     assert [name for name, data in members.items() if "남의 거래처".encode() in data or b"md5$" in data] == []
     assert "tables/api.token.jsonl" not in members
+
+
+def test_the_export_names_whoever_acted_in_the_shop_and_nobody_else(browser, shop, receipt, owner, outsider, member):
+    former = member("bookkeeper")
+    entry = post_entry(shop, values_of(), user=former, basis=Basis.PERSON)
+    former.memberships.all().delete()
+    download = browser.get(reverse("export_shop", args=[shop.pk]))
+    with zipfile.ZipFile(io.BytesIO(b"".join(download.streaming_content))) as archive:
+        texts = {name: archive.read(name).decode() for name in archive.namelist() if name.startswith("tables/")}
+
+    def rows(table):
+        return [json.loads(line) for line in texts[f"tables/{table}.jsonl"].splitlines()]
+
+    assert [(row["user_email"], row["role"]) for row in rows("shops.membership")] == [(owner.email, "owner")]
+    assert [row["created_by_email"] for row in rows("ledger.entry") if row["id"] == entry.pk] == [former.email]
+    assert {row["made_by_email"] for row in rows("ledger.revision")} >= {None, former.email}
+    assert [name for name, text in texts.items() if outsider.email in text or owner.password in text] == []
 
 
 @pytest.mark.parametrize("wrong", [{"name": "한결"}, {"password": "guess"}])
