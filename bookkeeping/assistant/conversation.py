@@ -1,4 +1,4 @@
-"""What people do in a thread: ask, decide, and reply as staff."""
+"""What people do in a thread: ask and decide."""
 
 from datetime import timedelta
 
@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from bookkeeping.assistant import audit, queue
+from bookkeeping.assistant import audit, handoffs, queue
 from bookkeeping.assistant.models import Handoff, Hold, Status, Turn
 from bookkeeping.assistant.prompt import dated
 from bookkeeping.common.errors import RefusedError
@@ -79,8 +79,8 @@ def history_before(turn: Turn) -> list[Item]:
 
 
 def reply(handoff: Handoff, text: str, *, staff: User) -> None:
-    handoff.reply, handoff.replied_by, handoff.replied_at = text, staff, timezone.now() if text else None
-    handoff.save()
+    """The released name of ``handoffs.reply``."""
+    handoffs.reply(handoff, text, staff=staff)
 
 
 def _settle(turn: Turn, *, approve: bool, then: Status) -> None:

@@ -117,6 +117,8 @@ class Handoff(models.Model):
     reply = models.TextField(_("Reply"), max_length=4000, blank=True)
     replied_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     replied_at = models.DateTimeField(_("Answered"), null=True)
+    reply_version = models.PositiveIntegerField(default=0)  # rises with each change, so a page can say which it showed
+    is_reply_unread = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("Hand-off")

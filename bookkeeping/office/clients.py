@@ -7,6 +7,8 @@ from datetime import date
 from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from bookkeeping.assistant import handoffs
+from bookkeeping.assistant.models import Handoff
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger import periods
 from bookkeeping.receipts.models import Receipt
@@ -23,6 +25,8 @@ class Client:
     missing_months: list[date]
     glance: tax.Glance
     closed_until: date | None
+    unanswered_handoffs: int = 0
+    unread_replies: int = 0
 
 
 def shops_of(user: User, search: str = "") -> QuerySet[Shop]:
@@ -31,6 +35,12 @@ def shops_of(user: User, search: str = "") -> QuerySet[Shop]:
     shops = Shop.objects.filter(memberships__user=user, memberships__role__in=roles_with("read_books"))
     if search := clean_text(search):
         shops = shops.filter(Q(name__icontains=search) | Q(business_number__startswith=re.sub("[- ]", "", search)))
+    own_handoffs = handoffs.asked_by(user)
+    visible_handoffs = Handoff.objects.all() if handoffs.is_open_to(user) else own_handoffs
+    shops = shops.annotate(
+        unanswered=_count_by_shop(visible_handoffs.filter(handoffs.UNANSWERED)),
+        unread=_count_by_shop(own_handoffs.filter(handoffs.UNREAD)),
+    )
     return shops.annotate(waiting=Coalesce(Subquery(receipts.values("count")), 0)).order_by("-waiting", "name", "pk")
 
 
@@ -44,4 +54,11 @@ def client(shop: Shop, today: date) -> Client:
         tax.months_lacking_sales(shop, glance.period, today),
         glance,
         periods.in_force(shop).aggregate(last=Max("ends_on"))["last"],
+        vars(shop)["unanswered"],
+        vars(shop)["unread"],
     )
+
+
+def _count_by_shop(rows: QuerySet[Handoff]) -> Coalesce:
+    counted = rows.filter(turn__shop=OuterRef("pk")).values("turn__shop").annotate(count=Count("pk"))
+    return Coalesce(Subquery(counted.values("count")), 0)

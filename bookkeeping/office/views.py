@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from bookkeeping.assistant import handoffs
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.office import client_list, clients, onboarding
 from bookkeeping.shops import accounts
@@ -24,6 +25,7 @@ def client_table(request: ShopRequest) -> HttpResponse:
     context = {
         "page": page,
         "clients": [clients.client(shop, today) for shop in page],
+        "answers_handoffs": handoffs.is_open_to(request.user),
         "may_add": onboarding.may_add_shops(request.user),
     }
     return render(request, "office/clients.html", context)

@@ -66,6 +66,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "bookkeeping.receipts.context_processors.waiting_count",
+                "bookkeeping.assistant.context_processors.handoff_counts",
             ],
         },
     }
