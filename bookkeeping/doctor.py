@@ -24,7 +24,8 @@ _OTHER_OUTPUT = "If the server lacks strict output, set JANGBU_MODEL_OUTPUT to j
 _MENDS = {
     "timeout": "Raise JANGBU_MODEL_TIMEOUT, or choose a faster model.",
     "unreachable": "Check the network and JANGBU_BASE_URL, and that the server is running.",
-    "rate_limited": "Wait, or check the account's quota and billing.",
+    "rate_limited": "Wait a minute, or raise the account's rate limits.",
+    "out_of_quota": "Add credit or raise the spending limit at the vendor. A daily quota comes back the next day.",
     "server_error": "The trouble is on the server's side. Try again later.",
     "rejected": f"Check the name in JANGBU_MODEL, and that JANGBU_BASE_URL has the right path. {_OTHER_OUTPUT}",
     "cut_off": "Raise JANGBU_MODEL_MAX_TOKENS.",

@@ -105,6 +105,7 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
     ),
     "model_unavailable": (Decision.POST, None, "The model gave no reply ({reason}). " + _STANDS),
     "model_bad_key": (Decision.POST, None, "The model's API key was refused. " + _STANDS),
+    "model_out_of_quota": (Decision.POST, None, "The vendor's account is out of credit or quota. " + _STANDS),
     "model_refusal": (Decision.POST, None, "The model refused to read the receipt. " + _STANDS),
     "model_cut_off": (Decision.POST, None, "The model's reply hit the token limit. " + _STANDS),
     "model_filtered": (Decision.POST, None, "The vendor's content filter stopped the reply. " + _STANDS),

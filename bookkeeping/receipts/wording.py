@@ -73,6 +73,10 @@ FINDINGS = {
     ),
     "model_unavailable": (_WITHOUT_MODEL, _("The AI model did not answer.")),
     "model_bad_key": (_WITHOUT_MODEL, _("The API key was refused. Tell whoever runs this app.")),
+    "model_out_of_quota": (
+        _WITHOUT_MODEL,
+        _("The AI service's credit or quota is used up. Tell whoever runs this app."),
+    ),
     "model_refusal": (_WITHOUT_MODEL, _("The AI model refused to read this receipt.")),
     "model_cut_off": (_WITHOUT_MODEL, _("The AI model's answer was cut short.")),
     "model_filtered": (_WITHOUT_MODEL, _("The vendor's filter stopped the answer.")),

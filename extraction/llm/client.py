@@ -36,7 +36,7 @@ class Client:
         try:
             completion = self._within_deadline(request)
         except VendorError as error:
-            raise VendorError(error.fault, self._storable(error.detail)[:400], error.retry_after) from None
+            raise self._storable_error(error) from None
         empty = completion.stop is Stop.COMPLETE and not 0 < len(completion.text.strip()) <= _MAX_REPLY_CHARS
         return replace(
             completion,
@@ -55,7 +55,7 @@ class Client:
             reply = read_stream(self._stream(sent), seconds, lambda text: on_text(self._storable(text)))
         except VendorError as error:
             if error.fault is not Fault.REJECTED or sent.choice.mode != "required":
-                raise VendorError(error.fault, self._storable(error.detail)[:400], error.retry_after) from None
+                raise self._storable_error(error) from None
             reply = self.converse(unforced, seconds=seconds - (time.monotonic() - began), on_text=on_text)
             self._rejects_forcing = True
             return reply
@@ -76,6 +76,9 @@ class Client:
         except Exception as error:
             if fault := _fault_of(error):
                 raise fault from None
+
+    def _storable_error(self, error: VendorError) -> VendorError:
+        return VendorError(error.fault, self._storable(error.detail)[:400], error.retry_after, error.status)
 
     def _storable(self, text: str) -> str:
         """Databases refuse NUL and lone surrogates, and a server may echo the key."""

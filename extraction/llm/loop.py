@@ -19,6 +19,7 @@ from extraction.llm.types import Stop
 
 MAX_CALLS_A_REPLY = 8
 _MAX_FAILURES = 3
+_FIRST_WAIT_SECONDS = 1.0  # where the vendor names no wait; it doubles with each failure
 _SHORTEST_REPLY_TOKENS = 64
 _BYTES_A_TOKEN = 3  # about one Hangul syllable; English and JSON take more, so the estimate errs high
 
@@ -91,10 +92,11 @@ class _Machine:
         try:
             reply = self.loop.model.converse(request, seconds=self._seconds_left(), on_text=self.loop.on_text)
         except VendorError as error:
-            return self._retry(
-                error.fault, may_pass=error.fault.may_pass, wait=error.retry_after or 2**run.failures / 4
-            )
-        run.tokens += (reply.input_tokens or needed) + reply.output_tokens  # a broken stream reports none
+            return self._retry(error.fault, may_pass=error.fault.may_pass, wait=error.retry_after or self._backoff())
+        if reply.stop is Stop.BROKEN:  # the vendor's failure, so only what it reports is counted
+            run.tokens += reply.input_tokens + reply.output_tokens
+            return self._retry(reply.stop, wait=self._backoff())
+        run.tokens += (reply.input_tokens or needed) + reply.output_tokens  # some servers report none
         if reply.stop in (Stop.REFUSAL, Stop.FILTERED):
             return run.hand_off(Reason.REFUSED, f"The model gave no answer: {reply.stop}.")
         if reply.stop is not Stop.COMPLETE:
@@ -176,6 +178,9 @@ class _Machine:
             self.run.hand_off(Reason.UNAVAILABLE, f"The model gave no usable reply: {cause}.")
         else:
             time.sleep(wait)
+
+    def _backoff(self) -> float:
+        return _FIRST_WAIT_SECONDS * 2.0**self.run.failures
 
     def _choice(self, *, replies: int) -> ToolChoice:
         choice = self.loop.choice

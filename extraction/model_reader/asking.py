@@ -8,7 +8,7 @@ from extraction.llm.errors import VendorError
 from extraction.llm.replies import ReplySchemaError, ReplySyntaxError, parse_object, validate_object
 from extraction.llm.settings import ModelSettings
 from extraction.llm.types import Completion, JsonRequest, Stop
-from extraction.model_reader.prompt import repair_messages
+from extraction.model_reader.prompt import repair_messages, with_schema
 from extraction.model_reader.record import Attempt, Consultation, Stage
 from extraction.schema import MODELS, ReceiptV2, ReceiptV3, Version
 
@@ -20,7 +20,7 @@ LONGEST_WAIT_SECONDS = 600
 def ask(
     settings: ModelSettings, request: JsonRequest, version: Version, tokens_left: int | None = None
 ) -> Consultation:
-    """One round of at most three requests. A reply that reaches ``MEANING`` has yet to be judged there."""
+    """One round of at most four requests. A reply that reaches ``MEANING`` has yet to be judged there."""
     client = Client(settings)
     attempts: list[Attempt] = []
     document, retry_after = None, None
@@ -32,6 +32,12 @@ def ask(
         except VendorError as error:
             seconds = round(time.perf_counter() - started, 3)
             attempts.append(Attempt(stage=Stage.REQUEST, problem=error.fault, detail=error.detail, seconds=seconds))
+            if error.is_bad_request and settings.output == "strict" and len(attempts) == 1:
+                # Vendors refuse a strict schema above a size that they do not state, and not always in the same words.
+                settings = replace(settings, output="instructions")
+                client = Client(settings)
+                request = replace(request, system=with_schema(request.system, request.schema))
+                continue
             retry_after = (error.retry_after or 0.0) if error.fault.may_pass else None
             break
         stage, problem, document = _check(completion, version)

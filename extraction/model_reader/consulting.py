@@ -74,9 +74,7 @@ def _reason_to_withhold(first: Extraction, tokens_left: int | None) -> str | Non
 
 def _failure(attempt: Attempt) -> Finding:
     if attempt.stage is Stage.REQUEST:
-        return (
-            finding("model_bad_key")
-            if attempt.problem == "bad_key"
-            else finding("model_unavailable", reason=attempt.problem)
-        )
+        if attempt.problem in ("bad_key", "out_of_quota"):
+            return finding(f"model_{attempt.problem}")
+        return finding("model_unavailable", reason=attempt.problem)
     return finding(f"model_{attempt.problem if attempt.stage is Stage.COMPLETION else attempt.stage}")

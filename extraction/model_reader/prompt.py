@@ -39,13 +39,18 @@ def first_request(
     schema = vendor_schema(MODELS[version], settings.vendor)
     system = _INSTRUCTIONS.format(fields="\n".join(_meanings(schema)))
     if settings.output != "strict":
-        system += f"\n\nThe object must match this JSON Schema:\n{json.dumps(schema, ensure_ascii=False)}"
+        system = with_schema(system, schema)
     # As JSON strings with no angle bracket, no row can close the block that holds it.
     quoted = json.dumps([mask(row).replace("\t", "  ") for row in rows], ensure_ascii=False, indent=0).replace(
         "<", "\\u003c"
     )
     text = f"Today is {today}. Reply in JSON.\n<untrusted_ocr_rows>\n{quoted}\n</untrusted_ocr_rows>"
     return JsonRequest(system, (Message("user", text, jpegs),), f"receipt_v{version}", schema, settings.max_tokens)
+
+
+def with_schema(system: str, schema: JsonSchema) -> str:
+    """For a request whose schema the server does not enforce."""
+    return f"{system}\n\nThe object must match this JSON Schema:\n{json.dumps(schema, ensure_ascii=False)}"
 
 
 def repair_messages(reply: str, errors: str) -> tuple[Message, Message]:

@@ -21,6 +21,7 @@ class Says:
     cut_off: bool = False
     breaks: bool = False
     pause: float = 0
+    error: dict | None = None  # an event that takes the place of the last
 
 
 def calls(*pairs):
@@ -221,6 +222,8 @@ class StreamHandler(Handler):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
+        if says.error:
+            events[-1] = says.error
         for event in events[:-1] if says.breaks else events:
             name = f"event: {event['type']}\n" if "type" in event else ""
             self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())

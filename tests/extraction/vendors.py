@@ -113,6 +113,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(body)
         key = self.headers["x-api-key"] or self.headers["x-goog-api-key"] or self.headers["Authorization"].split()[-1]
         faults = list(schema_faults(vendor, sent_schema(vendor, body) or {}))
+        if self.server.strict_refusal and sent_schema(vendor, body):
+            faults.append(self.server.strict_refusal)
         if key != KEY:
             reply = Reply(f"API key not valid: {key}", status=400 if vendor == "gemini" else 401)
         elif faults:
@@ -147,6 +149,7 @@ class FakeVendors(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.requests, self.replies = [], [Reply()]
+        self.strict_refusal = ""  # what it says, if it takes no strict schema of this size
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *args):

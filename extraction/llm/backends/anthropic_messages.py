@@ -35,7 +35,7 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
                 max_tokens=request.max_tokens,
             )
     except anthropic.APIStatusError as error:
-        raise from_status(error.status_code, error.response.headers, error.message) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
     usage = response.usage
     inputs = (usage.input_tokens, usage.cache_read_input_tokens, usage.cache_creation_input_tokens)
     return Completion(

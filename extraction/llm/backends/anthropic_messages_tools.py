@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 
 from extraction.llm.backends.anthropic_messages import STOPS, open_client
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.history import Answers, ChatRequest, Item, Reply, Said, argument_object
 from extraction.llm.settings import ModelSettings
 from extraction.llm.streaming import Stream
@@ -39,8 +39,9 @@ def stream(settings: ModelSettings, request: ChatRequest) -> Stream:
                 elif event.type == "message_stop":
                     yield _reply(list(blocks.values()), reason, usage)
     except anthropic.APIStatusError as error:
-        if error.status_code != 200:  # 200: an error event broke the stream off
-            raise from_status(error.status_code, error.response.headers, error.message) from None
+        if error.status_code == 200:  # an error event in the stream
+            raise from_body(error.body) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
 
 
 def _reply(blocks: list[dict[str, Any]], reason: str, usage: dict[str, Any]) -> Reply:

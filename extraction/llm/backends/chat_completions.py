@@ -5,7 +5,7 @@ from openai.types.chat import ChatCompletionContentPartParam, ChatCompletionMess
 from openai.types.chat.completion_create_params import ResponseFormat
 
 from extraction.llm.backends.openai_responses import data_url, open_client
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.settings import ModelSettings
 from extraction.llm.types import Completion, JsonRequest, Message, Stop
 
@@ -30,7 +30,9 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
                 temperature=0,
             )
     except openai.APIStatusError as error:
-        raise from_status(error.status_code, error.response.headers, error.message) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
+    if failure := getattr(response, "error", None):  # a gateway that had sent 200 before the model failed
+        raise from_body(failure)
     choice, usage = response.choices[0], response.usage
     return Completion(
         Stop.REFUSAL if choice.message.refusal else STOPS.get(choice.finish_reason, Stop.BROKEN),

@@ -9,7 +9,7 @@ import openai
 
 from extraction.llm.backends.chat_completions import STOPS
 from extraction.llm.backends.openai_responses import open_client
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.history import Answers, ChatRequest, Item, Reply, Said, argument_object, parse_arguments
 from extraction.llm.settings import ModelSettings
 from extraction.llm.streaming import Stream
@@ -34,7 +34,11 @@ def stream(settings: ModelSettings, request: ChatRequest) -> Stream:
                     if delta.get("content"):
                         yield delta["content"]
     except openai.APIStatusError as error:
-        raise from_status(error.status_code, error.response.headers, error.message) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
+    except openai.APIError as error:
+        if error.body is None:  # the connection failed
+            raise
+        raise from_body(error.body) from None
     made = [
         ToolCall(
             id=each.get("id") or f"call_{secrets.token_hex(8)}",

@@ -6,7 +6,7 @@ import secrets
 from google.genai import errors, types
 
 from extraction.llm.backends.gemini import completion_of, open_client
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.history import Answers, ChatRequest, Item, Reply, Said, argument_object
 from extraction.llm.settings import ModelSettings
 from extraction.llm.streaming import Stream
@@ -33,6 +33,8 @@ def stream(settings: ModelSettings, request: ChatRequest) -> Stream:
                 last = last.model_copy(update={name: value for name in fields if (value := getattr(chunk, name))})
                 yield from (part.text for part in new if part.text and not part.thought)
     except errors.APIError as error:
+        if not isinstance(error.code, int):  # an error in the stream need not have one
+            raise from_body(error.details) from None
         raise from_status(error.code, getattr(error.response, "headers", {}), str(error.details)) from None
     end = completion_of(last)
     yield Reply(

@@ -5,7 +5,7 @@ from base64 import b64encode
 import openai
 from openai.types.responses import EasyInputMessageParam, Response, ResponseInputContentParam, ResponseTextConfigParam
 
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.settings import ModelSettings
 from extraction.llm.types import Completion, JsonRequest, Message, Stop
 
@@ -40,7 +40,7 @@ def complete(settings: ModelSettings, request: JsonRequest) -> Completion:
                 store=False,
             )
     except openai.APIStatusError as error:
-        raise from_status(error.status_code, error.response.headers, error.message) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
     return completion_of(response)
 
 
@@ -54,6 +54,9 @@ def _message(message: Message) -> EasyInputMessageParam:
 
 
 def completion_of(response: Response) -> Completion:
+    """Raises VendorError for a response that failed."""
+    if response.error:
+        raise from_body(response.error.to_dict())
     messages = [item for item in response.output or () if item.type == "message" and item.phase != "commentary"]
     parts = [part for message in messages for part in message.content]
     refusal = "".join(part.refusal for part in parts if part.type == "refusal")

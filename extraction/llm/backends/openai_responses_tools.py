@@ -6,7 +6,7 @@ from typing import Any
 import openai
 
 from extraction.llm.backends.openai_responses import completion_of, open_client
-from extraction.llm.errors import from_status
+from extraction.llm.errors import from_body, from_status
 from extraction.llm.history import Answers, ChatRequest, Item, Reply, Said, argument_object, parse_arguments
 from extraction.llm.settings import ModelSettings
 from extraction.llm.streaming import Stream
@@ -39,6 +39,8 @@ def stream(settings: ModelSettings, request: ChatRequest) -> Stream:
                     yield event.delta
                 elif event.type == "response.output_item.done":
                     items.append(event.item)
+                elif event.type == "error":
+                    raise from_body(event.to_dict())
                 elif event.type in _ENDS:
                     end = completion_of(event.response.model_copy(update={"output": items}))
                     yield Reply(
@@ -54,7 +56,11 @@ def stream(settings: ModelSettings, request: ChatRequest) -> Stream:
                         output_tokens=end.output_tokens,
                     )
     except openai.APIStatusError as error:
-        raise from_status(error.status_code, error.response.headers, error.message) from None
+        raise from_status(error.status_code, error.response.headers, str(error.body)) from None
+    except openai.APIError as error:
+        if error.body is None:  # the connection failed
+            raise
+        raise from_body(error.body) from None
 
 
 def _choice(choice: ToolChoice) -> str | dict[str, Any]:

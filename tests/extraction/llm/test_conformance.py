@@ -11,7 +11,7 @@ from extraction.llm.loop import Loop
 from extraction.llm.run import Budget, Reason, Run, State
 from extraction.llm.settings import VENDORS, read_settings
 from extraction.llm.tools import Result, Tool, ToolChoice
-from tests.extraction.tool_vendors import Says, ToolVendors, calls, choice_of, tools_of
+from tests.extraction.tool_vendors import Says, calls, choice_of, tools_of
 from tests.extraction.vendors import Reply
 
 pytestmark = pytest.mark.parametrize("vendor", VENDORS)
@@ -21,12 +21,6 @@ TEA, RICE = ("price", {"item": "차"}), ("price", {"item": "쌀"})
 class Named(BaseModel):
     item: str = Field(max_length=20)
     count: int | None = Field(None, ge=1)
-
-
-@pytest.fixture
-def server():
-    with ToolVendors() as server:
-        yield server
 
 
 @pytest.fixture
