@@ -12,7 +12,19 @@ class FilingForm(forms.Form):
         required=False,
     )
     app_card_sales_krw = WonField(
-        label=_("Delivery-app sales paid by card or with a cash receipt"),
-        help_text=_("From each app's VAT report. The rest of an app's sales earns no card-sales credit here."),
+        label=_("Delivery-app sales that customers paid in the app"),
+        help_text=_(
+            "Open the VAT report (부가세 신고 자료) on each app's site for owners, and add up all that was paid in the "
+            "app, with VAT: cards, cash receipts, and others (기타) such as phones and pay services. Leave out what "
+            "was paid at the door. Only what the app reported counts: see 판매(결제)대행 매출자료 in Hometax."
+        ),
+        required=False,
+    )
+    last_years_sales_krw = WonField(
+        label=_("Last year's sales before VAT"),
+        help_text=_(
+            "Add up the 과세표준 of this shop's VAT returns for the year before this period, or enter 0 if it had not "
+            "opened. Leave it empty to use the books."
+        ),
         required=False,
     )

@@ -10,7 +10,8 @@ class Filing(models.Model):
     starts_on = models.DateField()
     prepaid_krw = models.BigIntegerField(default=0)
     card_credit_used_krw = models.BigIntegerField(null=True)  # null: as the year's earlier worksheets have it
-    app_card_sales_krw = models.BigIntegerField(default=0)
+    app_card_sales_krw = models.BigIntegerField(default=0)  # paid in delivery apps, by card or any other means
+    last_years_sales_krw = models.BigIntegerField(null=True)  # before VAT; null: as the books have it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "starts_on"], name="one_filing_a_period")]

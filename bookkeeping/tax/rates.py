@@ -5,7 +5,7 @@ from datetime import date
 from enum import Enum
 from fractions import Fraction
 
-# The rows were read for these days. Outside them a worksheet says that the law may differ.
+# The rows were read for these days. Outside them, whatever shows a figure from a row says that the law may differ.
 CHECKED_FROM = date(2026, 1, 1)
 CHECKED_UNTIL = date(2026, 12, 31)
 
@@ -88,7 +88,7 @@ TABLE = (
     # The statute's fallback. A bill proposes 1.2%; whether it passed is not known.
     Rate("card.rate", f"{_CARD}율", "1%", _VA46, _UNVERIFIED, _START_2027),
     Rate("card.yearly_cap", f"{_CARD} 연간 한도(원)", "5,000,000", _VA46, _UNVERIFIED, _START_2027),
-    Rate("card.sales_limit", f"{_CARD} 대상: 직전 연도 공급가액(원)", "1,000,000,000", _VD88, _SECONDARY),
+    Rate("card.sales_limit", f"{_CARD} 대상: 직전 연도 공급가액(원)", "1,000,000,000", _VD88),
     Rate("ratio.retail", f"{_RATIO}: 소매업·음식점업", "15%", _VD111, _SECONDARY),
     Rate("ratio.manufacturing", f"{_RATIO}: 제조업·농림어업·소화물 운송업", "20%", _VD111, _SECONDARY),
     Rate("ratio.lodging", f"{_RATIO}: 숙박업", "25%", _VD111, _SECONDARY),
@@ -99,10 +99,12 @@ TABLE = (
     Rate("evidence.threshold", "적격증빙이 필요한 거래: 건당(원) 초과", "30,000", "소득세법 시행령 제208조의2"),
     Rate("evidence.penalty", "증명서류 수취 불성실 가산세율", "2%", "소득세법 제81조의6", _SECONDARY),
     Rate("evidence.listing_penalty", "영수증수취명세서 불성실 가산세율", "1%", "소득세법 제81조", _SECONDARY),
-    Rate(
-        "evidence.small", "소규모사업자: 직전 연도 수입(원) 미만", "48,000,000", "소득세법 시행령 제132조", _SECONDARY
-    ),
+    Rate("evidence.small", "소규모사업자: 직전 연도 수입(원) 미만", "48,000,000", "소득세법 시행령 제132조"),
 )
+
+
+def is_checked(day: date) -> bool:
+    return CHECKED_FROM <= day <= CHECKED_UNTIL
 
 
 def rate(key: str, on: date) -> Rate:

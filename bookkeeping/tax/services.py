@@ -1,6 +1,7 @@
 """The owner's answers about tax."""
 
 from collections.abc import Collection
+from types import EllipsisType
 
 from django.db import transaction
 from django.db.models import Sum
@@ -15,7 +16,8 @@ from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.tax.models import Filing
-from bookkeeping.tax.periods import Period
+from bookkeeping.tax.periods import Period, periods_of
+from bookkeeping.tax.worksheet import filing_of, worksheet
 
 
 @transaction.atomic
@@ -26,8 +28,12 @@ def save_filing(
     prepaid_krw: int | None,
     card_credit_used_krw: int | None,
     app_card_sales_krw: int | None,
+    last_years_sales_krw: int | EllipsisType | None = ...,
 ) -> None:
-    """They belong to the return, so they can change until the period's last day is closed."""
+    """They belong to the return, so they can change until the period's last day is closed.
+
+    Last year's sales stay as they are if they are left out. None goes back to what the books have.
+    """
     lock_shop(shop.pk)
     closing.require_open(shop, [period.end])
     if min(prepaid_krw or 0, card_credit_used_krw or 0, app_card_sales_krw or 0) < 0:
@@ -41,7 +47,34 @@ def save_filing(
         "card_credit_used_krw": card_credit_used_krw,
         "app_card_sales_krw": app_card_sales_krw or 0,
     }
+    closed_credits = _card_credits_closed_after(shop, period)
     Filing.objects.update_or_create(shop=shop, starts_on=period.start, defaults=amounts)
+    if last_years_sales_krw is not ...:
+        _state_last_years_sales(shop, period, last_years_sales_krw)
+    if _card_credits_closed_after(shop, period) != closed_credits:
+        raise RefusedError(
+            _("This would change the card-sales credit of a later period that is closed. Reopen it first.")
+        )
+
+
+def _state_last_years_sales(shop: Shop, period: Period, sales_krw: int | None) -> None:
+    """A new figure holds for each open period of the year. A closed one keeps what it was filed with."""
+    if sales_krw is not None and sales_krw < 0:
+        raise RefusedError(_("These amounts cannot be negative."))
+    if sales_krw == filing_of(shop, period).last_years_sales_krw:
+        return
+    for each in periods_of(shop, period.start.year):
+        if not closing.closed_on(shop, each.end):
+            Filing.objects.update_or_create(
+                shop=shop, starts_on=each.start, defaults={"last_years_sales_krw": sales_krw}
+            )
+
+
+def _card_credits_closed_after(shop: Shop, period: Period) -> list[int]:
+    """A later period gets what this one leaves of the yearly cap."""
+    later = [each for each in periods_of(shop, period.start.year) if each.start > period.end]
+    sheets = [worksheet(shop, each) for each in later if closing.closed_on(shop, each.end)]
+    return [sheet.result.card.credit_krw for sheet in sheets if sheet]
 
 
 def answer(shop: Shop, entry_ids: Collection[int], choice: str, *, user: User) -> int:

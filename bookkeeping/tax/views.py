@@ -61,7 +61,6 @@ def _sheet_context(shop: Shop, sheet: Worksheet) -> dict[str, Any]:
         "gaps": selectors.missing_months(shop, period, today),
         "rows_waiting": waiting(shop, period.start, period.end),
         "food_questions": food_questions[:_FOOD_QUESTIONS],
-        "is_unchecked": not rates.CHECKED_FROM <= period.end <= rates.CHECKED_UNTIL,
         "is_over": period.end < today,
         "channel": _keys_with_amounts(sheet, "channel_"),
         "review": _keys_with_amounts(sheet, "review_"),

@@ -17,7 +17,7 @@ from bookkeeping.tax import calculators, figures
 from bookkeeping.tax.input_vat import INVOICE_WITHOUT_VAT, Judge
 from bookkeeping.tax.models import Filing
 from bookkeeping.tax.periods import Period, periods_of
-from bookkeeping.tax.rates import rate
+from bookkeeping.tax.rates import is_checked, rate
 
 _TRADES: dict[str, tuple[calculators.DeemedGroup, calculators.RatioGroup]] = {
     Trade.RESTAURANT: ("restaurant", "retail"),
@@ -34,6 +34,33 @@ CLAIMS_DEEMED = (Trade.RESTAURANT, Trade.BAKERY, Trade.NIGHTLIFE, Trade.MANUFACT
 
 
 @dataclass(frozen=True)
+class SalesLimit:
+    """A shop gets no card-sales credit in a year that follows one with sales, before VAT, over the limit."""
+
+    year: int  # that of the sales
+    limit_krw: int
+    booked_krw: int
+    stated_krw: int | None
+
+    @property
+    def is_assumed(self) -> bool:
+        """The books stand in for the owner's figure, though they may have begun too late to hold all of it."""
+        return self.stated_krw is None
+
+    @property
+    def sales_krw(self) -> int:
+        return self.booked_krw if self.stated_krw is None else self.stated_krw
+
+    @property
+    def is_exceeded(self) -> bool:
+        return self.sales_krw > self.limit_krw
+
+    @property
+    def books_disagree(self) -> bool:
+        return not self.is_exceeded and self.booked_krw > self.limit_krw
+
+
+@dataclass(frozen=True)
 class Worksheet:
     period: Period
     filing: Filing
@@ -41,6 +68,11 @@ class Worksheet:
     result: calculators.Return
     is_too_large_for_card_credit: bool
     trades: tuple[str, ...] = ()  # those that the shop had in the period, the latest last
+    sales_limit: SalesLimit | None = None
+
+    @property
+    def has_unchecked_rates(self) -> bool:
+        return not is_checked(self.period.end)
 
     @property
     def claims_deemed_credit(self) -> bool:
@@ -48,8 +80,25 @@ class Worksheet:
 
     @property
     def is_app_share_capped(self) -> bool:
-        """The apps' sales were lowered after the owner typed their card share."""
-        return self.filing.app_card_sales_krw > _app_card_sales(self.filing, self.totals)
+        """The apps' sales were lowered after the owner typed what was paid in them."""
+        return self.filing.app_card_sales_krw > self.paid_in_apps_krw
+
+    @property
+    def paid_in_apps_krw(self) -> int:
+        return _app_card_sales(self.filing, self.totals)
+
+    @property
+    def lacks_app_share(self) -> bool:
+        """Delivery-app sales could earn the card-sales credit, but the owner has not said how much of them."""
+        return self.totals["app_sales"] > 0 and not self.paid_in_apps_krw and not self.is_too_large_for_card_credit
+
+    @property
+    def may_exceed_sales_limit(self) -> bool:
+        """The credit rests on an assumption, and a year at this period's pace would be over the limit."""
+        limit = self.sales_limit
+        if limit is None or limit.is_exceeded or not limit.is_assumed:
+            return False
+        return self.totals["supply"] * 12 > limit.limit_krw * self.period.months
 
 
 def worksheet(shop: Shop, period: Period) -> Worksheet | None:
@@ -66,8 +115,13 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
     *earlier_trades, latest = [_share_of(trade, groups) for trade in trades]
 
     filing = filing_of(shop, period)
-    is_too_large = last_years_sales(shop, period.start.year, "supply_krw") > rate("card.sales_limit", period.end).won
-    card_sales = 0 if is_too_large else totals["card_sales"] + _app_card_sales(filing, totals)
+    sales_limit = SalesLimit(
+        year=period.start.year - 1,
+        limit_krw=rate("card.sales_limit", period.end).won,
+        booked_krw=last_years_sales(shop, period.start.year, "supply_krw"),
+        stated_krw=filing.last_years_sales_krw,
+    )
+    card_sales = 0 if sales_limit.is_exceeded else totals["card_sales"] + _app_card_sales(filing, totals)
     card_credit_used = _card_credit_used(shop, period, filing)
 
     if period.taxpayer == Taxpayer.GENERAL:
@@ -95,7 +149,7 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
             prepaid_krw=filing.prepaid_krw,
             earlier_trades=earlier_trades,
         )
-    return Worksheet(period, filing, totals, result, is_too_large, trades)
+    return Worksheet(period, filing, totals, result, sales_limit.is_exceeded, trades, sales_limit)
 
 
 def filing_of(shop: Shop, period: Period) -> Filing:

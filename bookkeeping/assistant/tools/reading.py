@@ -15,15 +15,16 @@ from bookkeeping.receipts.models import Receipt
 from bookkeeping.receipts.selectors import for_display
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.selectors import waiting
-from bookkeeping.tax import evidence, rates
+from bookkeeping.tax import evidence
 from bookkeeping.tax.periods import next_to_file, period_on
 from bookkeeping.tax.selectors import missing_months
-from bookkeeping.tax.worksheet import worksheet
+from bookkeeping.tax.worksheet import Worksheet, worksheet
 from extraction.llm.tools import Result
 from extraction.model_reader.privacy import is_health_data
 
 MOST_ROWS = 20
 _MOST_GROUPS = 40
+_UNCHECKED_RATES = "The rates have not been checked for this period."
 NO_SUCH_ENTRY = Result.failed("This shop has no such entry.", "Find its entry_id with ledger_search_entries.")
 
 
@@ -104,8 +105,7 @@ def vat(turn: Turn, asked: arguments.VatPeriod) -> Result:
     warnings = _not_counted_yet(shop, period.start, period.end)
     for channel, months in missing_months(shop, period, today):
         warnings.append(f"No {channel} sales are booked for {', '.join(f'{month:%Y-%m}' for month in months)}.")
-    if not rates.CHECKED_FROM <= period.end <= rates.CHECKED_UNTIL:
-        warnings.append("The rates have not been checked for this period.")
+    warnings += _assumptions(sheet)
     result = sheet.result
     data = {
         **asdict(period),
@@ -139,6 +139,17 @@ def missing_evidence(turn: Turn, asked: arguments.Year) -> Result:
         ],
     }
     return Result.ok(data, f"Small and new businesses may be exempt from the penalty. {outgoing.UNTRUSTED}")
+
+
+def _assumptions(sheet: Worksheet) -> list[str]:
+    applies = {
+        _UNCHECKED_RATES: sheet.has_unchecked_rates,
+        "Delivery-app sales earn no card-sales credit until the user types what was paid in the apps.": (
+            sheet.lacks_app_share
+        ),
+        "The card-sales credit assumes that last year's sales were within its limit.": sheet.may_exceed_sales_limit,
+    }
+    return [warning for warning, is_so in applies.items() if is_so]
 
 
 def _named(group_by: str, group: Any) -> str:

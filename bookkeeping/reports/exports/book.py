@@ -10,7 +10,7 @@ from bookkeeping.reports.exports.rows import BookRow, Books, book_rows
 from bookkeeping.reports.exports.sheets import Cell, Code, Link, Row, Sheet, excel_csv, xlsx
 from bookkeeping.shops.models import Taxpayer
 from bookkeeping.tax.input_vat import REVIEW, Verdict
-from bookkeeping.tax.rates import rate
+from bookkeeping.tax.rates import CHECKED_UNTIL, is_checked, rate
 
 _ASSETS = "사업용 유형자산 및 무형자산 증감"
 _HEADER = (
@@ -150,7 +150,10 @@ def _input_vat(row: BookRow, reasons: Mapping[str, str]) -> tuple[str, str]:
         return "불공제", reasons[verdict]
     if row.taxpayer == Taxpayer.SIMPLIFIED:
         share = rate("simplified.purchases", row.part.day).written
-        return f"공급대가의 {share}", "간이과세자는 부가세 대신 공급대가의 일부만 세액공제를 받습니다."
+        reason = "간이과세자는 부가세 대신 공급대가의 일부만 세액공제를 받습니다."
+        if not is_checked(row.part.day):
+            reason += f" 공제율은 {CHECKED_UNTIL.year}년 기준으로만 확인했습니다."
+        return f"공급대가의 {share}", reason
     return "공제", ""
 
 

@@ -9,7 +9,7 @@ from bookkeeping.shops.models import Taxpayer
 from bookkeeping.tax import selectors
 from bookkeeping.tax.figures import FIGURES
 from bookkeeping.tax.input_vat import OVERRIDABLE, REVIEW, Verdict
-from bookkeeping.tax.rates import rate
+from bookkeeping.tax.rates import is_checked, rate
 
 register = template.Library()
 
@@ -45,6 +45,7 @@ def input_vat(context: Any, entry: Entry) -> dict[str, Any]:
         "rows": rows,
         "review": REVIEW,
         "credit_rate": credit_rate,
+        "has_unchecked_rates": any("credit" in row for row in rows) and not is_checked(entry.purchased_on),
         "may_answer": bool(rows and may_edit and selectors.open_entries(entry.shop, [entry])),
         "may_deduct": verdicts & set(OVERRIDABLE),
         "may_decline": verdicts & {Verdict.DEDUCTIBLE, *REVIEW},

@@ -1,5 +1,5 @@
 import re
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -77,3 +77,13 @@ def test_waiting_receipts_vat_and_missing_evidence(chat, post, read, shop):
     assert chat.result("ledger_list_waiting").data["receipts"][0]["unconfirmed_total_krw"] == 8_600
     missing = chat.result("ledger_list_missing_evidence", year=DAY.year).data
     assert (missing["entries"][0]["entry_id"], missing["possible_penalty_krw"]) == (bare.pk, 1_000)
+
+
+def test_the_vat_comes_with_what_it_assumes(chat, post, shop):
+    profile.update_profile(shop, trade="restaurant", has_employees=False)
+    profile.set_taxpayer(shop, taxpayer="general", starts_on=date(2020, 1, 1))
+    post(total_krw=660_000_000, kind="sale", channel="baemin", purchased_on=date(2025, 3, 1))
+    warnings = " ".join(chat.result("ledger_get_vat", day="2025-03-01").data["warnings"])
+    assert "rates have not been checked" in warnings
+    assert "what was paid in the apps" in warnings
+    assert "assumes that last year's sales" in warnings

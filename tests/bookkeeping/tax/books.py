@@ -3,6 +3,7 @@ from datetime import date
 
 from python_calamine import CalamineWorkbook
 
+from bookkeeping.tax import services
 from bookkeeping.tax.periods import period_on
 from bookkeeping.tax.worksheet import worksheet
 
@@ -11,6 +12,11 @@ DAY = date(2026, 8, 10)
 
 def sheet_of(shop, day=DAY):
     return worksheet(shop, period_on(shop, day))
+
+
+def save_filing(shop, day=DAY, **amounts):
+    empty = {"prepaid_krw": None, "card_credit_used_krw": None, "app_card_sales_krw": None}
+    services.save_filing(shop, period_on(shop, day), **empty | amounts)
 
 
 def cells(chunks, index=0):

@@ -12,8 +12,8 @@ from bookkeeping.ledger.services import amend_entries
 from bookkeeping.reports.exports import book, programs
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.shops import profile
-from bookkeeping.tax import periods, selectors, services
-from tests.bookkeeping.tax.books import DAY, cells, sheet_of
+from bookkeeping.tax import selectors
+from tests.bookkeeping.tax.books import DAY, cells, save_filing, sheet_of
 
 
 @pytest.fixture
@@ -37,11 +37,6 @@ def csv_rows(books):
 
 def input_vat_box(browser, entry):
     return browser.get(entry.get_absolute_url()).text.split('id="input-vat"')[1].split("</section>")[0]
-
-
-def save_filing(shop, day=DAY, **amounts):
-    empty = {"prepaid_krw": None, "card_credit_used_krw": None, "app_card_sales_krw": None}
-    services.save_filing(shop, periods.period_on(shop, day), **empty | amounts)
 
 
 def test_the_app_share_of_the_card_credit_falls_with_the_apps_sales(restaurant, post, owner):
