@@ -1,21 +1,50 @@
-"""Purchases that needed qualified evidence and have none, with what that may cost."""
+"""Purchases that needed qualified evidence and have none, with what that may cost.
 
-from dataclasses import dataclass
+Some purchases need none (소득세법 시행령 제208조의2). The account shows a few of these, and the business number a
+government seller. The books cannot show the rest, such as a fee from which tax was withheld, so the owner says it of
+the seller. No such reason spares entertainment, which has stricter rules of its own.
+
+For example, plain receipts are all there is for 100,000 of goods, a fee of 1,000,000 from which 3.3% was withheld,
+and a client's dinner of 50,000. The fee is left off, the dinner is no expense, and the penalty is 2% of the goods:
+2,000, or nothing for a small business.
+"""
+
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from django.db.models import Q, Sum
+from django.db.models import Case, Q, Sum, TextChoices, Value, When
+from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import Category
 from bookkeeping.shops.models import Shop
+from bookkeeping.tax.business_size import BusinessSize, size_in
 from bookkeeping.tax.input_vat import UNQUALIFIED
-from bookkeeping.tax.rates import Rate, rate
+from bookkeeping.tax.models import SellerReason
+from bookkeeping.tax.rates import Rate, is_checked, rate
 
-_NEEDS_NONE = Q(
-    account__in=(Account.WAGES, Account.TAXES, Account.INTEREST, Account.INSURANCE, Account.TELECOM, Account.DONATIONS)
-) | Q(account=Account.TRAVEL, category=Category.TRANSPORT)
+_GOVERNMENT = "83"  # the middle digits of a business number
+
+Row = dict[str, Any]
+
+
+class AccountReason(TextChoices):
+    NO_PURCHASE = "no_purchase", _("Wages, taxes and donations are not purchases from a business.")
+    FINANCE = "finance", _("Interest and insurance need no qualified evidence.")
+    TELECOM = "telecom", _("Phone and internet bills need no qualified evidence.")
+    FARE = "fare", _("Fares need no qualified evidence.")
+
+
+_ACCOUNT_REASON = Case(
+    When(account__in=(Account.WAGES, Account.TAXES, Account.DONATIONS), then=Value(AccountReason.NO_PURCHASE.value)),
+    When(account__in=(Account.INTEREST, Account.INSURANCE), then=Value(AccountReason.FINANCE.value)),
+    When(account=Account.TELECOM, then=Value(AccountReason.TELECOM.value)),
+    When(account=Account.TRAVEL, category=Category.TRANSPORT, then=Value(AccountReason.FARE.value)),
+    default=Value(""),
+)
 
 
 @dataclass(frozen=True)
@@ -24,14 +53,19 @@ class Unevidenced:
     threshold: Rate
     penalty: Rate
     listing_penalty: Rate
+    left_off: list[Row] = field(default_factory=list)  # each with its ``reason``, and whether that ``is_stated``
+    size: BusinessSize | None = None
+    has_unchecked_rates: bool = False
 
     @property
     def disallowed_krw(self) -> int:
-        """Entertainment is not fined: it stops being an expense."""
+        """Entertainment is not fined: it stops being an expense, for a small business too."""
         return sum(row["entertainment_krw"] for row in self.rows)
 
     @property
     def fined_krw(self) -> int:
+        if self.size and self.size.is_small:
+            return 0
         return sum(row["amount_krw"] for row in self.rows) - self.disallowed_krw
 
     @property
@@ -40,26 +74,65 @@ class Unevidenced:
 
 
 def unevidenced(shop: Shop, year: int) -> Unevidenced:
-    """The year's purchases over the threshold that have only a plain receipt or a delivery note.
-
-    The threshold applies to the whole receipt, but the amount is its business share less linked refunds. A receipt of
-    50,000, of which 25,000 is private and 5,000 of the rest came back, is listed with 20,000.
-    """
+    """The year's purchases over the threshold that have only a plain receipt or a delivery note."""
     end = date(year, 12, 31)
     threshold = rate("evidence.threshold", end)
-    parts = selectors.parts(shop, date(year, 1, 1), end).filter(flow__in=(Flow.EXPENSE, Flow.ASSET))
-    parts = parts.filter(evidence__in=UNQUALIFIED).exclude(_NEEDS_NONE)
+    stated_reasons = dict(shop.exempt_sellers.filter(year=year).values_list("seller", "reason"))
+    listed = []
+    left_off = []
+    for row in _purchases(shop, year, threshold.won):
+        stated = stated_reasons.get(seller_key(row["entry"], row["business_number"], row["entry__merchant"]))
+        reason = _reason(row, stated)
+        listed_krw = row["entertainment_krw"] if reason else row["amount_krw"]
+        if listed_krw:
+            listed.append(row | {"amount_krw": listed_krw})
+        if spared_krw := row["amount_krw"] - listed_krw:
+            left_off.append(row | {"amount_krw": spared_krw, "reason": reason, "is_stated": reason == stated})
+    return Unevidenced(
+        rows=listed,
+        threshold=threshold,
+        penalty=rate("evidence.penalty", end),
+        listing_penalty=rate("evidence.listing_penalty", end),
+        left_off=left_off,
+        size=size_in(shop, year),
+        has_unchecked_rates=not is_checked(end),
+    )
+
+
+def seller_key(entry_id: int, business_number: str, merchant: str) -> str:
+    """An entry that names no seller stands alone."""
+    return business_number or squeezed(merchant) or f"#{entry_id}"
+
+
+def _reason(row: Row, stated: str | None) -> AccountReason | SellerReason | None:
+    if row["account_reason"]:
+        return AccountReason(row["account_reason"])
+    if stated:
+        return SellerReason(stated)
+    if row["business_number"][3:5] == _GOVERNMENT:
+        return SellerReason.GOVERNMENT
+    return None
+
+
+def _purchases(shop: Shop, year: int, threshold_krw: int) -> list[Row]:
+    """A row for each entry, or several where its accounts have different reasons.
+
+    The threshold applies to the whole receipt, but the amount is its business share less linked refunds. A receipt of
+    50,000, of which 25,000 is private and 5,000 of the rest came back, gives 20,000.
+    """
+    parts: Any = selectors.parts(shop, date(year, 1, 1), date(year, 12, 31))
+    parts = parts.filter(flow__in=(Flow.EXPENSE, Flow.ASSET), evidence__in=UNQUALIFIED)
+    parts = parts.annotate(account_reason=_ACCOUNT_REASON)
     sums = {
         "amount_krw": Sum("total_krw"),
         "entertainment_krw": Sum("total_krw", filter=Q(account=Account.ENTERTAINMENT), default=0),
     }
-    large = parts.filter(entry__total_krw__gt=threshold.won).order_by("day", "entry")
-    found: Any = large.values("entry", "day", "entry__merchant", "business_number").annotate(**sums)
-    rows = {row["entry"]: row for row in found}
-    refunds: Any = parts.filter(kind="refund").values("entry__refund_of").annotate(**sums)
-    for refund in refunds:
-        if row := rows.get(refund["entry__refund_of"]):
+    large = parts.filter(entry__total_krw__gt=threshold_krw).order_by("day", "entry", "account_reason")
+    found = large.values("entry", "day", "entry__merchant", "business_number", "account_reason").annotate(**sums)
+    rows = {(row["entry"], row["account_reason"]): row for row in found}
+    for refund in parts.filter(kind="refund").values("entry__refund_of", "account_reason").annotate(**sums):
+        if row := rows.get((refund["entry__refund_of"], refund["account_reason"])):
             for name in sums:
                 row[name] = max(row[name] + refund[name], 0)  # a refund's amounts are negative
-    listed = [row for row in rows.values() if row["amount_krw"]]
-    return Unevidenced(listed, threshold, rate("evidence.penalty", end), rate("evidence.listing_penalty", end))
+            row["entertainment_krw"] = min(row["entertainment_krw"], row["amount_krw"])
+    return list(rows.values())

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.shops.models import Shop
 
@@ -18,6 +19,53 @@ class Filing(models.Model):
 
     def __str__(self) -> str:
         return str(self.starts_on)
+
+
+class Size(models.TextChoices):
+    """The first two make a 소규모사업자."""
+
+    NEW = "new"
+    SMALL = "small"
+    LARGER = "larger"
+
+
+class StatedSize(models.Model):
+    """The size of all the owner's businesses together, as it counts for one year's income tax."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="stated_sizes")
+    year = models.PositiveSmallIntegerField()
+    size = models.CharField(max_length=10, choices=Size)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "year"], name="one_size_a_year")]
+
+    def __str__(self) -> str:
+        return f"{self.year} {self.size}"
+
+
+class SellerReason(models.TextChoices):
+    WITHHELD = "withheld", _("A freelancer from whose fees I withheld 3.3 percent")
+    FOREIGN = "foreign", _("A foreign seller with no place of business in Korea")
+    FARMER = "farmer", _("A farmer or fisher who sold to me directly (not a company)")
+    NO_BUSINESS = "no_business", _("A private person who runs no business")
+    GOVERNMENT = "government", _("The state or a local government")
+    NON_PROFIT = "non_profit", _("A non-profit body, outside its business for profit")
+    OTHER = "other", _("Another exception that my accountant confirmed")
+
+
+class ExemptSeller(models.Model):
+    """The owner's word that one year's purchases from a seller need no qualified evidence."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="exempt_sellers")
+    year = models.PositiveSmallIntegerField()
+    seller = models.TextField()  # as ``evidence.seller_key`` gives it
+    reason = models.CharField(max_length=20, choices=SellerReason)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "year", "seller"], name="one_reason_a_seller")]
+
+    def __str__(self) -> str:
+        return f"{self.year} {self.seller}"
 
 
 class AccountCode(models.Model):

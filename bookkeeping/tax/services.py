@@ -11,11 +11,12 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import DELIVERY_CHANNELS, Evidence, VatOverride
+from bookkeeping.ledger.models import DELIVERY_CHANNELS, Entry, Evidence, VatOverride
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
-from bookkeeping.tax.models import Filing
+from bookkeeping.tax.evidence import seller_key
+from bookkeeping.tax.models import Filing, SellerReason, Size
 from bookkeeping.tax.periods import Period, periods_of
 from bookkeeping.tax.worksheet import filing_of, worksheet
 
@@ -91,3 +92,28 @@ def answer(shop: Shop, entry_ids: Collection[int], choice: str, *, user: User) -
         raise RefusedError(_("Choose an answer."))
     changes = dict.fromkeys(purchases.values_list("pk", flat=True), change)
     return len(amend_entries(shop, changes, user=user))
+
+
+@transaction.atomic
+def state_size(shop: Shop, year: int, size: str) -> None:
+    """Empty takes the answer back. Closing does not bar it: income tax is filed after the year's VAT is closed."""
+    lock_shop(shop.pk)
+    if not size:
+        shop.stated_sizes.filter(year=year).delete()
+    elif size in Size.values:
+        shop.stated_sizes.update_or_create(year=year, defaults={"size": size})
+    else:
+        raise RefusedError(_("Choose an answer."))
+
+
+@transaction.atomic
+def exempt_seller(entry: Entry, reason: str) -> None:
+    """For all purchases from the entry's seller in its year, closed or not. Empty takes the answer back."""
+    lock_shop(entry.shop_id)
+    key = {"year": entry.purchased_on.year, "seller": seller_key(entry.pk, entry.business_number, entry.merchant)}
+    if not reason:
+        entry.shop.exempt_sellers.filter(**key).delete()
+    elif reason in SellerReason.values:
+        entry.shop.exempt_sellers.update_or_create(**key, defaults={"reason": reason})
+    else:
+        raise RefusedError(_("Choose an answer."))

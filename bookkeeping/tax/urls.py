@@ -10,4 +10,6 @@ urlpatterns = [
     path("vat/answer/", views.answer, name="vat_answer"),
     path("vat/food/", views.answer_food, name="vat_food"),
     path("unqualified/", views.unqualified, name="unqualified"),
+    path("unqualified/size/", views.answer_size, name="unqualified_size"),
+    path("unqualified/seller/", views.answer_seller, name="unqualified_seller"),
 ]

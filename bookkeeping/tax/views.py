@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -23,6 +23,7 @@ from bookkeeping.tax import evidence, periods, rates, schedules, selectors, serv
 from bookkeeping.tax.figures import FIGURES
 from bookkeeping.tax.forms import FilingForm
 from bookkeeping.tax.input_vat import ANSWERABLE, judged
+from bookkeeping.tax.models import SellerReason
 from bookkeeping.tax.worksheet import Worksheet, filing_of, worksheet
 
 _PAGE = 100
@@ -125,17 +126,46 @@ def rate_table(request: ShopRequest) -> HttpResponse:
 @require_GET
 def unqualified(request: ShopRequest) -> HttpResponse:
     years = selectors.years(request.shop)
-    year = next((each for each in years if str(each) == request.GET.get("year")), years[0])
+    year = _year(request, years) or years[0]
     found = evidence.unevidenced(request.shop, year)
-    page = Paginator(found.rows, _PAGE).get_page(request.GET.get("page"))
-    return render(request, "tax/unqualified.html", {"year": year, "years": years, "found": found, "page": page})
+    shows_left_off = request.GET.get("show") == "left_off"
+    rows = found.left_off if shows_left_off else found.rows
+    context = {
+        "year": year,
+        "years": years,
+        "found": found,
+        "page": Paginator(rows, _PAGE).get_page(request.GET.get("page")),
+        "shows_left_off": shows_left_off,
+        "seller_reasons": SellerReason.choices,
+    }
+    return render(request, "tax/unqualified.html", context)
+
+
+@shop_view("edit_books")
+@require_POST
+def answer_size(request: ShopRequest) -> HttpResponse:
+    year = _year(request, selectors.years(request.shop))
+    if year is None:
+        raise Http404
+    services.state_size(request.shop, year, request.POST.get("size", ""))
+    return redirect(_unqualified_url(request, year))
+
+
+@shop_view("edit_books")
+@require_POST
+def answer_seller(request: ShopRequest) -> HttpResponse:
+    entry = get_object_or_404(request.shop.entries, pk__in=_entry_ids(request)[:1])
+    reason = request.POST.get("reason", "")
+    services.exempt_seller(entry, reason)
+    message = _("%(seller)s was left off the list.") if reason else _("%(seller)s is back on the list.")
+    messages.success(request, message % {"seller": entry.title})
+    return redirect(_unqualified_url(request, entry.purchased_on.year))
 
 
 @shop_view("edit_books")
 @require_POST
 def answer(request: ShopRequest) -> HttpResponse:
-    entry_ids = [int(text) for text in request.POST.getlist("entry") if text.isdecimal() and len(text) < 19]
-    count = services.answer(request.shop, entry_ids, request.POST.get("choice", ""), user=request.user)
+    count = services.answer(request.shop, _entry_ids(request), request.POST.get("choice", ""), user=request.user)
     messages.success(request, _("Input VAT was updated on %(count)s entries.") % {"count": count})
     back = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(back, {request.get_host()})
@@ -173,3 +203,15 @@ def _period(request: ShopRequest) -> periods.Period:
 
 def _worksheet_url(request: ShopRequest, period: periods.Period) -> str:
     return reverse("vat", args=[request.shop.pk], query={"period": period.start.isoformat()})
+
+
+def _entry_ids(request: ShopRequest) -> list[int]:
+    return [int(text) for text in request.POST.getlist("entry") if text.isdecimal() and len(text) < 19]
+
+
+def _year(request: ShopRequest, years: range) -> int | None:
+    return next((each for each in years if str(each) == request.GET.get("year")), None)
+
+
+def _unqualified_url(request: ShopRequest, year: int) -> str:
+    return reverse("unqualified", args=[request.shop.pk], query={"year": year})

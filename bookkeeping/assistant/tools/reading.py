@@ -132,13 +132,16 @@ def missing_evidence(turn: Turn, asked: arguments.Year) -> Result:
         "fined_krw": found.fined_krw,
         "possible_penalty_krw": found.penalty_krw,
         "disallowed_entertainment_krw": found.disallowed_krw,
+        "left_off_as_needing_none": len(found.left_off),
+        "warnings": _penalty_notes(found),
         "entries": [
             {"entry_id": row["entry"], "day": row["day"], "amount_krw": row["amount_krw"]}
             | {"seller": outgoing.seller(row["entry__merchant"])}
             for row in largest
         ],
     }
-    return Result.ok(data, f"Small and new businesses may be exempt from the penalty. {outgoing.UNTRUSTED}")
+    hint = "Withheld fees and foreign sellers need none: the user can mark them on the 증빙 없음 page."
+    return Result.ok(data, f"{hint} {outgoing.UNTRUSTED}")
 
 
 def _assumptions(sheet: Worksheet) -> list[str]:
@@ -150,6 +153,17 @@ def _assumptions(sheet: Worksheet) -> list[str]:
         "The card-sales credit assumes that last year's sales were within its limit.": sheet.may_exceed_sales_limit,
     }
     return [warning for warning, is_so in applies.items() if is_so]
+
+
+def _penalty_notes(found: evidence.Unevidenced) -> list[str]:
+    notes = [_UNCHECKED_RATES] if found.has_unchecked_rates else []
+    size = found.size
+    if size and size.is_small:
+        source = "the user's answer" if size.stated else "last year's revenue in these books"
+        notes.append(f"No penalty applies: by {source}, this is a 소규모사업자.")
+    elif size and not size.stated and not size.books_reach_limit:
+        notes.append("A new or small business pays no penalty. The user has not said whether this is one.")
+    return notes
 
 
 def _named(group_by: str, group: Any) -> str:

@@ -8,6 +8,7 @@ from bookkeeping.ledger.values import Line
 from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop
 from bookkeeping.tax.periods import period_on
+from bookkeeping.tax.services import state_size
 from bookkeeping.tax.worksheet import worksheet
 from extraction.llm.definitions import define
 from extraction.llm.settings import VENDORS
@@ -87,3 +88,13 @@ def test_the_vat_comes_with_what_it_assumes(chat, post, shop):
     assert "rates have not been checked" in warnings
     assert "what was paid in the apps" in warnings
     assert "assumes that last year's sales" in warnings
+
+
+def test_a_small_business_is_told_why_it_has_no_penalty(chat, post, shop):
+    post(total_krw=50_000, evidence="plain", account="repairs", purchased_on=date(2025, 3, 1))
+    state_size(shop, 2025, "new")
+    missing = chat.result("ledger_list_missing_evidence", year=2025).data
+    warnings = " ".join(missing["warnings"])
+    assert missing["possible_penalty_krw"] == 0
+    assert "소규모사업자" in warnings
+    assert "rates have not been checked" in warnings

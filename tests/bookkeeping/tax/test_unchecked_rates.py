@@ -34,7 +34,7 @@ def test_the_checked_days_are_those_of_the_year_that_the_notice_names():
     assert not rates.is_checked(date(2027, 1, 1))
 
 
-@pytest.mark.parametrize("page", ["overview", "vat"])
+@pytest.mark.parametrize("page", ["overview", "vat", "unqualified"])
 def test_a_shops_pages(credited_purchase, restaurant, browser, is_checked, page):
     assert (NOTICE in browser.get(reverse(page, args=[restaurant.pk])).text) is not is_checked
 
