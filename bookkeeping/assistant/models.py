@@ -25,7 +25,7 @@ BUSY = (Status.QUEUED, Status.RUNNING)
 class Turn(models.Model):
     """One question and all that followed from it. A member's turns in a shop are one thread."""
 
-    shop = models.ForeignKey(Shop, models.PROTECT, related_name="turns")
+    shop = models.ForeignKey(Shop, models.PROTECT, related_name="turns", verbose_name=_("Shop"))
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     question = models.TextField()

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
@@ -80,10 +80,13 @@ class UserAdmin(KeptAdmin):
 @admin.register(LogEntry)
 class StaffLogAdmin(KeptAdmin):
     list_display = ["action_time", "user", "content_type", "object_repr", "action"]
-    list_filter = ["content_type", ("user", admin.RelatedOnlyFieldListFilter)]
+    list_filter = [("content_type", admin.RelatedOnlyFieldListFilter), ("user", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["user", "content_type"]
-    fields = list_display
+    fields = ["action_time", "user", "content_type", "object_repr", "action"]
     logs_looks = False
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": _("Staff log")})
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> LogEntry | None:
         entry: LogEntry | None = super().get_object(request, object_id, from_field)

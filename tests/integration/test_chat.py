@@ -47,3 +47,25 @@ def test_a_change_waits_for_approval_across_a_restart(tmp_path, back_ends):
             expect(answer.locator("*")).to_have_attribute("href", "/shops/1/entries/1/")
             assert server.query("SELECT account FROM ledger_entry WHERE id = 1") == [("supplies",)]
         assert vendor.refusals == []
+
+
+def test_a_staff_reply_is_marked_read_once_it_is_on_the_screen(tmp_path):
+    """The released backup has a hand-off that waits, from an owner who is also staff."""
+    expect.set_options(timeout=60_000)
+    server = Server(tmp_path)
+    assert server.command("restore", str(BACKUP)).returncode == 0
+    with server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=system_tools.chromium_path()).new_page()
+        page.goto(f"{server.url}/admin/assistant/handoff/1/change/")
+        page.fill("[name=login]", EMAIL)
+        page.fill("[name=password]", PASSWORD)
+        page.keyboard.press("Enter")
+        page.fill("[name=reply]", "확인했어요.")
+        with page.expect_navigation():
+            page.click("[name=_save]")
+
+        page.goto(f"{server.url}/shops/1/")
+        page.locator("#ask", has_text="새 답변 1").click()
+        expect(page.locator(".bubble.staff")).to_contain_text("확인했어요.")
+        expect(page.locator("#ask .count")).to_have_count(0)
+        assert server.query("SELECT is_reply_unread FROM assistant_handoff") == [(False,)]
