@@ -77,6 +77,8 @@ def add_shop(args: Namespace) -> int:
         for field, messages in error.message_dict.items():
             print(f"jangbu: {field}: {' '.join(messages)}", file=sys.stderr)
         return 1
+    if owner.needs_proof:
+        print(f"Nobody has proved that the account {owner.email} is its addressee's. It gets the shop by the link.")
     print(f"Made shop {shop.pk}, {shop.name}. {owner.email} can set a password with this link:")
     print(_address() + accounts.password_path(owner))
     return 0

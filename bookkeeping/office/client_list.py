@@ -60,19 +60,37 @@ class Listed:
     trade: str  # these two are empty where the words fit none, or several
     taxpayer: str
 
+    @property
+    def identity(self) -> str | tuple[str, str]:
+        """What two rows of one shop have in common."""
+        return self.business_number or (self.name, self.owner)
+
 
 def read(data: bytes) -> list[Listed]:
     listed, problems = list[Listed](), list[str]()
+    first_rows: dict[object, tuple[int, Listed]] = {}
     for number, cells in _rows(data):
         form = _RowForm(cells | {name: plain(cells.get(name, "")).lower() for name in ("owner", "bookkeeper")})
         if form.is_valid():
-            listed.append(Listed(**form.cleaned_data, **{name: _choice(name, cells.get(name, "")) for name in _WORDS}))
+            row = Listed(**form.cleaned_data, **{name: _choice(name, cells.get(name, "")) for name in _WORDS})
+            listed.append(row)
+            first_number, first = first_rows.setdefault(row.identity, (number, row))
+            if first != row:
+                problems.append(_disagreement(first_number, first, number, row))
         for name, messages in form.errors.items():
             facts: dict[str, Any] = {"row": number, "column": form.fields[name].label, "problem": messages[0]}
             problems.append(_("Row %(row)s, %(column)s: %(problem)s") % facts)
     if problems:
         raise BadRowsError(problems)
     return listed
+
+
+def _disagreement(first_number: int, first: Listed, number: int, row: Listed) -> str:
+    if row.business_number:
+        problem = _("Rows %(first)s (%(first_name)s) and %(row)s (%(name)s) have the same business number.")
+    else:
+        problem = _("Rows %(first)s and %(row)s have the same name (%(name)s) and owner, but differ otherwise.")
+    return problem % {"first": first_number, "first_name": first.name, "row": number, "name": row.name}
 
 
 def _rows(data: bytes) -> list[tuple[int, dict[str, str]]]:

@@ -66,6 +66,11 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "bookkeeping.shops.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "reset_password": "bookkeeping.shops.allauth_forms.MailLinkForm",
+    "user_token": "bookkeeping.shops.allauth_forms.LinkForm",
+    "reset_password_from_key": "bookkeeping.shops.allauth_forms.PasswordByLinkForm",
+}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*", "password2*"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
+from pathlib import PurePosixPath
 from typing import Any, Literal, cast
 
 from django.contrib import messages
@@ -9,7 +11,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
+from django.urls import is_valid_path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -42,17 +44,33 @@ def shop_view(right: Right | None = None) -> Callable[[View], View]:
             if right:
                 require(request, right)
             try:
-                return view(request, **kwargs)
+                response = view(request, **kwargs)
             except RefusedError as refusal:
                 messages.error(request, str(refusal))
                 back = request.headers.get("Referer", "")
                 if url_has_allowed_host_and_scheme(back, {request.get_host()}):
                     return redirect(back)
                 return redirect("shop", shop_id)
+            if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED and _is_opening_a_page(request):
+                return redirect(_page_above(request.path))
+            return response
 
         return wrapper
 
     return decorate
+
+
+def _is_opening_a_page(request: HttpRequest) -> bool:
+    return request.method == "GET" and "text/html" in request.headers.get("Accept", "")
+
+
+def _page_above(path: str) -> str:
+    """Where a browser goes that opens a form's address: from ``/shops/1/entries/5/void/`` to ``/shops/1/entries/5/``.
+
+    It does so after signing in again with the form unsent, and on switching the language of an error page.
+    """
+    above = (f"{parent}/" for parent in PurePosixPath(path).parents)
+    return next(page for page in above if is_valid_path(page))
 
 
 def require(request: ShopRequest, right: Right) -> None:

@@ -1,19 +1,24 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
+from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.fields import BusinessNumberField
-from bookkeeping.shops import profile, services, staff_log
+from bookkeeping.shops import accounts, invitations, members, profile, services, staff_log
 from bookkeeping.shops.logged_admin import LoggedAdmin
-from bookkeeping.shops.models import Membership, Shop, User
+from bookkeeping.shops.models import Membership, Role, Shop, User
+from bookkeeping.shops.users import update_account
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -32,14 +37,32 @@ class KeptAdmin(LoggedAdmin):
         return False
 
 
+class _RefusingAdmin(KeptAdmin):
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Django saves the whole page in one transaction, so a service's refusal undoes all of it."""
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except RefusedError as refusal:
+            self.message_user(request, _("Nothing was saved. %(reason)s") % {"reason": refusal}, messages.ERROR)
+            return redirect(request.get_full_path())
+
+
+class _MemberForm(forms.ModelForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk and "user" in self.fields:  # another account would inherit the member's API tokens
+            self.fields["user"].disabled = True
+
+
 class MemberInline(TabularInline):
     model = Membership
+    form = _MemberForm
     autocomplete_fields = ["user"]
     extra = 0
 
 
 @admin.register(Shop)
-class ShopAdmin(KeptAdmin):
+class ShopAdmin(_RefusingAdmin):
     list_display = ["name", "id", "business_number", "created_at"]
     search_fields = ["name", "business_number"]
     inlines = [MemberInline]
@@ -55,15 +78,47 @@ class ShopAdmin(KeptAdmin):
         if {"trade", "has_employees"} & set(form.changed_data):
             profile.update_profile(obj, trade=obj.trade, has_employees=obj.has_employees)
 
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """New owners come first, so that one save can hand the shop over."""
+        formset.save(commit=False)
+        staff = cast(User, request.user)
+        tokens = {
+            member.user: invitations.admit(form.instance, member.user, role=member.role, by=staff)
+            for member in formset.new_objects
+        }
+        changed = [member for member, _fields in formset.changed_objects]
+        for member in sorted(changed, key=lambda member: member.role != Role.OWNER):
+            members.change_role(member, role=member.role)
+        for member in formset.deleted_objects:
+            members.remove_member(member)
+        for user, token in tokens.items():
+            if token:
+                self._show_invitation(request, user, token)
+
+    def _show_invitation(self, request: HttpRequest, user: User, token: str) -> None:
+        note = _("Nobody has proved the address of %(email)s, so they join by this link. Send it to them: %(link)s")
+        link = accounts.link(request, reverse("join", args=[token]))
+        self.message_user(request, note % {"email": user.email, "link": link}, messages.WARNING)
+
 
 @admin.register(User)
-class UserAdmin(KeptAdmin):
+class UserAdmin(_RefusingAdmin):
     list_display = ["email", "is_active", "is_staff", "last_login"]
     search_fields = ["email"]
     ordering = ["email"]
-    fields = ["email", "is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
+    readonly_fields = ["is_address_proved", "password_link"]
+    fields = ["email", *readonly_fields, "is_active", "is_staff", "is_superuser", "groups", "user_permissions"]
     filter_horizontal = ["groups", "user_permissions"]
     actions = ["turn_off_two_step"]
+
+    @admin.display(description=_("Address proved"), boolean=True)
+    def is_address_proved(self, user: User) -> bool:
+        return not user.needs_proof
+
+    @admin.display(description=_("Password"))
+    def password_link(self, user: User) -> str:
+        page = f"{reverse('client_password_link')}?{urlencode({'email': user.email})}"
+        return format_html('<a href="{}">{}</a>', page, _("Make a password link"))
 
     @admin.action(description=_("Turn off two-step sign-in"), permissions=["change"])
     def turn_off_two_step(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -73,8 +128,7 @@ class UserAdmin(KeptAdmin):
         self.message_user(request, _("Two-step sign-in is off for those accounts."))
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        EmailAddress.objects.filter(user=obj).exclude(email=obj.email).delete()  # or the old one would still sign in
+        update_account(obj)
 
 
 @admin.register(LogEntry)

@@ -25,6 +25,16 @@ class PasswordForm(forms.Form):
     )
 
 
+class NewPasswordForm(forms.Form):
+    new_password = forms.CharField(
+        label=_("New password"),
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
+        help_text=_("At least 8 characters, and not only digits."),
+    )
+
+
 class SetupForm(ShopForm, PasswordForm):
     email = forms.EmailField(label=_("Email"), max_length=254, help_text=_("You will sign in with this address."))
     field_order = ["name", "business_number", "email", "password"]

@@ -1,4 +1,4 @@
-from bookkeeping.shops.models import Shop
+from bookkeeping.shops.models import Shop, User
 
 
 def lock_shop(shop_id: int) -> Shop:
@@ -7,3 +7,8 @@ def lock_shop(shop_id: int) -> Shop:
     Take it before any other row's lock. It does not hold up rows that merely point at the shop, such as uploads.
     """
     return Shop.objects.select_for_update(no_key=True).get(pk=shop_id)
+
+
+def lock_user(user_id: int) -> User:
+    """So that an account is not given a shop while a link hands it to someone else."""
+    return User.objects.select_for_update(no_key=True).get(pk=user_id)

@@ -26,6 +26,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(_("Email"), unique=True)
     is_active = models.BooleanField(_("May sign in"), default=True)
     is_staff = models.BooleanField(_("May open the staff pages"), default=False)
+    # The password was set through a link that an owner held, who may have kept the account. See ``invitations``.
+    has_unproved_address = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(_("Created"), auto_now_add=True)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
@@ -38,6 +40,11 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def clean(self) -> None:
         self.email = self.email.lower()
+
+    @property
+    def needs_proof(self) -> bool:
+        """Before it is given a shop by its address alone."""
+        return self.has_unproved_address and not self.is_staff
 
 
 class Trade(models.TextChoices):
@@ -216,13 +223,15 @@ class Membership(models.Model):
 
 
 class Invitation(models.Model):
-    """Joining takes the link, not just the address: nothing proves that an account's address is its holder's."""
+    """Joining takes the link, not just the address, which may not be its account holder's. See ``invitations``."""
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="invitations")
     email = models.EmailField()
     role = models.CharField(max_length=20, choices=Role)
     token_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # null: a command, or release 0.1
+    is_from_staff = models.BooleanField(default=False)  # or from a command: its link proves the address
 
     def __str__(self) -> str:
         return self.email

@@ -52,6 +52,11 @@ def test_a_list_makes_shops_and_members_once(office):
     [
         ([HEADER, ROWS[0], ["틀린 번호", "123-45-67890"]], "Row 3, Business"),
         ([HEADER, ["", "", "a@example.com"]], "Row 2"),
+        (
+            [HEADER, ROWS[0], ROWS[1], ["다른 가게", "1234567891"]],
+            "Rows 2 (달토끼 분식) and 4 (다른 가게) have the same business number",
+        ),
+        ([HEADER, ROWS[1], [*ROWS[1][:5], "일반"]], "Rows 2 and 3 have the same name"),
         ([["가", "나"], ["1", "2"]], "needs a column"),
         ([["상호", "업체명"], ["가", "나"]], "same meaning"),
         ([["상호"], *[[f"가게 {number}"] for number in range(2_001)]], "up to 2,000"),
@@ -60,6 +65,31 @@ def test_a_list_makes_shops_and_members_once(office):
 def test_a_bad_list_adds_nothing_and_names_the_cause(office, lines, cause):
     assert cause in add(office, as_text(lines)).text
     assert not Shop.objects.exists()
+
+
+def test_a_row_that_is_repeated_is_not_called_a_known_shop(office):
+    added = add(office, as_text([HEADER, ROWS[0], ROWS[0]])).context["added"]
+    assert len(added.shops) == 1
+    assert added.repeated == ["달토끼 분식"]
+    assert added.known == []
+
+
+def test_a_number_that_another_shop_has_names_that_shop(office, shop):
+    assert "달토끼 분식 was not added: 한결식당 already has" in add(office, as_text([HEADER, ROWS[0]])).text
+
+
+def test_a_shop_with_another_bookkeeper_is_explained(office):
+    assert "not in yours: 달토끼 분식\n" in add(office, as_text([HEADER, *ROWS])).text
+    assert "with another bookkeeper" in office.get(reverse("clients")).text
+
+
+def test_the_same_list_gives_links_again_to_those_with_no_password(office):
+    add(office, as_text([HEADER, *ROWS]))
+    keeper = User.objects.get(email="keeper@example.com")
+    keeper.set_password(PASSWORD)
+    keeper.save()
+    links = add(office, as_text([HEADER, *ROWS])).context["links"]
+    assert [person.email for person, _link in links] == ["moon@example.com"]
 
 
 def test_only_staff_add_shops(browser):

@@ -12,6 +12,7 @@ from django.urls import reverse
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import by_hand, periods
 from bookkeeping.sales import services as sales
+from bookkeeping.shops import members, users
 from bookkeeping.statements import booking, importing
 from tests.bookkeeping.factories import DAY, shown_form, url, values_of
 from tests.bookkeeping.statements.purchases import CARD, MONTH_END
@@ -74,8 +75,8 @@ def outcome_of(action, wrapper):
         connection.close()
 
 
-def overlap(first, second):
-    """Stops ``first`` between its checks and its first write to the ledger, and runs ``second`` as far as it gets.
+def overlap(first, second, write='INSERT INTO "ledger_'):
+    """Stops ``first`` between its checks and its first ``write``, and runs ``second`` as far as it gets.
 
     With a lock, ``second`` has to wait and then sees what ``first`` wrote. Without one, it finishes unseen, and
     ``first`` goes on with checks that are no longer true. Returns the result or the refusal of each.
@@ -84,7 +85,7 @@ def overlap(first, second):
     may_write = threading.Event()
 
     def stop_before_writing(execute, sql, *arguments):
-        if sql.startswith('INSERT INTO "ledger_'):
+        if sql.startswith(write):
             has_checked.set()
             assert may_write.wait(PATIENCE_SECONDS)
         return execute(sql, *arguments)
@@ -196,3 +197,31 @@ def test_of_two_claims_that_both_found_no_key_one_runs(browser_of, shop, owner):
         first, second = pool.map(tap, [browser_of(owner), browser_of(owner)])
     assert shop.entries.count() == 1
     assert second.url == first.url
+
+
+def deactivate(member):
+    member.user.is_active = False
+    users.update_account(member.user)
+
+
+WAYS_OUT = {
+    "remove": members.remove_member,
+    "demote": lambda member: members.change_role(member, role="employee"),
+    "deactivate": deactivate,
+}
+
+
+@pytest.mark.parametrize(
+    ("first_way", "second_way"),
+    [("remove", "remove"), ("demote", "demote"), ("deactivate", "remove"), ("demote", "deactivate")],
+)
+def test_two_owners_who_put_each_other_out_leave_one(shop, member, first_way, second_way):
+    member("owner")
+    one, other = shop.memberships.order_by("pk")
+    _, second = overlap(
+        lambda: WAYS_OUT[first_way](one),
+        lambda: WAYS_OUT[second_way](other),
+        write=('DELETE FROM "shops_membership"', 'UPDATE "shops_membership"', 'UPDATE "shops_user"'),
+    )
+    assert isinstance(second, RefusedError)
+    assert shop.memberships.get(role="owner", user__is_active=True) == other

@@ -65,3 +65,13 @@ def test_staff_can_turn_it_off_for_someone_who_lost_their_phone(staff, owner, br
     assert signed_in(owner).get(reverse("shops")).status_code == 302
     browser_of(staff).post("/admin/shops/user/", {"action": "turn_off_two_step", "_selected_action": owner.pk})
     assert signed_in(owner).get(reverse("shops")).status_code == 200
+
+
+def test_its_pages_are_in_our_korean(staff):
+    client = signed_in(staff)
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
+    assert "설정 키" in client.get(reverse("mfa_activate_totp")).text
+    set_up(client)
+    used = client.get(reverse("mfa_view_recovery_codes")).context["unused_codes"][0]
+    signed_in(staff).post(reverse("mfa_authenticate"), {"code": used})
+    assert "복구 코드 10개 중 9개가 남았어요" in client.get(reverse("mfa_index")).text

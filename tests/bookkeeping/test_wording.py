@@ -1,8 +1,10 @@
 import gettext
 import io
 import re
+from pathlib import Path
 from string import Formatter
 
+import allauth
 import pytest
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.pofile import read_po
@@ -11,6 +13,7 @@ from django.core.management import call_command
 from django.utils import translation
 
 from bookkeeping.receipts import checks, questions, wording
+from bookkeeping.shops import allauth_wording
 from extraction import findings
 from extraction.imaging.limits import MESSAGES
 from extraction.reading import Support
@@ -52,6 +55,14 @@ def test_every_message_in_the_source_is_translated():
     assert len(used) > 300
     with translation.override("ko"):
         assert [message for message in used if translation.gettext(message) == message] == []
+
+
+def test_allauth_still_has_the_messages_that_we_reword_and_ours_win():
+    path = Path(allauth.__file__).parent / "locale" / "ko" / "LC_MESSAGES" / "django.mo"
+    theirs, ours = gettext.GNUTranslations(io.BytesIO(path.read_bytes())), compiled()
+    assert [each for each in allauth_wording.MESSAGES if theirs.gettext(each) == each] == []
+    with translation.override("ko"):
+        assert [each for each in allauth_wording.MESSAGES if translation.gettext(each) != ours.gettext(each)] == []
 
 
 def test_the_compiled_translations_are_current():

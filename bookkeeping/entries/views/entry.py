@@ -118,9 +118,10 @@ def void(request: ShopRequest, entry_id: int) -> HttpResponse:
 
 
 @shop_view("edit_books")
-@require_POST
 def restore(request: ShopRequest, entry_id: int) -> HttpResponse:
     entry = get_entry(request, entry_id)
+    if request.method != "POST":
+        return redirect(entry)
     answers = Answers.sent_in(request.POST)
     try:
         entries.restore(entry, user=request.user, answered=answers.keys, covers=answers.covers)

@@ -1,15 +1,22 @@
 """The ways in: the first visit, an invitation, a forgotten password."""
 
+import logging
+
 from allauth.account import views as allauth_views
+from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.shops import accounts, first_visit, services
-from bookkeeping.shops.forms import PasswordForm, SetupForm
+from bookkeeping.shops import accounts, first_visit, invitations
+from bookkeeping.shops.forms import NewPasswordForm, PasswordForm, SetupForm
+from bookkeeping.shops.models import Invitation
+
+logger = logging.getLogger(__name__)
 
 
 def setup(request: HttpRequest) -> HttpResponse:
@@ -30,27 +37,49 @@ def setup(request: HttpRequest) -> HttpResponse:
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = services.find_invitation(token)
+    invitation = invitations.find_invitation(token)
     if invitation is None:
         return render(request, "shops/join.html", status=404)
     account = accounts.find_user(invitation.email)
     if account and request.user != account:
-        if not request.user.is_authenticated:
-            return redirect_to_login(request.path)
+        return _ask_to_sign_in(request, invitation)
+    sent = request.POST if request.method == "POST" else None
+    form = forms.Form(sent)
+    if account is None:
+        form = PasswordForm(sent)
+    elif invitations.asks_new_password(invitation, account):
+        form = NewPasswordForm(sent)
+    if form.is_valid():
+        try:
+            user = invitations.accept_invitation(invitation, **form.cleaned_data)
+        except RefusedError as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            auth.login(request, user)
+            return redirect("shop", invitation.shop_id)
+    others = invitations.awaiting_proof(invitation.email).exclude(pk=invitation.pk)
+    return render(request, "shops/join.html", {"invitation": invitation, "form": form, "others": others})
+
+
+def _ask_to_sign_in(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    """The link alone must not hand over an account that exists."""
+    if request.user.is_authenticated:
         return render(request, "shops/join.html", {"invitation": invitation, "wrong_account": True}, status=403)
-    form = None if account else PasswordForm(request.POST or None)
-    if request.method == "POST" and (form is None or form.is_valid()):
-        password = form.cleaned_data["password"] if form else None
-        auth.login(request, services.accept_invitation(invitation, password=password))
-        return redirect("shop", invitation.shop_id)
-    return render(request, "shops/join.html", {"invitation": invitation, "form": form})
+    if request.method == "POST":
+        return redirect_to_login(request.path)
+    return render(request, "shops/join.html", {"invitation": invitation, "must_sign_in": True})
 
 
 def forgot_password(request: HttpRequest) -> HttpResponse:
-    if settings.SENDS_MAIL:
+    if not settings.SENDS_MAIL:
+        return render(request, "shops/forgot_password.html")
+    try:
         response: HttpResponse = allauth_views.password_reset(request)
-        return response
-    return render(request, "shops/forgot_password.html")
+    except OSError:  # which smtplib's own errors are too
+        logger.exception("A password link could not be mailed.")
+        messages.error(request, _("The mail could not be sent. Try again later, or get a link as described below."))
+        return render(request, "shops/forgot_password.html", status=503)
+    return response
 
 
 def not_offered(request: HttpRequest) -> HttpResponse:

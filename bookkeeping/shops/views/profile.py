@@ -48,18 +48,18 @@ def remove_tax_status(request: ShopRequest, status_id: int) -> HttpResponse:
 
 
 @shop_view("edit_profile")
-@require_POST
 def remove_vehicle(request: ShopRequest, vehicle_id: int) -> HttpResponse:
     return _give_up_or_remove(request, get_object_or_404(request.shop.vehicles, pk=vehicle_id))
 
 
 @shop_view("edit_profile")
-@require_POST
 def remove_card(request: ShopRequest, card_id: int) -> HttpResponse:
     return _give_up_or_remove(request, get_object_or_404(request.shop.cards, pk=card_id))
 
 
 def _give_up_or_remove(request: ShopRequest, row: Vehicle | Card) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("shop_profile", request.shop.pk)
     form = GivingUpForm(request.POST, prefix=_prefix_of(row))
     if form.add_prefix("ends_on") in request.POST:
         if submit(form, partial(profile.give_up, row)):

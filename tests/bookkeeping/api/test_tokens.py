@@ -38,6 +38,12 @@ def test_a_token_never_outranks_or_outlives_its_member(program_of, member):
     assert api.read("receipts").status_code == 401
 
 
+@pytest.mark.parametrize("role", ["bookkeeper", "accountant"])
+def test_a_member_who_is_no_owner_has_a_link_to_their_tokens(browser_of, member, shop, role):
+    page = browser_of(member(role)).get(reverse("ledger", args=[shop.pk]))
+    assert reverse("api_tokens", args=[shop.pk]) in page.text
+
+
 def test_a_session_is_no_token(browser):
     assert browser.get("/api/v1/entries").status_code == 401
 
