@@ -110,10 +110,11 @@ def state_size(shop: Shop, year: int, size: str) -> None:
 def exempt_seller(entry: Entry, reason: str) -> None:
     """For all purchases from the entry's seller in its year, closed or not. Empty takes the answer back."""
     lock_shop(entry.shop_id)
-    key = {"year": entry.purchased_on.year, "seller": seller_key(entry.pk, entry.business_number, entry.merchant)}
+    year = entry.purchased_on.year
+    seller = seller_key(entry.pk, entry.business_number, entry.merchant)
     if not reason:
-        entry.shop.exempt_sellers.filter(**key).delete()
+        entry.shop.exempt_sellers.filter(year=year, seller=seller).delete()
     elif reason in SellerReason.values:
-        entry.shop.exempt_sellers.update_or_create(**key, defaults={"reason": reason})
+        entry.shop.exempt_sellers.update_or_create(year=year, seller=seller, defaults={"reason": reason})
     else:
         raise RefusedError(_("Choose an answer."))
