@@ -4,8 +4,8 @@ import os
 
 from celery import Celery
 from django.conf import settings
-from kombu.transport.sqlalchemy import Transport
-from sqlalchemy import create_engine, text
+
+from bookkeeping import library_internals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
 
@@ -16,13 +16,18 @@ _ON_SQLITE = settings.BROKER_URL.startswith(f"{_SQL_PREFIX}sqlite")
 # An upload must not wait for an absent broker: the sweeper sends what was not sent.
 _IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
 
-Transport.polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
-
-app = Celery(
-    "jangbu", broker=settings.BROKER_URL, include=["bookkeeping.receipts.tasks", "bookkeeping.assistant.tasks"]
-)
+app = Celery("jangbu", include=["bookkeeping.receipts.tasks", "bookkeeping.assistant.tasks"])
+if _ON_SQLITE:
+    app.conf.update(
+        broker_url=settings.BROKER_URL.removeprefix(_SQL_PREFIX),  # the prefix would choose kombu's own transport
+        broker_transport="bookkeeping.library_internals:SqliteTransport",
+        broker_transport_options={"connect_args": {"timeout": library_internals.BROKER_LOCK_SECONDS}},
+    )
+else:
+    app.conf.update(
+        broker_url=settings.BROKER_URL, broker_use_ssl=settings.BROKER_USE_SSL, broker_transport_options=_IMPATIENT
+    )
 app.conf.update(
-    broker_transport_options={"connect_args": {"timeout": 20}} if _ON_SQLITE else _IMPATIENT,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
@@ -42,9 +47,5 @@ def declare_queue() -> None:
 
 
 def prune_broker() -> None:
-    """The SQL transport never deletes a delivered message."""
     if _ON_SQLITE:
-        engine = create_engine(settings.BROKER_URL.removeprefix(_SQL_PREFIX), connect_args={"timeout": 20})
-        with engine.begin() as connection:
-            connection.execute(text("DELETE FROM kombu_message WHERE visible = 0"))
-        engine.dispose()
+        library_internals.delete_delivered_messages(settings.BROKER_URL.removeprefix(_SQL_PREFIX))

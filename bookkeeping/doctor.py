@@ -1,5 +1,6 @@
 """``jangbu doctor``: try each part for real, and say how to mend what fails. No shop's data is used."""
 
+import sqlite3
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -10,6 +11,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from bookkeeping import celery
+from bookkeeping.common.sqlite import has_wal_reset_bug
 from bookkeeping.llm.services import current_reader, recipient
 from extraction.errors import ExtractionError
 from extraction.llm.settings import KEY_VARIABLES
@@ -56,7 +58,21 @@ def check_database() -> str:
         remedy = "Check the folder's permissions and free space; if the file is damaged, restore a backup."
         remedy = remedy if connection.vendor == "sqlite" else "Check JANGBU_DATABASE_URL, and that the server runs."
         raise UnwellError(f"{name}: {error}. {remedy}") from error
-    return f"{name} is sound." + (f" jangbu serve will apply {len(pending)} migrations." if pending else "")
+    found = [f"{name} is sound."]
+    if pending:
+        found.append(f"jangbu serve will apply {len(pending)} migrations.")
+    if connection.vendor == "sqlite":
+        found.append(_sqlite_version())
+    return " ".join(found)
+
+
+def _sqlite_version() -> str:
+    if has_wal_reset_bug(sqlite3.sqlite_version_info):
+        return (
+            f"SQLite {sqlite3.sqlite_version} may have the WAL-reset bug. Jangbu avoids it, "
+            "but let no other program write to the database while Jangbu runs."
+        )
+    return f"SQLite is version {sqlite3.sqlite_version}."
 
 
 def check_files() -> str:
@@ -73,10 +89,15 @@ def check_broker() -> str:
         with celery.app.connection_for_write(connect_timeout=5) as broker:
             broker.ensure_connection(max_retries=0)
             celery.declare_queue()
-            return f"{broker.transport_cls} answers."
+            return f"{broker.transport.driver_name} answers."
     except Exception as error:  # each transport has errors of its own, and their text may hold a password
-        remedy = "Start the broker that JANGBU_BROKER_URL names and install its client. For the default broker, "
-        raise UnwellError(f"{type(error).__name__}. {remedy}stop the app and delete broker.sqlite3.") from error
+        remedy = (
+            "Start the broker that JANGBU_BROKER_URL names and install its client. "
+            "For the default broker, stop the app and delete broker.sqlite3."
+        )
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            remedy = "Its certificate was refused. Use the host name on it, and name a private CA in JANGBU_BROKER_CA."
+        raise UnwellError(f"{type(error).__name__}. {remedy}") from error
 
 
 def check_model() -> str:

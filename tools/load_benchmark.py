@@ -1,6 +1,6 @@
 """Measures a running Jangbu on loopback. Run it on an idle machine.
 
-python -m tools.load_benchmark idle|busy|scaling|memory [--servers] [--photos FOLDER]
+python -m tools.load_benchmark rest|idle|busy|scaling|memory [--servers] [--photos FOLDER]
 """
 
 import argparse
@@ -26,6 +26,7 @@ from tools.rig.servers import wait_for
 
 CLIENTS = 20
 THINKING_SECONDS = (0.5, 1.5)  # between a client's pages
+REST_SECONDS = 60
 PAGES = ("home/", "ledger/", "receipts/", "statements/", "vat/", "ledger/?q=양파")
 
 
@@ -43,6 +44,9 @@ class Bench:
         answer.raise_for_status()
         return int(answer.json()["id"])
 
+    def processes(self) -> list[psutil.Process]:
+        return [*(psutil.Process(each.pid) for each in self.app.processes.values()), *self.app.children()]
+
     def wait_until_read(self, but: int = 0) -> None:
         while self.app.unread() > but:
             time.sleep(0.5)
@@ -57,6 +61,28 @@ def _files(photos: Path | None) -> Iterator[bytes]:
 def spread(seconds: list[float]) -> str:
     p95 = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
     return f"median {statistics.median(seconds):.3f} s, p95 {p95:.3f} s, of {len(seconds)}"
+
+
+def rest(bench: Bench) -> None:
+    """What it costs to leave the app running, and how soon it then takes up a receipt."""
+
+    def until_claimed(data: bytes) -> float:
+        time.sleep(random.uniform(2, 3))
+        claimed = f"SELECT 1 FROM receipts_receipt WHERE id = {bench.upload(data)} AND attempt > 0"
+        began = time.monotonic()
+        wait_for(lambda: bench.app.query(claimed))
+        waited = time.monotonic() - began
+        bench.wait_until_read()
+        return waited
+
+    def cpu_seconds() -> list[float]:
+        return [each.cpu_times().user + each.cpu_times().system for each in bench.processes()]
+
+    print("Upload to claim:", spread([until_claimed(data) for data in bench.take(13)][1:]))
+    before = cpu_seconds()
+    time.sleep(REST_SECONDS)
+    shares = [(end - start) / REST_SECONDS for start, end in zip(before, cpu_seconds(), strict=True)]
+    print(f"At rest: {sum(shares):.1%} of a core; by process, {', '.join(f'{each:.1%}' for each in shares)}")
 
 
 def idle(bench: Bench) -> None:
@@ -132,8 +158,7 @@ def memory(bench: Bench) -> None:
         for data in itertools.islice(bench.files, 100):
             bench.upload(data)
         bench.wait_until_read()
-        processes = [*(psutil.Process(each.pid) for each in bench.app.processes.values()), *bench.app.children()]
-        print(100 * hundreds, [each.memory_info().rss >> 20 for each in processes])
+        print(100 * hundreds, [each.memory_info().rss >> 20 for each in bench.processes()])
     stored = sum(file.stat().st_size for file in bench.app.data.glob("jangbu.sqlite3*"))
     if "JANGBU_DATABASE_URL" in bench.app.environment:
         [(stored,)] = bench.app.query("SELECT pg_database_size(current_database())")
@@ -141,7 +166,7 @@ def memory(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (idle, busy, scaling, memory)}
+    parts = {part.__name__: part for part in (rest, idle, busy, scaling, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--servers", action="store_true", help="separate processes on PostgreSQL and Redis")

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from bookkeeping.assistant.models import Status, Turn
 from bookkeeping.celery import ASSISTANT_QUEUE, app
+from bookkeeping.common import clock
 from extraction.llm.run import Budget
 
 logger = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ def held(turn: Turn) -> QuerySet[Turn]:
 
 
 def sweep() -> None:
+    _forget_future_times()
     now = timezone.now()
     expired = Turn.objects.filter(status=Status.RUNNING, lease_until__lt=now)
     expired.update(status=Status.QUEUED, sent_at=None, interruptions=F("interruptions") + 1)
@@ -54,3 +56,10 @@ def sweep() -> None:
     for turn_id in list(unsent.order_by("pk").values_list("pk", flat=True)):
         if not _wake(turn_id):
             return
+
+
+def _forget_future_times() -> None:
+    """After the clock is put back. A lease is shortened, not ended, since its worker may still be answering."""
+    Turn.objects.filter(status=Status.QUEUED, sent_at__gt=clock.horizon()).update(sent_at=None)
+    held_too_long = Turn.objects.filter(status=Status.RUNNING, lease_until__gt=clock.horizon(_LEASE))
+    held_too_long.update(lease_until=timezone.now() + _LEASE)

@@ -5,15 +5,13 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
-from waitress.server import create_server
-from waitress.task import ThreadedTaskDispatcher
 
 from bookkeeping import cli
+from bookkeeping.library_internals import Lanes
 from bookkeeping.processes import lifetime
 from bookkeeping.processes.greeting import greet
 
@@ -35,25 +33,6 @@ def run(args: Namespace) -> int:
     return 0
 
 
-class _Lanes(ThreadedTaskDispatcher):
-    """Uploads and other writes have threads of their own, so that they never queue behind pages."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.writes = ThreadedTaskDispatcher()
-        self.set_thread_count(settings.WEB_THREADS)
-        self.writes.set_thread_count(settings.WEB_THREADS)
-
-    def add_task(self, task: Any) -> None:
-        if getattr(task.requests[0], "command", "") == "POST":  # a malformed request has no command
-            self.writes.add_task(task)
-        else:
-            super().add_task(task)
-
-    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
-        return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)
-
-
 def calm_the_collector() -> None:
     """At its defaults, the garbage collector takes a third of a long import's time."""
     reverse("healthz")  # imports every view
@@ -65,13 +44,12 @@ def calm_the_collector() -> None:
 def running(host: str, port: int) -> Iterator[None]:
     application = get_wsgi_application()
     calm_the_collector()
-    lanes = _Lanes()
+    lanes = Lanes(settings.WEB_THREADS)
     try:
-        server = create_server(
+        server = lanes.create_server(
             application,
             host=host,
             port=port,
-            _dispatcher=lanes,
             connection_limit=_CONNECTIONS,
             asyncore_use_poll=True,
             inbuf_overflow=_BODY_IN_MEMORY,

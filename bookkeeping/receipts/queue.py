@@ -14,15 +14,18 @@ from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from bookkeeping.celery import app
-from bookkeeping.common import outages
+from bookkeeping.common import clock, outages
 from bookkeeping.receipts.models import Receipt, ReceiptQuerySet, Status
 from bookkeeping.shops.models import Shop
+from extraction.model_reader.asking import LONGEST_WAIT_SECONDS
 
 logger = logging.getLogger(__name__)
 
 READ_TASK = "jangbu.read_receipt"
 MAX_TRIES = 5
 LONGEST_READING_SECONDS = 15 * 60
+_LONGEST_RETRY = timedelta(seconds=2**MAX_TRIES)
+_LONGEST_MODEL_WAIT = timedelta(seconds=LONGEST_WAIT_SECONDS)
 _WAKES_A_SWEEP = 8  # a woken worker reads on until nothing is due, so a long queue needs no more
 
 
@@ -54,7 +57,7 @@ def _wake(receipt_id: int) -> bool:
 def next_due() -> int | None:
     """Shops take turns, so that one's batch does not keep another's single photo waiting."""
     due = Receipt.objects.filter(status=Status.QUEUED, due_at__lte=timezone.now())
-    leases = Receipt.objects.filter(shop=OuterRef("pk"), lease_until__isnull=False).order_by("-lease_until")
+    leases = Receipt.objects.filter(shop=OuterRef("pk"), lease_until__lte=_lease_horizon()).order_by("-lease_until")
     shops = Shop.objects.filter(pk__in=due.values("shop")).alias(served=Subquery(leases.values("lease_until")[:1]))
     longest_unserved = shops.order_by(F("served").asc(nulls_first=True), "pk").values("pk")[:1]
     return due.filter(shop=Subquery(longest_unserved)).order_by("pk").values_list("pk", flat=True).first()
@@ -126,6 +129,7 @@ def wait_for_model(held: Claim, seconds: float) -> None:
 
 def sweep() -> None:
     """Takes back the receipts of dead workers, and sends for those that nobody has picked up."""
+    _forget_future_times()
     now = timezone.now()
     expired = Receipt.objects.filter(status=Status.READING, lease_until__lt=now)
     fail(expired.filter(tries__gte=MAX_TRIES), "interrupted")
@@ -135,6 +139,20 @@ def sweep() -> None:
     for receipt_id in list(due.values_list("pk", flat=True)[:_WAKES_A_SWEEP]):
         if not _wake(receipt_id):
             return
+
+
+def _forget_future_times() -> None:
+    """After the clock is put back. A lease is shortened, not ended, since its worker may still be reading."""
+    due_too_late = Q(due_at__gt=clock.horizon(_LONGEST_RETRY), model_waits=0)
+    due_too_late |= Q(due_at__gt=clock.horizon(_LONGEST_MODEL_WAIT))
+    queued = Receipt.objects.filter(status=Status.QUEUED)
+    queued.filter(due_too_late).update(due_at=timezone.now(), sent_at=None)
+    queued.filter(sent_at__gt=clock.horizon()).update(sent_at=None)
+    Receipt.objects.filter(status=Status.READING, lease_until__gt=_lease_horizon()).update(lease_until=_lease_end())
+
+
+def _lease_horizon() -> datetime:
+    return clock.horizon(timedelta(seconds=settings.LEASE_SECONDS))
 
 
 def _lease_end() -> datetime:

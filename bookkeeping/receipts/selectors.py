@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from bookkeeping.common import clock
 from bookkeeping.common.typed import clean_text
 from bookkeeping.receipts import posting
 from bookkeeping.receipts.models import WAITING, Posting, Receipt, ReceiptQuerySet, Status, Upload
@@ -39,7 +40,7 @@ def next_waiting(shop: Shop, *, after: Receipt | None = None) -> Receipt | None:
 
 def latest_progress(receipts: ReceiptQuerySet) -> dict[str, int] | None:
     """How far the newest upload has come, while it is recent."""
-    newest = receipts.filter(created_at__gte=timezone.now() - _JUST_NOW).order_by("-pk").first()
+    newest = receipts.filter(created_at__range=(timezone.now() - _JUST_NOW, clock.horizon())).order_by("-pk").first()
     if newest is None:
         return None
     statuses = Counter(receipts.filter(upload=newest.upload_id, closed_as="").values_list("status", flat=True))
@@ -59,7 +60,7 @@ def old_dates_by_upload(shop: Shop) -> dict[int, list[Receipt]]:
 
 def just_posted_upload(shop: Shop) -> Upload | None:
     newest = shop.entries.live().order_by("-pk").first()
-    if newest is None or newest.created_at < timezone.now() - _JUST_NOW:
+    if newest is None or not timezone.now() - _JUST_NOW <= newest.created_at <= clock.horizon():
         return None
     return shop.uploads.filter(receipts__posting__entry=newest).first()
 

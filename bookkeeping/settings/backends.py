@@ -5,6 +5,8 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from bookkeeping.common import sqlite
+from bookkeeping.settings import tls
 from bookkeeping.settings.base import DATA_DIR, env
 
 
@@ -16,7 +18,8 @@ def _url(name: str, *schemes: str) -> str:
     url = _text(name)
     if url and urlsplit(url).scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{each}://' for each in schemes)}.")
-    return url
+    scheme, separator, rest = url.partition(":")
+    return scheme.lower() + separator + rest
 
 
 def _positive(name: str, default: int) -> int:
@@ -30,8 +33,13 @@ DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "jangbu.sqlite3",
-        # IMMEDIATE makes every atomic() a write lock, so none may span OCR or a call to another service.
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL;"},
+        "OPTIONS": {
+            "factory": sqlite.Connection,
+            # IMMEDIATE makes every atomic() a write lock, so none may span OCR or a call to another service.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL;",
+        },
     }
 }
 if _database := _url("JANGBU_DATABASE_URL", "postgres", "postgresql"):
@@ -61,6 +69,11 @@ if _bucket := _text("JANGBU_S3_BUCKET"):
 
 BROKER_URL = _url("JANGBU_BROKER_URL", "redis", "rediss", "amqp", "amqps")
 BROKER_URL = BROKER_URL or f"sqla+sqlite:///{(DATA_DIR / 'broker.sqlite3').as_posix()}"
+if _broker_ca := _text("JANGBU_BROKER_CA"):
+    tls.require_ca_file(_broker_ca, BROKER_URL)
+if BROKER_URL.startswith("rediss:"):
+    BROKER_URL = tls.checked_redis_url(BROKER_URL, _broker_ca)
+BROKER_USE_SSL = tls.checked_amqp_options(BROKER_URL, _broker_ca) if BROKER_URL.startswith("amqps:") else False
 
 # Rate limits count in the cache, so web processes must share it.
 CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}}
@@ -77,6 +90,7 @@ elif _database:
         "LOCATION": "jangbu_cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
+CACHES["default"]["KEY_FUNCTION"] = "bookkeeping.common.clock.cache_key"
 
 WEB_THREADS = _positive("JANGBU_WEB_THREADS", 4)
 WORKER_THREADS = _positive("JANGBU_WORKER_THREADS", 2)

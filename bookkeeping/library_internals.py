@@ -1,0 +1,78 @@
+"""Every use of a name that waitress or kombu does not document. Check this module when either is upgraded.
+
+Its tests, in test_library_internals.py, run the real libraries and fail if one of these names has changed.
+"""
+
+import sqlite3
+from queue import Empty
+from typing import Any
+
+from kombu.transport import sqlalchemy as sql_transport
+from sqlalchemy import create_engine, make_url, text
+from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+from waitress.task import ThreadedTaskDispatcher
+
+_ANY_WAITING = (
+    "SELECT 1 FROM kombu_message JOIN kombu_queue ON kombu_queue.id = queue_id WHERE visible = 1 AND name = ? LIMIT 1"
+)
+BROKER_LOCK_SECONDS = 20
+
+
+class Lanes(ThreadedTaskDispatcher):
+    """Uploads and other writes have threads of their own, so that they never queue behind pages."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__()
+        self.writes = ThreadedTaskDispatcher()
+        self.set_thread_count(threads)
+        self.writes.set_thread_count(threads)
+
+    def create_server(self, application: Any, **options: Any) -> BaseWSGIServer | MultiSocketServer:
+        return create_server(application, _dispatcher=self, **options)
+
+    def add_task(self, task: Any) -> None:
+        if getattr(task.requests[0], "command", "") == "POST":  # a malformed request has no command
+            self.writes.add_task(task)
+        else:
+            super().add_task(task)
+
+    def shutdown(self, cancel_pending: bool = True, timeout: int = 5) -> bool:
+        return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)
+
+
+class _SqliteChannel(sql_transport.Channel):  # type: ignore[misc]
+    """kombu's poll takes the write lock and builds two ORM queries, so one plain query first asks if it is needed."""
+
+    _peeking: sqlite3.Connection | None = None
+
+    def _get(self, queue: str) -> Any:
+        if not self._may_have_message(queue):
+            raise Empty
+        return super()._get(queue)
+
+    def _may_have_message(self, queue: str) -> bool:
+        try:
+            if self._peeking is None:
+                path = str(make_url(self.connection.client.hostname).database)
+                self._peeking = sqlite3.connect(path, timeout=BROKER_LOCK_SECONDS, check_same_thread=False)
+            return bool(self._peeking.execute(_ANY_WAITING, [queue]).fetchall())
+        except sqlite3.OperationalError:
+            return True  # kombu meets the same trouble, in a form that its callers recover from
+
+    def close(self) -> None:
+        super().close()
+        if self._peeking is not None:
+            self._peeking.close()
+
+
+class SqliteTransport(sql_transport.Transport):  # type: ignore[misc]
+    Channel = _SqliteChannel
+    polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
+
+
+def delete_delivered_messages(database_url: str) -> None:
+    """The SQL transport only hides them."""
+    engine = create_engine(database_url, connect_args={"timeout": BROKER_LOCK_SECONDS})
+    with engine.begin() as connection:
+        connection.execute(text("DELETE FROM kombu_message WHERE visible = 0"))
+    engine.dispose()
