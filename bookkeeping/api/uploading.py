@@ -23,14 +23,14 @@ class Taken(NamedTuple):
 
 def take(token: Token, name: str, file: IO[Any], *, key: str = "") -> Taken:
     if earlier := _receipt_of(token, key):
-        return _replay(earlier, hashlib.sha256(file.read()).hexdigest())
+        return _replay(earlier, file.read())
     incoming = intake.inspect(name, file)
     if not key:
         return _receive(token, incoming)
     with transaction.atomic():
         lock_shop(token.shop.pk)
         if earlier := _receipt_of(token, key):  # a request with the same key got the lock first
-            return _replay(earlier, incoming.sha256)
+            return _replay(earlier, incoming.data)
         taken = _receive(token, incoming)
         token.member.upload_keys.filter(created_at__lte=timezone.now() - KEY_LIFE).delete()
         token.member.upload_keys.create(key=key, receipt=taken.receipt)
@@ -43,8 +43,11 @@ def _receipt_of(token: Token, key: str) -> Receipt | None:
     return known.receipt if known else None
 
 
-def _replay(receipt: Receipt, sha256: str) -> Taken:
-    return Taken(receipt, "known" if receipt.sha256 == sha256 else "ignored")
+def _replay(receipt: Receipt, data: bytes) -> Taken:
+    if hashlib.sha256(data).hexdigest() != receipt.sha256:
+        return Taken(receipt, "ignored")
+    intake.put_back(receipt.shop, data)
+    return Taken(receipt, "known")
 
 
 def _receive(token: Token, incoming: intake.Incoming) -> Taken:

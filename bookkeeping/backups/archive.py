@@ -1,8 +1,9 @@
 """The backup format: a zip with a manifest, each table as JSON lines, and the files. See docs/operations.md."""
 
+import zlib
 from datetime import datetime
 from typing import Literal
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from django.apps.registry import Apps
 from django.db import connection
@@ -11,6 +12,10 @@ from django.db.models import Model
 from pydantic import BaseModel
 
 MANIFEST = "manifest.json"
+# What reading a damaged zip raises. A flipped bit can also make a member look encrypted, or oddly compressed.
+UNREADABLE = (BadZipFile, KeyError, ValueError, EOFError, zlib.error, RuntimeError)
+# Sessions are worth nothing without the secret key, which is left out too. The daily plan belongs to one machine.
+_APPS_LEFT_OUT = ("sessions", "backups")
 
 
 class Manifest(BaseModel):
@@ -20,6 +25,9 @@ class Manifest(BaseModel):
     rows: dict[str, int]
     files: int
     missing: list[str]  # named by a row, but not in the storage
+    damaged: list[str] = []  # kept as found, for want of a sound copy
+    carried_over: list[str] = []  # lost from the storage, and taken from the backup that this one replaced
+    files_are_apart: bool = False  # a daily backup's books, whose files lie in its folder
 
     @classmethod
     def of(cls, archive: ZipFile) -> "Manifest":
@@ -32,6 +40,18 @@ def apps_after(migrations: list[tuple[str, str]]) -> Apps:
 
 
 def kept_models(apps: Apps) -> dict[str, type[Model]]:
-    """By member name. Sessions are left out: they are worth nothing without the secret key, which is too."""
-    models = [model for model in apps.get_models(include_auto_created=True) if model._meta.app_label != "sessions"]
-    return {f"tables/{model._meta.label_lower}.jsonl": model for model in models}
+    """By member name."""
+    models = apps.get_models(include_auto_created=True)
+    return {
+        f"tables/{model._meta.label_lower}.jsonl": model
+        for model in models
+        if model._meta.app_label not in _APPS_LEFT_OUT
+    }
+
+
+def file_in(archive: ZipFile, name: str) -> bytes | None:
+    """None if the archive lacks the file, or cannot give it whole."""
+    try:
+        return archive.read(f"files/{name}")
+    except (*UNREADABLE, OSError):
+        return None

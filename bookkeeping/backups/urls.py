@@ -1,9 +1,11 @@
 from django.urls import path
 
-from bookkeeping.backups import views
+from bookkeeping.backups.views import daily, own_data, restoring
 
 urlpatterns = [
-    path("shops/<int:shop_id>/settings/data/", views.shop_data, name="shop_data"),
-    path("shops/<int:shop_id>/settings/data/export/", views.export_shop, name="export_shop"),
-    path("shops/<int:shop_id>/settings/data/delete/", views.delete_shop, name="delete_shop"),
+    path("backups/", daily.daily_backups, name="daily_backups"),
+    path("setup/restore/", restoring.restore, name="restore_backup"),
+    path("shops/<int:shop_id>/settings/data/", own_data.shop_data, name="shop_data"),
+    path("shops/<int:shop_id>/settings/data/export/", own_data.export_shop, name="export_shop"),
+    path("shops/<int:shop_id>/settings/data/delete/", own_data.delete_shop, name="delete_shop"),
 ]

@@ -1,13 +1,12 @@
 """Checks that the rows, the files and their hashes agree, and that the books keep their rules. Nothing is changed."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.core.files.storage import default_storage
 
 from bookkeeping.backups.stored_files import stored_files
-from bookkeeping.common.storage import chunks_of
+from bookkeeping.common.lost_files import loss_of
 from bookkeeping.ledger import auditing
 from bookkeeping.receipts.models import Receipt, Status
 from bookkeeping.shops.models import Shop
@@ -26,10 +25,8 @@ def verify() -> Report:
     for stored in stored_files():
         report.checked += 1
         report.strays.discard(stored.name)
-        if not default_storage.exists(stored.name):
-            report.problems.append(f"{stored}: the file is missing.")
-        elif hashlib.sha256(b"".join(chunks_of(stored.name))).hexdigest() != stored.sha256:
-            report.problems.append(f"{stored}: the file has changed.")
+        if loss := loss_of(stored.name, stored.sha256):
+            report.problems.append(f"{stored}: the file {'is missing' if loss.is_missing else 'has changed'}.")
     for pk, shop_id in Receipt.objects.filter(status=Status.POSTED, posting=None).values_list("pk", "shop"):
         report.problems.append(f"receipt {pk} of shop {shop_id}: it is posted, but has no entry.")
     for shop_id in Shop.objects.values_list("pk", flat=True):

@@ -9,6 +9,7 @@ from django.db import connections
 
 from bookkeeping import celery
 from bookkeeping.assistant import queue as assistant_queue
+from bookkeeping.backups import schedule as backup_schedule
 from bookkeeping.form_keys import services as form_keys
 from bookkeeping.processes import lifetime
 from bookkeeping.receipts import queue as receipt_queue
@@ -32,6 +33,7 @@ def duties() -> list[Callable[[], None]]:
     return [
         _every(3, receipt_queue.sweep),
         _every(3, assistant_queue.sweep),
+        _every(5, backup_schedule.start_if_due),
         _every(3600, celery.prune_broker),
         _every(3600, form_keys.sweep),
     ]

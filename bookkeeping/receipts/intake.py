@@ -10,11 +10,12 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.receipts import lifecycle, queue, wording
-from bookkeeping.receipts.models import HOLDS_ITS_BYTES, Closed, Receipt, Upload
+from bookkeeping.receipts import lifecycle, previews, queue, wording
+from bookkeeping.receipts.models import FILE_LOST, HOLDS_ITS_BYTES, Closed, Receipt, Upload
 from bookkeeping.shops.models import Shop, User
 from extraction import imaging
 from extraction.errors import BadFileError
@@ -35,6 +36,10 @@ class Incoming:
 class Received(NamedTuple):
     receipt: Receipt
     is_new: bool
+
+
+class PutBack(Received):
+    """The receipt was known, but its stored file had been lost."""
 
 
 def inspect(name: str, file: IO[Any]) -> Incoming:
@@ -65,6 +70,8 @@ def receive(
 ) -> Received:
     """The same bytes twice are one receipt."""
     shop = lock_shop(upload.shop_id)
+    if mended := put_back(shop, incoming.data):
+        return PutBack(mended, is_new=False)
     if existing := shop.receipts.filter(HOLDS_ITS_BYTES, sha256=incoming.sha256).first():
         return Received(existing, is_new=False)
     stored = default_storage.save(f"receipts/{shop.pk}/{uuid.uuid4().hex}", ContentFile(incoming.data))
@@ -84,8 +91,26 @@ def receive(
 
 
 @transaction.atomic
+def put_back(shop: Shop, data: bytes) -> Receipt | None:
+    """Mends every receipt that had these bytes and lost them, whatever its state. Returns the latest of them.
+
+    One that could not be read for want of its file is read again.
+    """
+    receipts = list(lock_shop(shop.pk).receipts.filter(sha256=lost_files.sha256_of(data)).order_by("pk"))
+    names = lost_files.put_back([str(receipt.file.name) for receipt in receipts], data)
+    mended = [receipt for receipt in receipts if receipt.file.name in names]
+    for receipt in mended:
+        previews.forget(receipt)
+        if receipt.is_waiting and receipt.failure == FILE_LOST:
+            lifecycle.read_again(receipt)
+    return mended[-1] if mended else None
+
+
+@transaction.atomic
 def replace_photo(receipt: Receipt, incoming: Incoming, *, user: User) -> Receipt:
-    """The old photo is kept, closed."""
+    """The old photo is kept, closed. The receipt's own bytes only put its lost file back."""
+    if incoming.sha256 == receipt.sha256 and put_back(receipt.shop, incoming.data):
+        return receipt
     receipt = lifecycle.close(receipt, Closed.REPLACED)
     new, is_new = receive(receipt.upload, incoming, user=user, parent=receipt)
     if not is_new:

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.common import lost_files
 from bookkeeping.ledger.models import Entry
 from bookkeeping.shops.models import Shop, User
 from extraction.findings import Decision, Finding
@@ -32,6 +33,7 @@ class Closed(models.TextChoices):
 
 IN_PROGRESS = (Status.QUEUED, Status.READING)
 WAITING = (Status.CONFIRM, Status.RETAKE, Status.FAILED)
+FILE_LOST = "file_lost"  # a failure that ends when the file is put back
 # A receipt that was thrown out does not stop the same bytes from being added again.
 HOLDS_ITS_BYTES = ~Q(closed_as__in=["discarded", "voided"])
 
@@ -154,8 +156,11 @@ class Receipt(models.Model):
         return list(self.reading.rotations) if self.reading else [0] * self.pages
 
     def read_bytes(self) -> bytes:
-        with self.file.storage.open(str(self.file.name)) as file:
-            return bytes(file.read())
+        """Raises LostFileError."""
+        return lost_files.read_sound(str(self.file.name), self.sha256)
+
+    def file_loss(self) -> lost_files.LostFileError | None:
+        return lost_files.loss_of(str(self.file.name), self.sha256)
 
 
 class Reading(models.Model):

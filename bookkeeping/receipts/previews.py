@@ -11,6 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from PIL import ImageOps
 
+from bookkeeping.common import lost_files
 from bookkeeping.receipts.models import Receipt
 from extraction import imaging
 
@@ -21,14 +22,14 @@ _decoding = threading.Semaphore(2)  # a list of thumbnails must not decode a pho
 
 
 def preview(receipt: Receipt, page: int, *, thumbnail: bool = False) -> bytes:
-    """Raises BadFileError."""
+    """Raises BadFileError, or LostFileError. What is left of a damaged photo is still shown."""
     rotation = receipt.rotations[page]
     path = _folder(receipt) / f"{page}-{rotation}{'-small' if thumbnail else ''}.jpg"
     if path.exists():
         return path.read_bytes()
     output = io.BytesIO()
     with _decoding:
-        image = imaging.render_page(receipt.read_bytes(), page, rotation)
+        image = imaging.render_page(lost_files.read_as_found(str(receipt.file.name)), page, rotation)
         if thumbnail:
             image = ImageOps.fit(image, _THUMBNAIL, centering=(0.5, 0.2))
         else:

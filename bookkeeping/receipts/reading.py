@@ -7,10 +7,11 @@ from concurrent.futures.process import BrokenProcessPool
 from django.conf import settings
 from django.db import transaction
 
+from bookkeeping.common.lost_files import LostFileError
 from bookkeeping.common.outages import is_outage
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.receipts import posting, quarantine, queue, second_reading
-from bookkeeping.receipts.models import Receipt
+from bookkeeping.receipts.models import FILE_LOST, Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
 from extraction.model_reader.asking import wait_before_next_round
@@ -48,6 +49,8 @@ def read(receipt_id: int) -> None:
                 queue.wait_for_model(held, wait)
     except BadFileError as error:
         queue.fail(held.row(), error.code, error.message)
+    except LostFileError:
+        queue.fail(held.row(), FILE_LOST)
     except EngineUnavailableError as error:
         logger.error("%s", error)
         queue.fail(held.row(), "engine_unavailable", str(error))

@@ -101,6 +101,7 @@ FAILURES = {
     "unsupported": _("This is not a JPEG, PNG, WebP, HEIC, TIFF or PDF file."),
     "damaged": _("The file is damaged or incomplete. Save or send it again."),
     "locked": _("The PDF is locked with a password. Save a copy without one."),
+    "file_lost": _("The stored file is missing or damaged. Upload the same file again to put it back."),
     "engine_unavailable": _("The text reader is not installed properly on this server."),
     "interrupted": _("Reading was interrupted several times."),
     "error": _("Something went wrong each time that it was read."),

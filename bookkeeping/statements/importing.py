@@ -1,6 +1,5 @@
 """Taking in a file, previewing it, importing it and undoing that."""
 
-import hashlib
 from dataclasses import astuple, dataclass
 from datetime import date
 from typing import IO
@@ -10,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.locking import lock_shop
@@ -44,13 +44,21 @@ class Preview:
 def receive(shop: Shop, name: str, file: IO[bytes], *, user: User) -> Statement:
     """The same bytes give the statement that already has them, unless it was undone."""
     data = file.read(MAX_FILE_BYTES + 1)
-    sha256 = hashlib.sha256(data).hexdigest()
+    sha256 = lost_files.sha256_of(data)
+    put_back(shop, data)
     if known := shop.statements.filter(sha256=sha256).exclude(status=Statement.Status.UNDONE).first():
         return known
     parsing.sheets_of(data)
     statement = Statement(shop=shop, uploaded_by=user, name=clean_text(name)[-255:], sha256=sha256)
     statement.file.save(f"statements/{shop.pk}/{sha256}", ContentFile(data))
     return statement
+
+
+@transaction.atomic
+def put_back(shop: Shop, data: bytes) -> bool:
+    """Mends every statement that had these bytes and lost them, and tells whether there was one."""
+    statements = lock_shop(shop.pk).statements.filter(sha256=lost_files.sha256_of(data))
+    return bool(lost_files.put_back(statements.values_list("file", flat=True), data))
 
 
 @transaction.atomic

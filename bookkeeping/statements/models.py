@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.common import lost_files
 from bookkeeping.ledger.models import Channel, Entry
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.shops.models import Shop, User
@@ -64,8 +65,11 @@ class Statement(models.Model):
         return reverse("statement", args=[self.shop_id, self.pk])
 
     def read_bytes(self) -> bytes:
-        with self.file.storage.open(str(self.file.name)) as file:
-            return bytes(file.read())
+        """Raises LostFileError."""
+        return lost_files.read_sound(str(self.file.name), self.sha256)
+
+    def file_loss(self) -> lost_files.LostFileError | None:
+        return lost_files.loss_of(str(self.file.name), self.sha256)
 
 
 class SavedMapping(models.Model):

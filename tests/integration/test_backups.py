@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.integration.server import BACKUP, RELEASED, Server
+from tests.integration.server import BACKUP, RELEASED, Server, wait_for
 from tools.rig.installation import Installation, session
 from tools.rig.purchases import receipt, total_of
 
@@ -50,16 +50,28 @@ def test_a_backup_of_a_running_app_restores_row_for_row_and_goes_on(tmp_path, ba
         assert session(token).get(f"{new.url}/api/v1/entries", params={"q": "양조간장"}).json()["items"]
 
 
-def test_a_damaged_backup_restores_nothing_and_a_whole_one_still_can(tmp_path):
-    whole, fresh = BACKUP, Installation(tmp_path)
-    with zipfile.ZipFile(whole) as archive:
+def test_a_damaged_photo_is_named_and_the_rest_is_restored(tmp_path):
+    fresh = Installation(tmp_path)
+    with zipfile.ZipFile(BACKUP) as archive:
         photo = next(each for each in archive.infolist() if each.filename.startswith("files/receipts"))
-    data, at = whole.read_bytes(), photo.header_offset + 500
+    data, at = BACKUP.read_bytes(), photo.header_offset + 500
     (tmp_path / "bad.zip").write_bytes(data[:at] + b"rot" + data[at + 3 :])
-    assert "is damaged" in fresh.command("restore", "bad.zip").stderr
-    assert fresh.query("SELECT count(*) FROM ledger_entry") == [(0,)]
-    assert fresh.command("restore", str(whole)).returncode == 0
+    restored = fresh.command("restore", "bad.zip")
+    assert restored.returncode == 1
+    assert photo.filename.removeprefix("files/") in restored.stdout and "Problems: 1." in restored.stdout
+    assert fresh.query("SELECT count(*) FROM ledger_entry") != [(0,)]
     assert "is not a backup" in fresh.command("backup", "data/secret-key").stderr
+
+
+def test_serve_backs_up_to_the_chosen_folder_and_the_command_restores_it(tmp_path):
+    disk, entries = place(tmp_path, "disk"), "SELECT id, total_krw FROM ledger_entry"
+    with Server(released_copy(tmp_path)) as old:
+        old.sign_in()
+        old.post(f"{old.url}/backups/", {"place": str(disk)}).raise_for_status()
+        wait_for(lambda: list(disk.glob("*/books/*.zip")))
+    new = Installation(place(tmp_path, "new"))
+    assert "Problems: 0." in new.command("restore", str(disk)).stdout
+    assert new.query(entries) == old.query(entries) != []
 
 
 def test_sqlite_is_copied_before_it_is_migrated(tmp_path):

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from bookkeeping.backups import plans
 from bookkeeping.backups.writing import back_up
 
 
@@ -14,6 +15,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     manifest = back_up(args.file)
     print(f"Wrote {sum(manifest.rows.values()):,} rows and {manifest.files:,} files to {args.file}.")
-    for name in manifest.missing:
-        print(f"jangbu: {name} was not in the storage, so it is not in the backup.", file=sys.stderr)
-    return int(bool(manifest.missing))
+    problems = [
+        *(f"{name} was not in the storage, so it is not in the backup." for name in manifest.missing),
+        *(f"{name} is damaged in the storage, and so in the backup." for name in manifest.damaged),
+        *(
+            f"{name} is missing or damaged in the storage. The earlier backup's sound copy was kept."
+            for name in manifest.carried_over
+        ),
+    ]
+    for problem in problems:
+        print(f"jangbu: {problem}", file=sys.stderr)
+    plans.note_backup_by_command()
+    return int(bool(problems))

@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.http import content_disposition_header
 
+from bookkeeping.common import lost_files
 from bookkeeping.receipts import previews
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.receipts.views.lookup import get_receipt
@@ -29,7 +30,7 @@ def original(request: ShopRequest, receipt_id: int) -> HttpResponse:
     name = receipt.name
     if mimetypes.guess_type(name)[0] is None and not name.lower().endswith((".heic", ".heif", ".webp")):
         name += mimetypes.guess_extension(receipt.media_type) or ""
-    response = HttpResponse(receipt.read_bytes(), content_type=receipt.media_type)
+    response = HttpResponse(lost_files.read_as_found(str(receipt.file.name)), content_type=receipt.media_type)
     response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
     patch_cache_control(response, private=True)
     return response
@@ -40,7 +41,7 @@ def picture_response(receipt: Receipt, page: int, *, thumbnail: bool = False) ->
         raise Http404
     try:
         response = HttpResponse(previews.preview(receipt, page, thumbnail=thumbnail), content_type="image/jpeg")
-    except BadFileError:
+    except (BadFileError, lost_files.LostFileError):
         raise Http404 from None
     patch_cache_control(response, private=True, max_age=3600)
     return response

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from bookkeeping.common import typed
+from bookkeeping.common import lost_files, typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.receipts import intake, posting, samples, selectors, wording
 from bookkeeping.receipts.models import Upload
@@ -106,10 +106,12 @@ def remove_samples(request: ShopRequest) -> HttpResponse:
 def _take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> dict[str, str]:
     name = file.name or ""
     try:
-        receipt, is_new = intake.receive(batch, intake.inspect(name, file), user=request.user)
+        received = intake.receive(batch, intake.inspect(name, file), user=request.user)
     except RefusedError as refusal:
         return {"name": name, "result": "refused", "message": str(refusal)}
-    if is_new:
+    if received.is_new:
         return {"name": name, "result": "new"}
+    receipt = received.receipt
     url = receipt.get_absolute_url() if visible(request).filter(pk=receipt.pk).exists() else ""
-    return {"name": name, "result": "known", "message": _("This file was uploaded before."), "url": url}
+    message = lost_files.PUT_BACK if isinstance(received, intake.PutBack) else _("This file was uploaded before.")
+    return {"name": name, "result": "known", "message": str(message), "url": url}

@@ -10,13 +10,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger.models import Channel
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.statements import importing, parsing, wording
 from bookkeeping.statements.forms import MappingForm
 from bookkeeping.statements.models import Source, Statement
-from extraction.statements.limits import HEADER_WITHIN
+from extraction.statements.limits import HEADER_WITHIN, MAX_FILE_BYTES
 from extraction.statements.reading import likely_header
 
 _SHOWN_ROWS = 20
@@ -27,8 +28,12 @@ _SHOWN_ROWS = 20
 def upload(request: ShopRequest) -> HttpResponse:
     if (file := request.FILES.get("file")) is None:
         raise RefusedError(_("Choose a statement file."))
+    was_lost = importing.put_back(request.shop, file.read(MAX_FILE_BYTES + 1))
+    file.seek(0)
     statement = importing.receive(request.shop, file.name or "", file, user=request.user)
-    if statement.status == Statement.Status.IMPORTED:
+    if was_lost:
+        messages.success(request, lost_files.PUT_BACK)
+    elif statement.status == Statement.Status.IMPORTED:
         messages.info(request, _("This file was imported before. Nothing has changed."))
     return redirect(statement)
 
@@ -40,6 +45,8 @@ def statement_page(request: ShopRequest, statement_id: int) -> HttpResponse:
         states = Counter(dict(statement.rows.values_list("state").annotate(Count("pk"))))
         context = {"statement": statement, "states": states, "problems": _worded(statement.problems)}
         return render(request, "statements/imported.html", context)
+    if statement.file_loss():
+        return render(request, "statements/lost.html", {"statement": statement})
     preview = importing.preview(statement)
     parsed = preview.parsed
     if not parsed.source and "edit_books" in request.rights:
@@ -61,6 +68,8 @@ def statement_page(request: ShopRequest, statement_id: int) -> HttpResponse:
 @shop_view("edit_books")
 def columns(request: ShopRequest, statement_id: int) -> HttpResponse:
     statement = _statement(request, statement_id)
+    if statement.file_loss():
+        return redirect(statement)
     sheet = max(parsing.sheets_of(statement.read_bytes()), key=lambda sheet: len(sheet.rows))
     lines = {str(number): line for number, line in enumerate(sheet.rows[:HEADER_WITHIN], 1) if any(line)}
     number = int(asked) if (asked := request.GET.get("header", "")) in lines else likely_header(sheet) + 1
