@@ -25,7 +25,7 @@ _MODULE_COMMANDS = {
     "sweeper": ("bookkeeping.processes.sweeper", "run only the sweeper"),
     "add-token": ("bookkeeping.api.cli", "print a new API token"),
     "backup": ("bookkeeping.backups.cli.backup", "write all rows and files to one archive, while running"),
-    "restore": ("bookkeeping.backups.cli.restore", "fill an empty data folder from a backup"),
+    "restore": ("bookkeeping.backups.cli.restore", "fill an empty data folder from a zip or a daily backup"),
     "verify": ("bookkeeping.backups.cli.verify", "check the rows against the files and their hashes"),
     "eval-tools": ("bookkeeping.assistant.evaluation.cli", "score the configured model on the assistant's tools"),
 }

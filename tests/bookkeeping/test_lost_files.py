@@ -85,7 +85,7 @@ def test_another_shops_upload_does_not_touch_it(browser_of, outsider, queued, lo
 
 
 def test_it_is_not_split(owner, read, queued, lose):
-    receipt = read(queued(PHOTO), total_krw=None)
+    receipt = read(queued(PHOTO), total_krw=100)
     notice = lose(receipt)
     with pytest.raises(intake.RefusedError, match=notice):
         splitting.split(receipt, [[], []], user=owner)

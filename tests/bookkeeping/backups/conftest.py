@@ -6,6 +6,7 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 
 from bookkeeping.backups.stored_files import stored_files
+from tests.bookkeeping.factories import item
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +16,8 @@ def real_commits(transactional_db):
 
 @pytest.fixture
 def receipts(read):
-    return [read(total_krw=total) for total in (1_000, 2_000, 3_000)]
+    """Three that are posted."""
+    return [read(total_krw=total, items=[item("국수", total)]) for total in (1_000, 2_000, 3_000)]
 
 
 @pytest.fixture

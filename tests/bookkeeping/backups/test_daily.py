@@ -18,7 +18,6 @@ from bookkeeping.backups.verifying import verify
 from bookkeeping.common import disk
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger.models import Entry
-from bookkeeping.receipts.models import Posting
 from bookkeeping.shops import services
 from bookkeeping.shops.accounts import DEMO_EMAIL
 from bookkeeping.shops.models import Shop, User
@@ -107,7 +106,7 @@ def test_a_photo_with_no_sound_copy_is_named(receipts, folder, operator, shop):
 def test_a_deleted_photo_leaves_with_the_last_generation_that_names_it(receipts, folder):
     back_up_now()
     (note := next(iter(copies(folder))).with_name("메모.txt")).touch()
-    Posting.objects.filter(receipt=receipts[0]).delete()
+    receipts[0].posting.delete()
     receipts[0].delete()
     for _time in range(2):
         back_up_now()
