@@ -14,7 +14,7 @@ from bookkeeping.ledger.models import Entry
 from bookkeeping.reconciliation import covering, deriving, matcher
 from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
-from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers
+from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 from bookkeeping.reconciliation.reach import Reach
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import WAITING, StatementRow
@@ -71,6 +71,10 @@ def match_rows(shop: Shop, waiting: list[Purchase]) -> None:
     # A row that has joined an entry can pay its invoice, or give it a number that a refund names.
     if joined := [row for row in changed if row.entry_id or row.is_duplicate]:
         _follow_up(shop, joined, waiting)
+        # It also tells more about its entry, which may settle a question that this same pass asked.
+        match_rows(
+            shop, [each for each in waiting if each.standing == Standing.WAITING and each.rows[0].asked_entry_id]
+        )
 
 
 def _follow_up(shop: Shop, joined: list[StatementRow], matched: list[Purchase]) -> None:

@@ -12,6 +12,7 @@ from tests.bookkeeping.reconciliation.books import figures
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, states, totals, vat
 
 MONTH = (DAY - timedelta(days=40)).replace(day=1)
+EARLIER = (DAY - timedelta(days=20)).isoformat()
 CHARGES = [CARD | {"amount": 5_000, "approval": "30000001"}, CARD | {"amount": 3_700, "approval": "30000777"}]
 INVOICE = {"merchant": "달토끼 분식", "evidence": "tax_invoice", "total_krw": 8_700, "vat_krw": 791}
 
@@ -140,3 +141,11 @@ def test_an_entry_that_is_an_invoice_no_longer_is_not_offered_as_a_cover(shop, o
     assert [each.entry for each in unsettled(shop)] == [paid]
     entries.edit(right, right.values.but(evidence="card_slip"), user=owner, seen_revision=right.revision)
     assert unsettled(shop) == []
+
+
+def test_an_invoices_number_from_its_list_ends_the_question_about_another_sellers_row(shop, record, imported):
+    record(**INVOICE)
+    imported("hometax_card", HOMETAX | {"seller": "온누리슈퍼", "number": "3058100016", "day": EARLIER})
+    assert states(shop) == ["payment"]
+    imported("hometax_invoice", HOMETAX | {"approval": "A-1"})
+    assert states(shop) == ["open", "linked"]
