@@ -14,13 +14,12 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import SET_NULL, F, QuerySet
 from django.utils.translation import gettext as _
-from zipstream import ZipStream
 
 from bookkeeping.api.models import EntryKey, Token, UploadKey
 from bookkeeping.backups import tables
 from bookkeeping.backups.stored_files import stored_files
+from bookkeeping.common.checked_zip import CheckedZip
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.common.storage import chunks_of
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import DaySum, SearchText
@@ -56,7 +55,8 @@ def _leads_to(key: Any, known: dict[Any, str]) -> bool:
 
 
 def export(shop: Shop) -> Iterator[bytes]:
-    archive, missing = ZipStream(), []
+    download = CheckedZip(list_of_losses="찾지 못한 파일.txt")
+    archive = download.archive
     for year in years(shop):
         books = Books(shop, date(year, 1, 1), date(year, 12, 31))
         archive.add(ledger_csv(books), f"전체 거래 {year}.csv", compress_type=ZIP_DEFLATED)
@@ -64,14 +64,9 @@ def export(shop: Shop) -> Iterator[bytes]:
         if rows.model not in _NOT_EXPORTED:
             lines = tables.dump(_with_people_named(rows))
             archive.add(lines, f"tables/{rows.model._meta.label_lower}.jsonl", compress_type=ZIP_DEFLATED)
-    for stored, name in _file_names(shop):
-        if default_storage.exists(stored):
-            archive.add(chunks_of(stored), name)
-        else:
-            missing.append(name)
-    if missing:
-        archive.add("\r\n".join(missing), "찾지 못한 파일.txt")
-    yield from archive
+    for stored, sha256, name in _files(shop):
+        download.add_stored(stored, sha256, name)
+    yield from download
 
 
 def _with_people_named(rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -81,12 +76,13 @@ def _with_people_named(rows: QuerySet[Any]) -> QuerySet[Any]:
     return named
 
 
-def _file_names(shop: Shop) -> Iterator[tuple[str, str]]:
-    for pk, stored, media_type in shop.receipts.values_list("pk", "file", "media_type"):
-        yield stored, f"receipts/{pk}.{media_type.rpartition('/')[2]}"
-    for pk, stored, name in shop.statements.values_list("pk", "file", "name"):
+def _files(shop: Shop) -> Iterator[tuple[str, str, str]]:
+    """Each one's stored name, its hash, and its name in the zip."""
+    for pk, stored, sha256, media_type in shop.receipts.values_list("pk", "file", "sha256", "media_type"):
+        yield stored, sha256, f"receipts/{pk}.{media_type.rpartition('/')[2]}"
+    for pk, stored, sha256, name in shop.statements.values_list("pk", "file", "sha256", "name"):
         extension = name.rpartition(".")[2].lower()
-        yield stored, f"statements/{pk}.{extension if extension in ('xlsx', 'xls', 'csv') else 'txt'}"
+        yield stored, sha256, f"statements/{pk}.{extension if extension in ('xlsx', 'xls', 'csv') else 'txt'}"
 
 
 def delete(shop: Shop, *, user: User, typed_name: str, password: str) -> None:

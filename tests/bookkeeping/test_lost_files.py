@@ -1,6 +1,7 @@
 """A stored file that is gone or has changed is named, and the same bytes put it back."""
 
 import io
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,15 @@ from django.urls import reverse
 
 from bookkeeping.api import tokens, uploading
 from bookkeeping.api.models import Token
+from bookkeeping.backups import whole_shop
 from bookkeeping.backups.verifying import verify
 from bookkeeping.receipts import intake, reading, splitting
 from bookkeeping.receipts.models import Status
 from bookkeeping.reconciliation import entries
+from bookkeeping.reports.exports.bundle import bundle
+from bookkeeping.reports.exports.rows import Books
 from bookkeeping.statements import importing
-from tests.bookkeeping.factories import picture
+from tests.bookkeeping.factories import DAY, picture
 
 PHOTO = picture(77)
 LIST = "이용일자,이용가맹점,이용금액\n2026-01-05,가게,1000".encode()
@@ -114,3 +118,12 @@ def test_a_statement_says_so_and_the_same_file_puts_it_back(browser, shop, owner
     page = browser.post(f"/shops/{shop.pk}/statements/upload/", again, follow=True).text
     assert "is now back in its place" in page and notice not in page
     assert (shop.statements.get().read_bytes(), shop.statement_rows.count()) == (LIST, int(is_imported))
+
+
+def test_the_downloads_name_it(shop, read, queued, lose):
+    receipt = read(queued(PHOTO))
+    lose(receipt)
+    downloads = {"찾지 못한 파일.txt": whole_shop.export(shop), "찾지 못한 사진.txt": bundle(Books(shop, DAY, DAY))}
+    for list_of_losses, download in downloads.items():
+        with zipfile.ZipFile(io.BytesIO(b"".join(download))) as archive:
+            assert f"{receipt.pk}.png" in archive.read(list_of_losses).decode()
