@@ -3,11 +3,12 @@ import struct
 import zlib
 
 import pytest
-from PIL import Image, ImageStat
+from PIL import Image, ImageChops, ImageStat
 
 from extraction import imaging
 from extraction.errors import BadFileError
 from extraction.geometry import Region
+from extraction.imaging import raster, strips
 from tests.extraction.pdfs import text_pdf
 
 
@@ -67,6 +68,74 @@ def test_sixteen_bit_scan_keeps_its_grays():
 
 def test_transparent_screenshot_lies_on_white():
     assert ImageStat.Stat(imaging.render_page(saved(Image.new("RGBA", (9, 9)), "PNG"))).mean == [255] * 3
+
+
+@pytest.fixture
+def shrinking(monkeypatch):
+    """From when it is called, a picture of 120 by 80 is large: it is halved, in strips of 7 rows."""
+
+    def begin():
+        monkeypatch.setattr(raster, "WORKING_PIXELS", 60 * 40)
+        monkeypatch.setattr(strips, "_STRIP_PIXELS", 120 * 7)
+
+    return begin
+
+
+def speckled(mode):
+    """Darker towards the top, so that no strip has the whole picture's white."""
+    shade = Image.linear_gradient("L").resize((120, 80))
+    bands = [ImageChops.multiply(shade, Image.effect_noise((120, 80), 60)) for _ in range(4)]
+    return bands[0].convert(mode) if mode in ("I;16", "F") else Image.merge("RGBA", bands).convert(mode)
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [
+        *[(mode, "PNG") for mode in ("RGB", "RGBA", "LA", "P", "I;16", "1")],
+        *[(mode, "TIFF") for mode in ("RGBA", "CMYK", "F")],
+        *[(mode, kind) for mode in ("RGB", "RGBA", "L") for kind in ("WEBP", "HEIF")],
+    ],
+)
+def test_shrinking_in_strips_gives_the_pixels_of_shrinking_whole(shrinking, mode, kind):
+    data = saved(speckled(mode), kind)
+    whole = imaging.render_page(data).resize((60, 40), Image.Resampling.BOX)
+    shrinking()
+    assert imaging.render_page(data).tobytes() == whole.tobytes()
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize(
+    ("kind", "options"), [("PNG", {}), ("WEBP", {}), ("HEIF", {}), ("TIFF", {}), ("TIFF", {"compression": "tiff_lzw"})]
+)
+def test_a_large_picture_is_turned_like_a_small_one(shrinking, kind, options, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    data = saved(marked(), kind, exif=exif.tobytes(), **options)
+    small = imaging.render_page(data)
+    shrinking()
+    page = imaging.render_page(data)
+    assert page.size == (small.width // 2, small.height // 2)
+    assert dark_corners(page) == dark_corners(small)
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA", "P", "I;16"])
+def test_a_large_picture_is_never_converted_whole(shrinking, monkeypatch, mode):
+    data, convert, heights = saved(speckled(mode), "PNG"), Image.Image.convert, []
+
+    def watched(image, *args, **options):
+        heights.append(image.height)
+        return convert(image, *args, **options)
+
+    shrinking()
+    monkeypatch.setattr(Image.Image, "convert", watched)
+    imaging.render_page(data)
+    assert max(heights) == 7
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "HEIF"])
+def test_a_large_picture_that_is_cut_short_is_damaged(shrinking, kind):
+    shrinking()
+    assert refusal_of(saved(speckled("RGB"), kind)[:-200]) == "damaged"
 
 
 def test_only_a_tiffs_frames_are_pages():
