@@ -18,7 +18,7 @@ class Added:
     without_profile: list[str] = field(default_factory=list)
     new_users: list[User] = field(default_factory=list)  # they have no password yet
     repeated: list[str] = field(default_factory=list)  # in the list itself
-    known_as: dict[str, str] = field(default_factory=dict)  # the name that a known shop has here, where it differs
+    known_as: dict[str, str] = field(default_factory=dict)  # a listed name, and that of the shop with its number
     out_of_sight: list[str] = field(default_factory=list)  # the uploader is no member of these
     invited: dict[User, str] = field(default_factory=dict)  # one token takes up all of an account's shops
 
@@ -51,10 +51,10 @@ def add_shops(listed: list[Listed], *, by: User) -> Added:
         shop = _known_shop(row, by)
         if shop is None:
             shop = _add_shop(row, by, added)
-        else:
+        elif shop.name == row.name:
             added.known.append(row.name)
-            if shop.name != row.name:
-                added.known_as[row.name] = shop.name
+        else:
+            added.known_as[row.name] = shop.name
         if not shop.memberships.filter(user=by).exists():
             added.out_of_sight.append(row.name)
     return added

@@ -1,9 +1,10 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
 
-def mark_unproved(apps, schema_editor):
+def mark_unproved(apps: Apps, schema_editor: object) -> None:
     """Nothing recorded who set a password, or who holds a link for one. Memberships stay as they are."""
     apps.get_model("shops", "User").objects.filter(is_staff=False).update(has_unproved_address=True)
 
