@@ -1,8 +1,11 @@
 """``jangbu doctor``: try each part for real, and say how to mend what fails. No shop's data is used."""
 
 import sqlite3
+import time
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -11,10 +14,16 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from bookkeeping import celery
+from bookkeeping.assistant.evaluation import trial
 from bookkeeping.common.sqlite import has_wal_reset_bug
 from bookkeeping.llm.services import current_reader, recipient
 from extraction.errors import ExtractionError
-from extraction.llm.settings import KEY_VARIABLES
+from extraction.llm import execution
+from extraction.llm.client import Client
+from extraction.llm.errors import Fault, VendorError
+from extraction.llm.settings import KEY_VARIABLES, ModelSettings
+from extraction.llm.tools import Result
+from extraction.llm.types import Feature, Stop
 from extraction.model_reader.asking import ask
 from extraction.model_reader.prompt import first_request
 from extraction.model_reader.record import Stage
@@ -23,6 +32,16 @@ from extraction.schema import DEFAULT_VERSION
 
 _INVENTED_ROWS = ("달토끼 분식", "2026-01-05 12:30", "김밥\t1\t4,500", "합계\t4,500")
 _OTHER_OUTPUT = "If the server lacks strict output, set JANGBU_MODEL_OUTPUT to json or instructions."
+_WITHOUT_STRICT = " Strict schemas were refused, so it went without; replies are checked all the same."
+_LOCAL_TOOLS = (
+    "Start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser, and llama.cpp with --jinja. "
+    "In Ollama, choose a model for which `ollama show` lists tools."
+)
+_LOCAL_CONTEXT = (
+    "A conversation needs more context than Ollama's default of 4,096 tokens, and Ollama drops the excess silently: "
+    "start it with OLLAMA_CONTEXT_LENGTH=32768. In vLLM that is --max-model-len, and in llama.cpp -c."
+)
+_REQUESTS_A_CHANGE = 5  # find the entry, load a tool, preview, apply, answer
 _MENDS = {
     "timeout": "Raise JANGBU_MODEL_TIMEOUT, or choose a faster model.",
     "unreachable": "Check the network and JANGBU_BASE_URL, and that the server is running.",
@@ -108,10 +127,49 @@ def check_model() -> str:
     asked = ask(model, first_request(model, DEFAULT_VERSION, _INVENTED_ROWS, today_in_korea()), DEFAULT_VERSION)
     last = asked.attempts[-1]
     if last.stage is not Stage.MEANING:
-        mends = _MENDS | {"bad_key": f"Put a valid key in {KEY_VARIABLES[model.vendor][0]}."}
-        remedy = mends.get(last.problem, "Choose a more capable model, on a server with strict output.")
+        remedy = _mends(model).get(last.problem, "Choose a more capable model, on a server with strict output.")
         raise UnwellError(f"{recipient(reader)} stopped at {last.stage}: {last.problem} {last.detail}. {remedy}")
-    return f"{model.model} at {recipient(reader)} gave a valid document in {last.seconds:.1f} s. Each shop must opt in."
+    found = f"{model.model} at {recipient(reader)} gave a valid document in {last.seconds:.1f} s."
+    return found + (_WITHOUT_STRICT if asked.output != model.output else "") + " Each shop must opt in."
+
+
+def check_assistant() -> str:
+    """Sends the assistant's real first request, with a question that needs a tool."""
+    reader = current_reader()
+    if reader is None:
+        return "it is off, since no model is configured."
+    model = reader.settings
+    is_local = model.vendor == "openai-compatible"
+    no_tools = f"{_LOCAL_TOOLS} {_LOCAL_CONTEXT}" if is_local else "Choose a model that can call tools."
+    request = replace(trial.first_request(model.vendor), max_tokens=model.max_tokens)
+    began = time.monotonic()
+    try:
+        reply = trial.reply_after_loading(partial(Client(model).converse, seconds=model.timeout_seconds), request)
+    except VendorError as error:
+        # llama.cpp answers a request with tools that it cannot take with 500.
+        is_about_tools = error.is_bad_request or (is_local and error.fault is Fault.SERVER_ERROR)
+        remedy = no_tools if is_about_tools else _mends(model)[error.fault]
+        raise UnwellError(f"a request with tools failed: {error}. {remedy}") from error
+    seconds = time.monotonic() - began
+    if reply.stop is not Stop.COMPLETE or not reply.calls:
+        remedy = _MENDS.get(reply.stop, no_tools)
+        raise UnwellError(f"{model.model} called no tool for a question that needs one. {remedy}")
+    checked = execution.check(reply.calls[0], trial.tools())
+    if isinstance(checked, Result):
+        raise UnwellError(f"{model.model} made a call that is not valid: {checked.error} {no_tools}")
+
+    found = f"{model.model} called {reply.calls[0].name} in {seconds:.1f} s."
+    if reply.input_tokens:
+        found += f" The request took {reply.input_tokens:,} tokens."
+    if Feature.STRICT in reply.refused:
+        found += _WITHOUT_STRICT
+    if seconds * _REQUESTS_A_CHANGE > model.timeout_seconds:
+        found += f" A change takes up to {_REQUESTS_A_CHANGE} such requests in one turn: raise JANGBU_MODEL_TIMEOUT."
+    return f"{found} {_LOCAL_CONTEXT}" if is_local else found
+
+
+def _mends(model: ModelSettings) -> dict[str, str]:
+    return _MENDS | {"bad_key": f"Put a valid key in {KEY_VARIABLES[model.vendor][0]}."}
 
 
 CHECKS: dict[str, Callable[[], str]] = {
@@ -120,6 +178,7 @@ CHECKS: dict[str, Callable[[], str]] = {
     "Files": check_files,
     "Broker": check_broker,
     "Model": check_model,
+    "Assistant": check_assistant,
 }
 
 

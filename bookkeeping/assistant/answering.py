@@ -20,7 +20,7 @@ from extraction.llm.run import Budget, Reason, Run, State
 
 logger = logging.getLogger(__name__)
 
-BUDGET = Budget()
+BUDGET = Budget(steps=Budget.steps + 1)  # one more, to load a deferred tool
 _MOST_INTERRUPTIONS = 2
 _DRAFT_SECONDS = 0.2
 _ENDS = {State.DONE: Status.DONE, State.WAITING_FOR_APPROVAL: Status.WAITING, State.HANDED_OFF: Status.HANDED_OFF}
@@ -32,7 +32,7 @@ class OvertakenError(Exception):
 
 def answer(turn_id: int) -> None:
     if turn := queue.claim(turn_id):
-        with suppress(OvertakenError):
+        with suppress(OvertakenError), queue.lease_kept(turn):
             _advance(_Keeper(turn), turn.run)
 
 
@@ -42,7 +42,8 @@ def _advance(keeper: "_Keeper", run: Run) -> None:
         return keeper.give_up(run, "The worker was interrupted several times.")
     try:
         reader = conversation.require_model(turn.shop, turn.user)
-        budget = replace(BUDGET, tokens=min(BUDGET.tokens, run.tokens + llm.tokens_left(turn.shop)))
+        tokens = min(BUDGET.tokens, run.tokens + llm.tokens_left(turn.shop))
+        budget = replace(BUDGET, seconds=reader.settings.timeout_seconds, tokens=tokens)
         model, tools = Client(reader.settings), tools_for(turn.pk)
         loop = Loop(model, SYSTEM, tools, budget, on_text=keeper.show, on_change=keeper.store)
         loop.advance(run, conversation.history_before(turn))

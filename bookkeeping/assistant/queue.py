@@ -1,21 +1,24 @@
 """Claim, lease and sweep for turns, as for receipts, on a queue of their own."""
 
 import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from bookkeeping.assistant.models import Status, Turn
 from bookkeeping.celery import ASSISTANT_QUEUE, app
 from bookkeeping.common import clock
-from extraction.llm.run import Budget
 
 logger = logging.getLogger(__name__)
 
 ANSWER_TASK = "jangbu.answer_turn"
-_LEASE = timedelta(seconds=Budget().seconds + 15)  # the budget ends a turn sooner, so it needs no renewal
+_LEASE = timedelta(seconds=30)
+_RENEWAL = _LEASE / 4
 _RESEND = timedelta(seconds=10)
 
 
@@ -40,6 +43,27 @@ def claim(turn_id: int) -> Turn | None:
         status=Status.RUNNING, attempt=F("attempt") + 1, lease_until=timezone.now() + _LEASE, draft=""
     )
     return row.select_related("shop", "user").get() if taken else None
+
+
+@contextmanager
+def lease_kept(turn: Turn) -> Iterator[None]:
+    """Renewed from a thread, so that a killed worker's turn resumes soon, however long a slow model is given."""
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(_RENEWAL.total_seconds()):
+            try:
+                held(turn).update(lease_until=timezone.now() + _LEASE)
+            except DatabaseError:
+                logger.warning("The lease on turn %s could not be renewed.", turn.pk)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def held(turn: Turn) -> QuerySet[Turn]:

@@ -9,11 +9,12 @@ from importlib import import_module
 
 import httpx2
 
+from extraction.llm import fallbacks
 from extraction.llm.errors import Fault, VendorError
 from extraction.llm.history import ChatRequest, Reply
 from extraction.llm.settings import ModelSettings, Vendor
 from extraction.llm.streaming import Stream, read_stream
-from extraction.llm.types import Completion, JsonRequest, Stop
+from extraction.llm.types import Completion, Feature, JsonRequest, Stop
 
 _MODULES: dict[Vendor, str] = {
     "openai": "openai_responses",
@@ -29,7 +30,7 @@ class Client:
         self.settings = settings
         self._backend = import_module(f"extraction.llm.backends.{_MODULES[settings.vendor]}")
         self._tool_backend = import_module(f"{self._backend.__name__}_tools")
-        self._rejects_forcing = False
+        self._refused: set[Feature] = set()
 
     def complete(self, request: JsonRequest) -> Completion:
         """Raises VendorError when no reply comes. The key is in neither result."""
@@ -49,25 +50,34 @@ class Client:
         self, request: ChatRequest, *, seconds: float, on_text: Callable[[str], None] = lambda text: None
     ) -> Reply:
         """One streamed reply, which may ask for tools. Raises VendorError when none comes within ``seconds``."""
-        began, unforced = time.monotonic(), replace(request, choice=request.choice.unforced())
-        sent = unforced if self._rejects_forcing else request
-        try:
-            reply = read_stream(self._stream(sent), seconds, lambda text: on_text(self._storable(text)))
-        except VendorError as error:
-            if error.fault is not Fault.REJECTED or sent.choice.mode != "required":
-                raise self._storable_error(error) from None
-            reply = self.converse(unforced, seconds=seconds - (time.monotonic() - began), on_text=on_text)
-            self._rejects_forcing = True
-            return reply
+        deadline = time.monotonic() + seconds
+        refused = self._refused | fallbacks.refused_earlier(self.settings, request)
+        while True:
+            settings, sent = fallbacks.without(refused, self.settings, request)
+            stream = self._stream(settings, sent)
+            try:
+                reply = read_stream(stream, deadline - time.monotonic(), lambda text: on_text(self._storable(text)))
+                break
+            except VendorError as error:
+                feature = fallbacks.suspect(error, settings, sent)
+                if feature is None:
+                    raise self._storable_error(error) from None
+                refused.add(feature)
+        self._refused = refused
         is_usable = (reply.text.strip() or reply.calls) and len({call.id for call in reply.calls}) == len(reply.calls)
         stop = Stop.BROKEN if reply.stop is Stop.COMPLETE and not is_usable else reply.stop
-        changes = {"stop": stop, "text": self._storable(reply.text), "origin": request.origin(self.settings)}
+        changes = {
+            "stop": stop,
+            "text": self._storable(reply.text),
+            "origin": sent.origin(settings),
+            "refused": tuple(sorted(refused)),
+        }
         return reply.model_copy(update=changes)
 
-    def _stream(self, request: ChatRequest) -> Stream:
+    def _stream(self, settings: ModelSettings, request: ChatRequest) -> Stream:
         """It ends without a reply where that is not the vendor's format, or could not be stored."""
         try:
-            for event in self._tool_backend.stream(self.settings, request):
+            for event in self._tool_backend.stream(settings, request):
                 if isinstance(event, Reply) and len(event.model_dump_json()) > 10 * _MAX_REPLY_CHARS:
                     return
                 yield event

@@ -39,6 +39,18 @@ def define(tools: Sequence[Tool], vendor: Vendor, *, describe_arguments: bool = 
     return defined
 
 
+def define_apart(
+    tools: Sequence[Tool], vendor: Vendor, *, describe_arguments: bool = True
+) -> tuple[tuple[Definition, ...], tuple[Definition, ...]]:
+    """Those that the model always sees, and the deferred ones. The limits hold for all of them together."""
+    defined = define(tools, vendor, describe_arguments=describe_arguments)
+    deferred = {tool.name for tool in tools if tool.deferred}
+    return (
+        tuple(each for each in defined if each.name not in deferred),
+        tuple(each for each in defined if each.name in deferred),
+    )
+
+
 def _described(tool: Tool) -> str:
     """Only the description reaches every vendor, so the examples go there, with every key as strict mode needs."""
     examples = (f"Example: {validate_object(each, tool.arguments).model_dump_json()}" for each in tool.examples)

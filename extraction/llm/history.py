@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict
 from extraction.llm.definitions import Definition
 from extraction.llm.replies import ReplySyntaxError, parse_object
 from extraction.llm.settings import ModelSettings
+from extraction.llm.tool_search import loaded_by
 from extraction.llm.tools import Result, ToolCall, ToolChoice
-from extraction.llm.types import Stop
+from extraction.llm.types import Feature, Stop
 
 
 class _Item(BaseModel):
@@ -32,6 +33,7 @@ class Reply(_Item):
     calls: tuple[ToolCall, ...] = ()
     native: tuple[dict[str, Any], ...] = ()
     origin: str = ""
+    refused: tuple[Feature, ...] = ()  # what the request had to do without
     input_tokens: int = 0  # cached ones included
     output_tokens: int = 0  # reasoning included
 
@@ -54,10 +56,26 @@ class ChatRequest:
     choice: ToolChoice = ToolChoice()  # noqa: RUF009
     parallel: bool = True
     max_tokens: int = 4096
+    deferred: tuple[Definition, ...] = ()  # ``tools`` then has the search that loads them
+    vendor_defers: bool = False  # in its own way; the client decides
+
+    @property
+    def shown(self) -> tuple[Definition, ...]:
+        """The list for a vendor that does not defer: it grows by each tool that was loaded or called."""
+        outcomes = [pair for item in self.history if isinstance(item, Answers) for pair in item.results]
+        known = {name for call, result in outcomes for name in (call.name, *loaded_by(call, result))}
+        return self.tools + tuple(each for each in self.deferred if each.name in known)
 
     def origin(self, settings: ModelSettings) -> str:
-        """Signatures are tied to the model and, at Anthropic, to the system prompt and the tools."""
-        digest = hashlib.sha256(json.dumps([self.system, self.tools]).encode()).hexdigest()
+        """Signatures are tied to the model and, at Anthropic, to the system prompt and the tools just as sent."""
+        signed: list[object] = [self.system, self.tools]
+        if self.deferred:
+            signed += [self.deferred, self.vendor_defers]
+        if settings.vendor == "anthropic" and settings.output != "strict":
+            signed.append(settings.output)
+        if settings.vendor == "anthropic" and self.deferred and not self.vendor_defers:
+            signed.append(self.shown)
+        digest = hashlib.sha256(json.dumps(signed).encode()).hexdigest()
         return f"{settings.vendor}/{settings.model}/{digest[:12]}"
 
 

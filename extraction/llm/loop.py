@@ -3,17 +3,18 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from pydantic import BaseModel
 
 from extraction.llm import execution
-from extraction.llm.definitions import define
+from extraction.llm.definitions import define_apart
 from extraction.llm.errors import VendorError
 from extraction.llm.history import ChatRequest, Item, Reply
 from extraction.llm.run import Budget, Reason, Run, State
 from extraction.llm.settings import ModelSettings
+from extraction.llm.tool_search import with_search
 from extraction.llm.tools import Result, Tool, ToolChoice
 from extraction.llm.types import Stop
 
@@ -63,7 +64,11 @@ class Loop:
 class _Machine:
     def __init__(self, loop: Loop, run: Run, earlier: tuple[Item, ...]) -> None:
         self.loop, self.run, self.earlier, self.budget = loop, run, earlier, loop.budget
-        self.definitions = define(loop.tools, loop.model.settings.vendor)
+        is_free_choice = not loop.choice.names  # a vendor must be shown any tool that a choice names
+        self.tools = with_search(
+            loop.tools if is_free_choice else [replace(each, deferred=False) for each in loop.tools]
+        )
+        self.definitions, self.deferred = define_apart(self.tools, loop.model.settings.vendor)
         if unknown := set(loop.choice.names) - {tool.name for tool in loop.tools}:
             raise ValueError(f"The choice names unknown tools: {', '.join(sorted(unknown))}.")
         self.began = time.monotonic() - run.seconds
@@ -85,7 +90,13 @@ class _Machine:
         cap = min(room, self.loop.model.settings.max_tokens)
         choice = self._choice(replies=self._replies())
         request = ChatRequest(
-            self.loop.system, self.earlier + run.history, self.definitions, choice, self.loop.parallel, cap
+            self.loop.system,
+            self.earlier + run.history,
+            self.definitions,
+            choice,
+            self.loop.parallel,
+            cap,
+            self.deferred,
         )
         run.steps += 1
         self.store()  # a crash must not give the step back
@@ -159,7 +170,7 @@ class _Machine:
     def _runnable(self) -> list[tuple[int, Tool, BaseModel]]:
         """The valid calls that have no result yet. The invalid ones get theirs."""
         choice = self._choice(replies=self._replies() - 1)
-        allowed, runnable = {tool.name: tool for tool in self.loop.tools if choice.allows(tool.name)}, []
+        allowed, runnable = {tool.name: tool for tool in self.tools if choice.allows(tool.name)}, []
         for at, call in enumerate(self.run.calls):
             if at not in self.run.results:
                 checked = execution.check(call, allowed)

@@ -63,6 +63,7 @@ class Tool:
 
     A write with ``before_approval`` waits for a person, unless that check refuses it with a result.
     A tool that ``hands_off`` ends the run once it succeeds.
+    A ``deferred`` tool shows only its name and first sentence until the model loads it.
     """
 
     name: str
@@ -73,6 +74,7 @@ class Tool:
     examples: tuple[dict[str, Any], ...] = ()
     before_approval: Callable[[Any], Result | None] | None = None
     hands_off: bool = False
+    deferred: bool = False
 
     def __post_init__(self) -> None:
         if self.effect == "read" and (self.before_approval or self.hands_off):

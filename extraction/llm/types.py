@@ -33,6 +33,14 @@ class Stop(StrEnum):
     BROKEN = "broken"
 
 
+class Feature(StrEnum):
+    """Parts of a request with tools that a model may refuse, in the order in which they are given up."""
+
+    FORCING = "forcing"  # a required tool choice
+    STRICT = "strict"
+    DEFERRAL = "deferral"  # the vendor's own deferred loading
+
+
 @dataclass(frozen=True)
 class Completion:
     stop: Stop

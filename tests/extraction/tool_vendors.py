@@ -4,12 +4,14 @@ import hashlib
 import json
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from extraction.llm.tool_search import FIND_TOOLS
 from tests.extraction.vendors import PATHS, FakeVendors, Handler, Reply, nodes, schema_faults
 
 STREAM_PATHS = PATHS | {"/v1/models/test-model:streamGenerateContent?alt=sse": "gemini"}
+NATIVE_SEARCH = "tool_search"  # how a reply of the script is told to use OpenAI's own item
 
 
 @dataclass
@@ -44,7 +46,11 @@ def openai_events(says, ids, signature):
         items.append({"type": "message", "role": "assistant", "phase": "final_answer", "content": content})
     for call_id, (name, arguments) in zip(ids, says.calls, strict=False):
         call = {"call_id": call_id, "name": name, "arguments": as_text(arguments)}
-        items.append({"type": "function_call", "id": f"fc_{call_id}", **call})
+        if name == NATIVE_SEARCH:
+            search = {"call_id": call_id, "arguments": arguments, "execution": "client", "created_by": "model"}
+            items.append({"type": "tool_search_call", "status": "completed", **search})
+        else:
+            items.append({"type": "function_call", "id": f"fc_{call_id}", "namespace": name, **call})
     yield from ({"type": "response.output_item.done", "item": item} for item in items)
     status, usage = "incomplete" if says.cut_off else "completed", {"input_tokens": 100, "output_tokens": 20}
     details = {"reason": "max_output_tokens"} if says.cut_off else None
@@ -115,6 +121,8 @@ def tokens_of(vendor, body):
                 "reasoning": ("signature", message.get("encrypted_content")),
                 "function_call": ("call", message.get("call_id")),
                 "function_call_output": ("result", (message.get("call_id"), message.get("output"))),
+                "tool_search_call": ("call", message.get("call_id")),
+                "tool_search_output": ("result", (message.get("call_id"), json.dumps(message.get("tools")))),
             }.get(message.get("type"), ("said" if role == "user" else "text", message.get("content")))
         elif vendor == "openai-compatible":
             if role == "tool":
@@ -129,7 +137,7 @@ def tokens_of(vendor, body):
                 yield {
                     "thinking": ("signature", block.get("signature") if block.get("thinking") == "흠" else "altered"),
                     "tool_use": ("call", block.get("id")),
-                    "tool_result": ("result", (block.get("tool_use_id"), block.get("content"))),
+                    "tool_result": ("result", (block.get("tool_use_id"), as_text(block.get("content")))),
                 }.get(block["type"], ("said" if role == "user" else "text", block.get("text")))
             yield "boundary", role
         else:
@@ -153,7 +161,52 @@ def tools_of(vendor, body):
         tools = tools[0]["functionDeclarations"] if tools else []
     tools = [tool.get("function", tool) for tool in tools]
     keys = ("parameters", "input_schema", "parameters_json_schema", "parametersJsonSchema")
-    return {tool["name"]: next(tool[key] for key in keys if key in tool) for tool in tools}
+    return {tool.get("name", FIND_TOOLS): next(tool[key] for key in keys if key in tool) for tool in tools}
+
+
+def loaded_natively(vendor, body):
+    """The names that the history loads in the vendor's own way."""
+    if vendor == "openai":
+        return [tool["name"] for item in body["input"] for tool in item.get("tools", ())]
+    return [block.get("tool_name") for content in listed_results(vendor, body) for block in content]
+
+
+def listed_results(vendor, body):
+    blocks = [block for message in body["messages"] for block in message["content"]] if vendor == "anthropic" else []
+    return [block["content"] for block in blocks if isinstance(block.get("content"), list)]
+
+
+def visible_tools(vendor, body):
+    """The names of the tools that reach the model's context."""
+    hidden = {tool["name"] for tool in body.get("tools", ()) if tool.get("defer_loading")}
+    return set(tools_of(vendor, body)) - hidden | set(loaded_natively(vendor, body))
+
+
+def defers(body):
+    return any(tool.get("defer_loading") or tool.get("type") == "tool_search" for tool in body.get("tools", ()))
+
+
+def is_strict(body):
+    return '"strict": true' in json.dumps(body.get("tools")) or "VALIDATED" in json.dumps(body.get("toolConfig"))
+
+
+def loading_faults(vendor, body):
+    loaded = loaded_natively(vendor, body)
+    if loaded and not defers(body):
+        yield "nothing is deferred"
+    if any(block["type"] != "tool_reference" for content in listed_results(vendor, body) for block in content):
+        yield "Tool definitions cannot be mixed with other content"
+    if vendor == "anthropic" and set(loaded) - set(tools_of(vendor, body)):
+        yield "a reference is not among the tools"
+    items = body["input"] if vendor == "openai" else []
+    searches = {item["call_id"] for item in items if item.get("type") == "tool_search_call"}
+    if searches != {item["call_id"] for item in items if item.get("type") == "tool_search_output"}:
+        yield "a search and its output do not match"
+    for item in items:
+        if "created_by" in item:
+            yield "Unknown parameter: created_by"
+        if item.get("type") == "function_call" and item["name"] in loaded and "namespace" not in item:
+            yield "Missing namespace for function_call"
 
 
 def choice_of(vendor, body):
@@ -206,6 +259,11 @@ class StreamHandler(Handler):
         choice = json.dumps(choice_of(vendor, body))
         if server.rejects_forcing and any(mark in choice[: None if vendor == "gemini" else 40] for mark in forcing):
             faults.append("tool_choice is not supported by this model")
+        faults += loading_faults(vendor, body)
+        if server.strict_refusal and is_strict(body):
+            faults.append(server.strict_refusal)
+        if server.rejects_deferral and defers(body):
+            faults.append("Tool 'tool_search' is not supported with this model.")
         if faults:
             server.refusals += faults
             return self.send(vendor, Reply("; ".join(faults), status=400))
@@ -215,6 +273,8 @@ class StreamHandler(Handler):
         says = says(server.results) if callable(says) else says
         if isinstance(says, Reply):
             return self.send(vendor, says)
+        if vendor == "openai" and defers(body):
+            says = replace(says, calls=[(NATIVE_SEARCH if name == FIND_TOOLS else name, x) for name, x in says.calls])
         signature = sign(vendor, body, tokens)
         ids = [f"call_{vendor}_{signature[:8]}_{number}" for number in range(len(says.calls) + 1)]
         server.signed_calls |= dict.fromkeys(ids, signature)
@@ -237,6 +297,7 @@ class ToolVendors(FakeVendors):
         super().__init__()
         self.RequestHandlerClass = StreamHandler
         self.signed_calls, self.refusals, self.results, self.rejects_forcing = {}, [], [], False
+        self.rejects_deferral = False
 
     def will_say(self, *replies):
         self.requests.clear()

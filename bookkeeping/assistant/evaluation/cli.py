@@ -4,16 +4,14 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from functools import partial
 
 from rich.console import Console
 from rich.progress import track
 
-from bookkeeping.assistant.evaluation import cases, scoring
-from bookkeeping.assistant.prompt import SYSTEM
-from bookkeeping.assistant.tools.catalogue import tools_for
+from bookkeeping.assistant.evaluation import cases, scoring, trial
 from bookkeeping.llm.services import current_reader
 from extraction.llm.client import Client
-from extraction.llm.definitions import define
 from extraction.llm.errors import SettingsError, VendorError
 from extraction.llm.history import ChatRequest, Reply
 
@@ -30,25 +28,25 @@ def run(args: Namespace) -> int:
     reader = current_reader()
     if reader is None:
         raise SettingsError("no model is configured. Set JANGBU_READER and JANGBU_MODEL: see docs/models.md.")
-    client, tools, requests = Client(reader.settings), tools_for(turn_id=0), cases.load()
-    defined = define(tools, reader.settings.vendor, describe_arguments=not args.no_argument_descriptions)
-    first = ChatRequest(SYSTEM, requests[0].history, defined, max_tokens=reader.settings.max_tokens)
-    bare = _ask(client, replace(first, tools=()))  # a model that is out of reach stops the run here
+    client, requests = Client(reader.settings), cases.load()
+    first = trial.first_request(reader.settings.vendor, describe_arguments=not args.no_argument_descriptions)
+    first = replace(first, max_tokens=reader.settings.max_tokens)
+    ask = partial(_ask, client)
+    bare = ask(replace(first, tools=(), deferred=()))  # a model that is out of reach stops the run here
+    equipped = ask(first)
     answered: list[tuple[cases.Case, Reply]] = []
     for case in track(requests, "Asking", console=Console(stderr=True), transient=True):
         try:
-            answered.append((case, _ask(client, replace(first, history=case.history))))
+            answered.append((case, trial.reply_after_loading(ask, replace(first, history=case.history))))
         except VendorError as error:
-            if not answered:
-                raise
             print(f"jangbu: no reply to {case.request}: {error}", file=sys.stderr)
-    marks = [scoring.judge(case, reply, {tool.name: tool for tool in tools}) for case, reply in answered]
+    marks = [scoring.judge(case, reply, trial.tools()) for case, reply in answered]
     print(f"{reader.settings.model} replied to {len(answered)} of {len(requests)} model-labelled requests.")
     for measure, label in scoring.MEASURES.items():
         judged = [each[measure] for each in marks if measure in each]
         share = f"{sum(judged) / len(judged):.0%}" if judged else "-"
         print(f"{label:<34}{sum(judged):>3} of {len(judged):<3}{share:>5}")
-    spent = f"{answered[0][1].input_tokens - bare.input_tokens:,}" if bare.input_tokens else "not reported"
+    spent = f"{equipped.input_tokens - bare.input_tokens:,}" if bare.input_tokens else "not reported"
     print(f"{'tokens on definitions, a request':<35}{spent}")
     if spent == "0":
         print(

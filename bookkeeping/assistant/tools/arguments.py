@@ -6,7 +6,7 @@ Anthropic allows 16 nullable arguments in a whole request, so an empty text or l
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, WithJsonSchema, model_validator
 
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.accounts import Account
@@ -26,6 +26,10 @@ else:
 SalesChannel = Literal[
     "card", "cash_receipt", "tax_invoice", "baemin", "coupang_eats", "yogiyo", "ddangyo", "other_app", "other"
 ]
+_PAPERS = (
+    "card_slip if paid by card, cash_receipt 지출증빙, personal_cash_receipt 소득공제, tax_invoice 세금계산서, "
+    "exempt_invoice 계산서, delivery_note 거래명세서, plain 간이영수증 or none"
+)
 
 
 def _plausible(day: date) -> date:
@@ -51,17 +55,13 @@ class Selection(Arguments):
     start: Day | None
     end: Day | None
     flow: Literal["expense", "income", "asset", "private", "all"] = Field(
-        "all",
-        description="expense: 지출, 비용. income: 매출. asset: 비품, 시설, 차량 bought. private: not for the shop. "
-        "all: no limit. Example: expense",
+        "all", description="income is 매출; asset is equipment bought. Example: expense"
     )
-    accounts: list[AccountName] = Field(
-        [], max_length=30, description='Only these 계정과목; empty for any. Example: ["차량유지비"]'
-    )
+    accounts: list[AccountName] = Field([], max_length=30, description='Empty for any. Example: ["급료"]')
     words: Line = Field(
         "",
-        description="Words that must all occur in the seller's name, items, memo or receipt text; empty for any. "
-        "Leave out particles, dates and words such as 영수증. Example: 새벽상회",
+        description="Must all occur in the seller, items or memo, so leave out particles, dates and 영수증. "
+        "Empty for any. Example: 주유",
     )
 
     @model_validator(mode="after")
@@ -72,24 +72,22 @@ class Selection(Arguments):
 
 
 class Search(Selection):
-    start: Day | None = Field(
-        None, description="First day, included, as YYYY-MM-DD; null for no limit. Example: 2026-03-01"
+    start: Day | None = Field(None, description="First day, YYYY-MM-DD. Example: 2026-03-01")
+    end: Day | None = Field(None, description="Last day, included. Example: 2026-03-31")
+    # The names are checked all the same, but listing them a second time would cost 200 tokens or more a request.
+    accounts: list[Annotated[AccountName, WithJsonSchema({"type": "string"})]] = Field(
+        [], max_length=30, description='Names as in ledger_get_totals; empty for any. Example: ["급료"]'
     )
-    end: Day | None = Field(
-        None, description="Last day, included, as YYYY-MM-DD; for one day, the same as start. Example: 2026-03-31"
-    )
-    min_krw: Won | None = Field(None, description="Smallest total in whole won, included, or null. Example: 50000")
-    max_krw: Won | None = Field(None, description="Largest total in whole won, included, or null. Example: 120000")
-    order: Literal["newest", "largest"] = Field("newest", description="Which entries come first. Example: newest")
+    min_krw: Won | None = Field(None, description="Least total, included. Example: 5000")
+    max_krw: Won | None = Field(None, description="Greatest total, included. Example: 9000")
+    order: Literal["newest", "largest"] = Field("newest", description="Example: newest")
 
 
 class Totals(Selection):
-    start: Day = Field(description="First day, included, as YYYY-MM-DD. Example: 2026-03-01")
-    end: Day = Field(
-        description="Last day, included, as YYYY-MM-DD; for a month or year, its last day. Example: 2026-03-31"
-    )
+    start: Day = Field(description="First day, YYYY-MM-DD. Example: 2026-03-01")
+    end: Day = Field(description="Last day, included. Example: 2026-03-31")
     group_by: Literal["none", "day", "month", "account", "seller", "channel"] = Field(
-        "none", description="How to break the total down; channel is for sales; none for one figure. Example: month"
+        "none", description="channel is for sales. Example: none"
     )
 
 
@@ -130,9 +128,7 @@ class NewEntry(Arguments):
     )
     evidence: Evidence = Field(
         "plain",
-        description="A purchase's paper: card_slip if paid by card, cash_receipt 지출증빙, personal_cash_receipt "
-        "소득공제, tax_invoice 세금계산서, exempt_invoice 계산서, delivery_note 거래명세서; plain for 간이영수증, none "
-        "or not said. Example: card_slip",
+        description=f"A purchase's paper: {_PAPERS}. If not said, plain. Example: card_slip",
     )
     channel: SalesChannel | None = Field(
         None, description="A sale's channel; other is plain cash. Null for a purchase. Example: baemin"
@@ -152,7 +148,7 @@ class Change(Arguments):
     )
     seller: Line | None = Field(None, description="The seller's new name; null keeps it. Example: 새벽상회")
     evidence: Evidence | None = Field(
-        None, description="The new kind of paper, as in ledger_preview_add; null keeps it. Example: tax_invoice"
+        None, description=f"The new kind of paper: {_PAPERS}. Null keeps it. Example: tax_invoice"
     )
     memo: Paragraph | None = Field(
         None, description="A memo that replaces the old one; null keeps it, and empty clears it. Example: 직원 회식"
@@ -165,13 +161,10 @@ class Voiding(Arguments):
 
 
 class Held(Arguments):
-    hold_id: Line = Field(
-        "", description="The hold_id that a preview tool returned, copied exactly. Example: hold_3fa85f6457174562"
-    )
+    hold_id: Line = Field("", description="Copied from the preview. Example: hold_3fa8")
 
 
 class Referral(Arguments):
     summary: Paragraph = Field(
-        description="One to three sentences for staff, in the user's language: what is wanted and what was tried. "
-        "Example: 3월 카드 매출이 홈택스와 달라 확인을 원함."
+        description="What is wanted and was tried, in the user's language. Example: 매출 확인 요청"
     )

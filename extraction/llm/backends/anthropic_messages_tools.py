@@ -6,11 +6,13 @@ from typing import Any
 import anthropic
 
 from extraction.llm.backends.anthropic_messages import STOPS, open_client
+from extraction.llm.definitions import Definition
 from extraction.llm.errors import from_body, from_status
 from extraction.llm.history import Answers, ChatRequest, Item, Reply, Said, argument_object
 from extraction.llm.settings import ModelSettings
 from extraction.llm.streaming import Stream
-from extraction.llm.tools import ToolCall
+from extraction.llm.tool_search import loaded_by
+from extraction.llm.tools import Result, ToolCall
 from extraction.llm.types import Stop
 
 _INPUTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -67,25 +69,40 @@ def _options(settings: ModelSettings, request: ChatRequest) -> dict[str, Any]:
         role = "assistant" if isinstance(item, Reply) else "user"
         if not messages or messages[-1]["role"] != role:
             messages.append({"role": role, "content": []})
-        messages[-1]["content"] += _blocks(item, origin)
+        messages[-1]["content"] += _blocks(item, origin, request)
     options = {"model": settings.model, "system": request.system, "max_tokens": request.max_tokens}
     if not request.tools:
         return options | {"messages": messages}
     # There is no allowed subset, and a shorter list would void the signatures: the loop refuses the others.
-    choice, strict = request.choice, {"strict": True} if settings.output == "strict" else {}
+    choice = request.choice
     wire: dict[str, Any] = {"type": "any" if choice.mode == "required" else choice.mode}
     if choice.forced:
         wire = {"type": "tool", "name": choice.forced}
     if not request.parallel and choice.mode != "none":
         wire["disable_parallel_tool_use"] = True
-    tools = [
-        {"name": name, "description": description, "input_schema": schema, **strict}
-        for name, description, schema in request.tools
-    ]
-    return options | {"messages": messages, "tools": tools, "tool_choice": wire}
+    return options | {"messages": messages, "tools": _tools(settings, request), "tool_choice": wire}
 
 
-def _blocks(item: Item, origin: str) -> list[dict[str, Any]]:
+def _tools(settings: ModelSettings, request: ChatRequest) -> list[dict[str, Any]]:
+    if request.vendor_defers:
+        shown = [_tool(settings, each) for each in request.tools]
+        return shown + [_tool(settings, each) | {"defer_loading": True} for each in request.deferred]
+    return [_tool(settings, each) for each in request.shown]
+
+
+def _tool(settings: ModelSettings, tool: Definition) -> dict[str, Any]:
+    strict = {"strict": True} if settings.output == "strict" else {}
+    return {"name": tool.name, "description": tool.description, "input_schema": tool.schema, **strict}
+
+
+def _content(call: ToolCall, result: Result, request: ChatRequest) -> str | list[dict[str, str]]:
+    """Anthropic turns each reference into the tool's definition, and refuses any text beside them."""
+    if request.vendor_defers and (names := loaded_by(call, result)):
+        return [{"type": "tool_reference", "tool_name": name} for name in names]
+    return result.model_dump_json()
+
+
+def _blocks(item: Item, origin: str, request: ChatRequest) -> list[dict[str, Any]]:
     if isinstance(item, Said):
         return [{"type": "text", "text": item.text}]
     if isinstance(item, Answers):
@@ -93,7 +110,7 @@ def _blocks(item: Item, origin: str) -> list[dict[str, Any]]:
             {
                 "type": "tool_result",
                 "tool_use_id": call.id,
-                "content": result.model_dump_json(),
+                "content": _content(call, result, request),
                 "is_error": result.status == "error",
             }
             for call, result in item.results

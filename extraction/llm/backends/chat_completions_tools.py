@@ -83,7 +83,7 @@ def _options(settings: ModelSettings, request: ChatRequest) -> dict[str, Any]:
     }
     strict = {"strict": True} if settings.output == "strict" else {}
     # Local servers do not know allowed_tools, so a subset is sent as a shorter list.
-    if tools := [each for each in request.tools if not choice.names or each.name in choice.names]:
+    if tools := [each for each in request.shown if not choice.names or each.name in choice.names]:
         options["tools"] = [
             {"type": "function", "function": {"name": name, "description": description, "parameters": schema, **strict}}
             for name, description, schema in tools

@@ -65,7 +65,7 @@ def _config(settings: ModelSettings, request: ChatRequest) -> types.GenerateCont
         names = list(request.choice.names) if mode in ("ANY", "VALIDATED") else []
         declarations = [
             types.FunctionDeclaration(name=name, description=description, parameters_json_schema=schema)
-            for name, description, schema in request.tools
+            for name, description, schema in request.shown
         ]
         config.tools = [types.Tool(function_declarations=declarations)]
         config.tool_config = types.ToolConfig(

@@ -3,7 +3,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from bookkeeping.assistant.evaluation import cases, cli, scoring
+from bookkeeping.assistant.evaluation import cases, cli, scoring, trial
 from bookkeeping.assistant.tools.catalogue import tools_for
 from extraction.llm.errors import SettingsError
 from extraction.llm.history import Reply
@@ -54,3 +54,10 @@ def test_the_command_needs_no_database_and_can_drop_the_descriptions(monkeypatch
     cli.run(Namespace(no_argument_descriptions=True, misses=True))
     described, bare = (str([each.schema for each in model.requests[at].tools]) for at in (1, -1))
     assert ("YYYY-MM-DD" in described, "YYYY-MM-DD" in bare) == (True, False)
+
+
+def test_a_reply_that_loads_a_tool_is_judged_by_the_next():
+    model = Scripted([("find_tools", {"names": ["ledger_get_vat"]})], [("ledger_get_vat", {})])
+    reply = trial.reply_after_loading(lambda request: model.converse(request, seconds=1), trial.first_request("gemini"))
+    assert [call.name for call in reply.calls] == ["ledger_get_vat"]
+    assert model.requests[-1].shown[-1].name == "ledger_get_vat"

@@ -79,6 +79,7 @@ def test_a_history_that_was_handed_off_can_go_on_here_or_at_any_other_vendor(loo
 
 @pytest.mark.parametrize(("damage", "fault"), [("drop", "missing"), ("swap", "wrong order"), ("edit", "signature")])
 def test_the_server_refuses_a_damaged_history(loop, server, damage, fault):
+    loop = replace(loop, model=Client(replace(loop.model.settings, output="instructions")))  # with no plainer way left
     server.will_say(calls(TEA, RICE), "네.")
     said, reply, answers, last = loop.advance(Run.start("얼마야?")).history
     damaged = {
