@@ -40,15 +40,15 @@ class Lanes(ThreadedTaskDispatcher):
         return self.writes.shutdown(cancel_pending, timeout) & super().shutdown(cancel_pending, timeout)
 
 
-class _SqliteChannel(sql_transport.Channel):  # type: ignore[misc]
+class _SqliteChannel(sql_transport.Channel):
     """kombu's poll takes the write lock and builds two ORM queries, so one plain query first asks if it is needed."""
 
     _peeking: sqlite3.Connection | None = None
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         if not self._may_have_message(queue):
             raise Empty
-        return super()._get(queue)
+        return super()._get(queue)  # type: ignore[no-untyped-call]
 
     def _may_have_message(self, queue: str) -> bool:
         try:
@@ -60,12 +60,12 @@ class _SqliteChannel(sql_transport.Channel):  # type: ignore[misc]
             return True  # kombu meets the same trouble, in a form that its callers recover from
 
     def close(self) -> None:
-        super().close()
+        super().close()  # type: ignore[no-untyped-call]
         if self._peeking is not None:
             self._peeking.close()
 
 
-class SqliteTransport(sql_transport.Transport):  # type: ignore[misc]
+class SqliteTransport(sql_transport.Transport):
     Channel = _SqliteChannel
     polling_interval = 0.1  # as a transport option it would be passed to create_engine, which rejects it
 
