@@ -6,15 +6,13 @@ them; one that has rotted is written anew.
 """
 
 import errno
-import tempfile
 from contextlib import suppress
-from pathlib import Path
 
-from django.conf import settings
 from django.utils import timezone
 
 from bookkeeping.backups import retention, writing
-from bookkeeping.backups.folder import BackupFolder
+from bookkeeping.backups.folder import BackupFolder, FileList
+from bookkeeping.backups.scratch import scratch_folder
 from bookkeeping.backups.stored_files import StoredFile, stored_files
 from bookkeeping.common import lost_files
 from bookkeeping.receipts import intake
@@ -30,26 +28,37 @@ def back_up_to(folder: BackupFolder, *, locked_key: bytes = b"") -> list[StoredF
         raise FileNotFoundError(errno.ENOENT, "the backup folder is not there", str(folder.path))
     if locked_key:
         folder.keep_key(locked_key)
-    turn = max((each.number for each in folder.generations()), default=0) % RUNS_TO_REREAD_ALL
-    made_at = timezone.localtime()
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="backing-up-") as scratch:
-        books = Path(scratch, "books.zip")  # not in the folder, where it would lie unencrypted
+    with scratch_folder("backing-up") as scratch:
+        books = scratch / "books.zip"  # not in the folder, where it would lie unencrypted
+        made_at = timezone.localtime()
         files = writing.write_books(books)
-        lost = [stored for stored in files if not _secure(stored, folder, turn)]
-        folder.add_generation(books, {stored.sha256 for stored in files}, made_at)
-    folder.keep_only(retention.to_keep(folder.generations()))
+        trusted = _trusted_this_time(folder)
+        lost = [stored for stored in files if not _secure(stored, folder, is_trusted=stored.sha256 in trusted)]
+        lost_hashes = {stored.sha256 for stored in lost}
+        sound_hashes = {stored.sha256 for stored in files} - lost_hashes
+        folder.add_generation(books, FileList(sound=sound_hashes, lost=lost_hashes), made_at)
+        folder.keep_only(retention.to_keep(folder.generations()))
     return [stored for stored in lost if _is_still_named(stored)]
 
 
-def _secure(stored: StoredFile, folder: BackupFolder, turn: int) -> bool:
+def _trusted_this_time(folder: BackupFolder) -> set[str]:
+    """The copies that were sound last time, less those whose turn it is to be read again."""
+    generations = folder.generations()
+    files = generations[0].files() if generations else None
+    if files is None:
+        return set()
+    turn = generations[0].number % RUNS_TO_REREAD_ALL
+    return {sha256 for sha256 in files.sound if int(sha256, 16) % RUNS_TO_REREAD_ALL != turn}
+
+
+def _secure(stored: StoredFile, folder: BackupFolder, *, is_trusted: bool) -> bool:
     """Tells whether the storage and the folder both have a sound copy now."""
     try:
         data = lost_files.read_sound(stored.name, stored.sha256)
     except lost_files.LostFileError as loss:
         return _recover(stored, folder, is_missing=loss.is_missing)
-    is_its_turn = int(stored.sha256, 16) % RUNS_TO_REREAD_ALL == turn
     is_cut_short = folder.size_of(stored.sha256) < len(data)
-    if is_cut_short or (is_its_turn and folder.read_file(stored.sha256) != data):
+    if is_cut_short or (not is_trusted and folder.read_file(stored.sha256) != data):
         folder.write_file(stored.sha256, data)
         if folder.read_file(stored.sha256) != data:
             raise OSError(errno.EIO, "a copy reads back differently", str(folder.path))

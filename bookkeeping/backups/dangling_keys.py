@@ -1,8 +1,9 @@
 """Mends keys that point at no row, so that one lost row does not make a whole backup unrestorable.
 
 A key that may be empty is emptied. A lost account gets a stand-in that cannot sign in, since the entries that someone
-made are still true. Any other row goes with its parent, and that is repeated until nothing dangles. For example,
-when an entry is lost, its parts and revisions are left out, and a statement row that named it no longer does.
+made are still true, and a lost upload gets one for its receipts' sake. Any other row goes with its parent, and that is
+repeated until nothing dangles. For example, when an entry is lost, its parts and revisions are left out, and a
+statement row that named it no longer does.
 """
 
 from collections.abc import Iterable
@@ -49,6 +50,10 @@ def _mend_key(key: Any) -> list[Repair]:
     if parent._meta.label == settings.AUTH_USER_MODEL:
         action = "stand_in"
         parent._base_manager.bulk_create(_stand_in(parent, pk) for pk in {lost for _pk, lost in dangling})
+    elif (key.model._meta.label, key.name) == ("receipts.Receipt", "upload"):
+        action = "stand_in"
+        uploads = {receipt.upload_id: _upload_of(parent, receipt) for receipt in _dangling(key)}
+        parent._base_manager.bulk_create(uploads.values())
     elif key.null:
         action = "emptied"
         _dangling(key).update(**{key.attname: None})
@@ -69,6 +74,12 @@ def _dangling(key: Any) -> QuerySet[Any]:
 def _stand_in(user_model: Any, pk: int) -> Any:
     email = f"lost-account-{pk}@jangbu.invalid"
     return user_model(pk=pk, email=email, is_active=False, password=make_password(None), created_at=timezone.now())
+
+
+def _upload_of(upload_model: Any, receipt: Any) -> Any:
+    return upload_model(
+        pk=receipt.upload_id, shop_id=receipt.shop_id, user_id=receipt.uploaded_by_id, created_at=receipt.created_at
+    )
 
 
 def _delete_only(model: Any, pks: list[Any]) -> None:

@@ -6,6 +6,8 @@ there, and the passphrase is stored nowhere.
 
 import shutil
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
@@ -19,10 +21,11 @@ class Cipher:
     key: str = ""
 
     def encrypt(self, source: IO[bytes], target: IO[bytes]) -> None:
-        if self.key:
-            pyrage.encrypt_io(source, target, [pyrage.x25519.Identity.from_str(self.key).to_public()])
-        else:
+        if not self.key:
             shutil.copyfileobj(source, target)
+            return
+        with _raising_write_errors(target) as writer:
+            pyrage.encrypt_io(source, writer, [pyrage.x25519.Identity.from_str(self.key).to_public()])
 
     def decrypt(self, source: IO[bytes], target: IO[bytes]) -> None:
         """Raises ValueError or OSError for damaged data."""
@@ -30,9 +33,37 @@ class Cipher:
             shutil.copyfileobj(source, target)
             return
         try:
-            pyrage.decrypt_io(source, target, [pyrage.x25519.Identity.from_str(self.key)])
+            with _raising_write_errors(target) as writer:
+                pyrage.decrypt_io(source, writer, [pyrage.x25519.Identity.from_str(self.key)])
         except pyrage.DecryptError as error:
             raise ValueError(str(error)) from error
+
+
+@dataclass
+class _Writer:
+    target: IO[bytes]
+    error: OSError | None = None
+
+    def write(self, data: bytes) -> int:
+        try:
+            return self.target.write(data)
+        except OSError as error:
+            self.error = error
+            raise
+
+    def flush(self) -> None:
+        """The target's owner does."""
+
+
+@contextmanager
+def _raising_write_errors(target: IO[bytes]) -> Iterator[_Writer]:
+    """pyrage swallows an error in writing its last chunk, and hides the cause of any other."""
+    writer = _Writer(target)
+    try:
+        yield writer
+    finally:
+        if writer.error:
+            raise writer.error
 
 
 def new_key() -> str:

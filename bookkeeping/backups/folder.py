@@ -1,15 +1,18 @@
 """A folder of daily backups. Each generation has its own copy of the books, and all share one copy of each file.
 
     books/000012_2026-03-05_0900.zip     the rows, as in ``jangbu backup``
-    books/000012_2026-03-05_0900.files   the hashes of the files that they name, one a line
+    books/000012_2026-03-05_0900.files   the hashes of the files that they name, as gzipped JSON
     files/3f/3fa9…                       a photo or statement, named by its SHA-256
     key.age, key-copy.age                only if encrypted; then books and files end in .age
 
 Generations are ordered by their numbers, since a clock can be wrong. Nothing gets its name until it is whole.
 """
 
+import gzip
 import io
 import re
+import time
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -18,6 +21,7 @@ from pathlib import Path
 from typing import IO
 
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 
 from bookkeeping.backups import encryption
 from bookkeeping.backups.encryption import Cipher
@@ -32,6 +36,14 @@ _PARTIAL = ".partial"
 _TIME = "%Y-%m-%d_%H%M"
 _GENERATION = re.compile(r"(?P<stem>(?P<number>\d{6})_(?P<time>\d{4}-\d\d-\d\d_\d{4}))\.zip(\.age)?")
 _COPY = re.compile(r"(?P<sha256>[0-9a-f]{64})(\.age)?(\.partial)?")
+_NEW_FOR_SECONDS = 24 * 3600  # a newer copy may belong to a generation that another machine is still writing
+
+
+class FileList(BaseModel):
+    """The hashes of the files that a generation names."""
+
+    sound: set[str] = set()
+    lost: set[str] = set()  # the folder has at most what was left of these
 
 
 @dataclass(frozen=True, order=True)
@@ -52,6 +64,12 @@ class Generation:
     @property
     def is_encrypted(self) -> bool:
         return self.path.suffix == _ENCRYPTED
+
+    def files(self) -> FileList | None:
+        """None if the list is missing or damaged, which gzip's checksum tells."""
+        with suppress(OSError, EOFError, ValueError, zlib.error):
+            return FileList.model_validate_json(gzip.decompress(self.file_list.read_bytes()))
+        return None
 
 
 @dataclass(frozen=True)
@@ -87,11 +105,11 @@ class BackupFolder:
         found = map(Generation.at, (self.path / _BOOKS).iterdir())
         return sorted(filter(None, found), reverse=True)
 
-    def add_generation(self, books: Path, hashes: Iterable[str], made_at: datetime) -> None:
+    def add_generation(self, books: Path, files: FileList, made_at: datetime) -> None:
         number = max((each.number for each in self.generations()), default=0) + 1
         stem = self.path / _BOOKS / f"{number:06}_{made_at:{_TIME}}"
         with _whole(stem.with_suffix(".files")) as file:
-            file.write("\n".join(sorted(hashes)).encode())
+            file.write(gzip.compress(files.model_dump_json().encode()))
         with books.open("rb") as source, _whole(stem.with_suffix(f".zip{self._suffix}")) as file:
             self.cipher.encrypt(source, file)
 
@@ -124,11 +142,14 @@ class BackupFolder:
             generation.file_list.unlink(missing_ok=True)
         for path in (self.path / _BOOKS).glob(f"*{_PARTIAL}"):
             path.unlink()
-        if not all(generation.file_list.exists() for generation in kept):
-            return
-        needed = {line.decode("latin-1") for generation in kept for line in generation.file_list.read_bytes().split()}
+        needed: set[str] = set()
+        for generation in kept:
+            if (files := generation.files()) is None:
+                return
+            needed |= files.sound | files.lost
         for path in self.path.glob("files/??/*"):
-            if (named := _COPY.fullmatch(path.name)) and named["sha256"] not in needed:
+            named = _COPY.fullmatch(path.name)
+            if named and named["sha256"] not in needed and abs(time.time() - path.stat().st_mtime) > _NEW_FOR_SECONDS:
                 path.unlink()
 
     @property
@@ -139,6 +160,11 @@ class BackupFolder:
         if not _COPY.fullmatch(sha256):
             raise ValueError(f"{sha256!r} is not a hash")
         return self.path / "files" / sha256[:2] / f"{sha256}{self._suffix}"
+
+
+def is_zipped_folder(member_names: Iterable[str]) -> bool:
+    """As a cloud drive's site gives a folder."""
+    return any(Generation.at(Path(name)) for name in member_names)
 
 
 def generations_under(path: Path) -> list[Generation]:

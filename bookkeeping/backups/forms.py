@@ -26,7 +26,8 @@ class PathField(forms.CharField):
 
 
 def _passphrase_field(label: Any, **options: Any) -> forms.CharField:
-    widget = forms.PasswordInput(attrs={"autocomplete": "new-password"})
+    """It survives a refusal. Otherwise mending a mistyped folder would begin unencrypted backups."""
+    widget = forms.PasswordInput(attrs={"autocomplete": "new-password"}, render_value=True)
     return forms.CharField(label=label, required=False, strip=False, widget=widget, **options)
 
 
@@ -61,3 +62,4 @@ class RestoreForm(forms.Form):
     backup = PathField(required=False)
     file = forms.FileField(label=_("A zip made with jangbu backup"), required=False)
     passphrase = _passphrase_field(_("The backup's passphrase"))
+    without_absent_files = forms.BooleanField(label=_("Restore without those files"), required=False)

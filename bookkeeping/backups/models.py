@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.db import models
@@ -50,9 +50,16 @@ class BackupPlan(models.Model):
 
     @property
     def is_overdue(self) -> bool:
-        if self.last_good_at is None:
-            return bool(self.failure)
-        return abs(timezone.now() - self.last_good_at) > OVERDUE_AFTER
+        if self.last_good_at is None and self.failure:
+            return True
+        since = self.last_good_at or self.chosen_at
+        return since is not None and abs(timezone.now() - since) > OVERDUE_AFTER
+
+    def outcome_of_success(self, began: datetime, lost_files: list[str]) -> dict[str, object]:
+        """The values to store after a backup of either kind."""
+        has_new_loss = not set(lost_files) <= set(self.lost_files)
+        noticed_at = began if has_new_loss else self.loss_noticed_at
+        return {"last_good_at": began, "lost_files": lost_files, "loss_noticed_at": noticed_at}
 
     @property
     def has_new_losses(self) -> bool:

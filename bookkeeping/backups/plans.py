@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.backups import encryption
+from bookkeeping.backups.archive import Manifest
 from bookkeeping.backups.folder import NAME_PREFIX, BackupFolder
 from bookkeeping.backups.models import BackupPlan
 from bookkeeping.common.errors import RefusedError
@@ -38,10 +39,10 @@ def ask_for_one_now() -> None:
     BackupPlan.objects.exclude(path="").update(is_wanted_now=True)
 
 
-def note_backup_by_command() -> None:
+def note_backup_by_command(manifest: Manifest) -> None:
     """So that the home page does not warn those who back up with a job of their own."""
     if BackupPlan._meta.db_table in connection.introspection.table_names():  # the command does not migrate
-        _save(last_good_at=timezone.now())
+        _save(**BackupPlan.current().outcome_of_success(manifest.made_at, manifest.missing + manifest.damaged))
 
 
 def _save(**values: object) -> BackupPlan:

@@ -59,16 +59,8 @@ def run(plan: BackupPlan) -> None:
         return
     for stored in lost:
         logger.warning("The daily backup found no sound copy of %s.", stored)
-    names = [stored.name for stored in lost]
-    has_new_loss = not set(names) <= set(plan.lost_files)
-    _same_plan(plan).update(
-        is_running=False,
-        failure="",
-        succeeded_at=began,
-        last_good_at=began,
-        lost_files=names,
-        loss_noticed_at=began if has_new_loss else plan.loss_noticed_at,
-    )
+    outcome = plan.outcome_of_success(began, [stored.name for stored in lost])
+    _same_plan(plan).update(is_running=False, failure="", succeeded_at=began, **outcome)
 
 
 def _is_due(plan: BackupPlan) -> bool:

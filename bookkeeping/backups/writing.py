@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.db import connection
@@ -17,7 +18,7 @@ from bookkeeping.backups.stored_files import StoredFile, stored_files
 from bookkeeping.common import disk, lost_files
 from bookkeeping.common.errors import RefusedError
 
-_ACCOUNTS = "tables/shops.user.jsonl"
+_NEVER_DELETED = ("ledger.entry", "receipts.receipt")  # unless they are samples, or go with their shop
 
 
 def back_up(path: Path) -> Manifest:
@@ -28,8 +29,8 @@ def back_up(path: Path) -> Manifest:
         with _earlier_backup(path) as earlier, partial.open("w+b") as file:
             with ZipFile(file, "w", ZIP_DEFLATED) as archive:
                 manifest, files = write_tables(archive)
-                if earlier and _are_other_books(earlier, archive):
-                    raise RefusedError(f"{path} is a backup of other books. Choose another name.")
+                if earlier:
+                    _require_no_worse(path, earlier, archive)
                 for stored in files:  # a file is stored before its row and never changes, so it needs no snapshot
                     _write_file(archive, manifest, stored, earlier)
                 archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
@@ -102,15 +103,29 @@ def _earlier_backup(path: Path) -> Iterator[ZipFile | None]:
         yield archive
 
 
-def _are_other_books(earlier: ZipFile, new: ZipFile) -> bool:
-    """As when a disk was lost, and a nightly job goes on to back up the empty books that took its place."""
+def _require_no_worse(path: Path, earlier: ZipFile, new: ZipFile) -> None:
+    """After a lost disk, a nightly job may go on to back up the empty or older books that took its place."""
     try:
-        accounts = _accounts_in(earlier)
+        accounts = _identities(earlier, "shops.user")
+        shop_ids = {pk for pk, _created_at in _identities(earlier, "shops.shop") & _identities(new, "shops.shop")}
+        records = {table: _records(earlier, table, shop_ids) for table in _NEVER_DELETED}
     except UNREADABLE:
-        return False
-    return bool(accounts) and accounts.isdisjoint(_accounts_in(new))
+        return  # it cannot be restored, so any backup is better
+    if accounts and accounts.isdisjoint(_identities(new, "shops.user")):
+        raise RefusedError(f"{path} is a backup of other books. Choose another name.")
+    if any(records[table] - _records(new, table, shop_ids) for table in _NEVER_DELETED):
+        raise RefusedError(f"{path} holds entries or receipts that these books lack. Choose another name.")
 
 
-def _accounts_in(archive: ZipFile) -> set[tuple[int, str]]:
-    rows = map(json.loads, archive.read(_ACCOUNTS).splitlines())
-    return {(row["id"], row["created_at"]) for row in rows}
+def _identities(archive: ZipFile, table: str) -> set[tuple[int, str]]:
+    return {(row["id"], row["created_at"]) for row in _rows(archive, table)}
+
+
+def _records(archive: ZipFile, table: str, shop_ids: set[int]) -> set[tuple[int, str]]:
+    rows = _rows(archive, table)
+    return {(row["id"], row["created_at"]) for row in rows if row["shop_id"] in shop_ids and not row["is_sample"]}
+
+
+def _rows(archive: ZipFile, table: str) -> Iterator[dict[str, Any]]:
+    with archive.open(f"tables/{table}.jsonl") as member:
+        yield from map(json.loads, member)

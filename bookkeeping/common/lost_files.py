@@ -13,6 +13,7 @@ from bookkeeping.common.errors import RefusedError
 MISSING = _("The stored file is missing. Upload the same file again to put it back.")
 DAMAGED = _("The stored file is damaged. Upload the same file again to put it back.")
 PUT_BACK = _("This file had been lost, and is now back in its place.")
+_UNREADABLE = (errno.EIO, errno.EBADMSG, errno.EACCES)  # a bad sector, a failed checksum, another account's file
 
 
 class LostFileError(RefusedError):
@@ -33,7 +34,7 @@ def read_as_found(name: str) -> bytes:
     except FileNotFoundError:
         raise LostFileError(is_missing=True) from None
     except OSError as error:
-        if error.errno == errno.EIO:  # a bad sector
+        if error.errno in _UNREADABLE:
             raise LostFileError(is_missing=False) from error
         raise
 

@@ -98,12 +98,16 @@ def put_back(shop: Shop, data: bytes) -> Receipt | None:
     """
     receipts = list(lock_shop(shop.pk).receipts.filter(sha256=lost_files.sha256_of(data)).order_by("pk"))
     names = lost_files.put_back([str(receipt.file.name) for receipt in receipts], data)
-    mended = [receipt for receipt in receipts if receipt.file.name in names]
+    mended = [receipt for receipt in receipts if receipt.file.name in names or _waits_for_its_file(receipt)]
     for receipt in mended:
         previews.forget(receipt)
-        if receipt.is_waiting and receipt.failure == FILE_LOST:
+        if _waits_for_its_file(receipt):
             lifecycle.read_again(receipt)
     return mended[-1] if mended else None
+
+
+def _waits_for_its_file(receipt: Receipt) -> bool:
+    return receipt.is_waiting and receipt.failure == FILE_LOST
 
 
 @transaction.atomic

@@ -127,3 +127,20 @@ def test_the_downloads_name_it(shop, read, queued, lose):
     for list_of_losses, download in downloads.items():
         with zipfile.ZipFile(io.BytesIO(b"".join(download))) as archive:
             assert f"{receipt.pk}.png" in archive.read(list_of_losses).decode()
+
+
+def test_a_receipt_whose_file_came_back_by_other_means_is_read_on_uploading(browser, shop, queued, lose):
+    receipt = queued(PHOTO)
+    lose(receipt)
+    reading.read(receipt.pk)
+    Path(receipt.file.path).write_bytes(PHOTO)
+    upload_again(browser, shop)
+    assert shop.receipts.get().status == Status.QUEUED
+
+
+def test_a_lost_part_leads_to_the_file_that_it_was_cut_from(browser, owner, read, queued, lose):
+    whole = read(queued(PHOTO), total_krw=100)
+    part = read(splitting.split(whole, splitting.top_and_bottom(0.5), user=owner)[0])
+    lose(part)
+    page = browser.get(part.entry.get_absolute_url()).text
+    assert f'href="{whole.get_absolute_url()}"' in page and "Upload the same file again" not in page

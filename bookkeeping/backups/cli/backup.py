@@ -25,5 +25,5 @@ def run(args: Namespace) -> int:
     ]
     for problem in problems:
         print(f"jangbu: {problem}", file=sys.stderr)
-    plans.note_backup_by_command()
+    plans.note_backup_by_command(manifest)
     return int(bool(problems))

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from bookkeeping.backups import places, plans
@@ -19,6 +20,7 @@ from bookkeeping.backups.stored_files import rows_with_lost_files
 from bookkeeping.common.errors import RefusedError
 
 
+@never_cache
 @login_required
 @sensitive_post_parameters("passphrase", "repeated")
 def daily_backups(request: HttpRequest) -> HttpResponse:

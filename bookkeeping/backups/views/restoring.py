@@ -1,28 +1,29 @@
 """Restoring a backup in place of the first visit."""
 
 import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from bookkeeping.backups import places
 from bookkeeping.backups.folder import Generation, generations_under
 from bookkeeping.backups.forms import FindForm, RestoreForm
-from bookkeeping.backups.restoring import Restored, restore_from
+from bookkeeping.backups.restoring import AbsentFilesError, Restored, restore_from
+from bookkeeping.backups.scratch import scratch_folder
 from bookkeeping.backups.stored_files import rows_with_lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.models import Shop, User
 
 
+@never_cache
 @sensitive_post_parameters("passphrase")
 def restore(request: HttpRequest) -> HttpResponse:
     if not first_visit.is_pending():
@@ -30,11 +31,13 @@ def restore(request: HttpRequest) -> HttpResponse:
     if not first_visit.is_allowed(request):
         return render(request, "shops/setup_locked.html", status=403)
     form = RestoreForm(request.POST, request.FILES)
+    lacks_files = False
     if "restore" in request.POST and form.is_valid():
         try:
             return _render_outcome(request, _restore(**form.cleaned_data))
         except RefusedError as refusal:
             messages.error(request, str(refusal))
+            lacks_files = isinstance(refusal, AbsentFilesError)
         except OSError as error:
             messages.error(request, _("Restoring stopped, and can be tried again: %(error)s") % {"error": error})
         if not first_visit.is_pending():  # a second press of the button waited for the first
@@ -46,17 +49,20 @@ def restore(request: HttpRequest) -> HttpResponse:
         "form": form if "restore" in request.POST else RestoreForm(),
         "generations": generations,
         "any_encrypted": any(generation.is_encrypted for generation in generations),
+        "lacks_files": lacks_files,
         "has_demo": Shop.objects.exists(),
     }
     return render(request, "backups/restore.html", context)
 
 
-def _restore(backup: Path | None, file: Any, passphrase: str) -> Restored:
+def _restore(backup: Path | None, file: Any, passphrase: str, without_absent_files: bool) -> Restored:
     if backup:
-        return restore_from(backup, passphrase=passphrase, replaces_demo=True)
+        return restore_from(
+            backup, passphrase=passphrase, replaces_demo=True, without_absent_files=without_absent_files
+        )
     if not file:
         raise RefusedError(_("Choose a backup first."))
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="uploaded-") as folder:
+    with scratch_folder("uploaded") as folder:
         path = Path(folder, file.name)
         with path.open("wb") as copy:
             shutil.copyfileobj(file, copy)

@@ -1,16 +1,19 @@
 """Daily backups to a folder, their page and reminder, and restoring on the first visit."""
 
 import errno
+import io
+import os
 import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from django.core.files.storage import FileSystemStorage
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from bookkeeping.backups import daily, plans, retention, schedule
+from bookkeeping.backups import daily, encryption, plans, retention, schedule
 from bookkeeping.backups.folder import Generation
 from bookkeeping.backups.models import BackupPlan
 from bookkeeping.backups.restoring import restore_from
@@ -105,6 +108,8 @@ def test_a_photo_with_no_sound_copy_is_named(receipts, folder, operator, shop):
 
 def test_a_deleted_photo_leaves_with_the_last_generation_that_names_it(receipts, folder):
     back_up_now()
+    for path in copies(folder):
+        os.utime(path, (0, 0))
     (note := next(iter(copies(folder))).with_name("메모.txt")).touch()
     receipts[0].posting.delete()
     receipts[0].delete()
@@ -229,3 +234,93 @@ def test_the_first_releases_zip_replaces_the_demo_on_the_first_visit(visitor):
         assert "Your books are back" in visitor.post(reverse("restore_backup"), {"file": file, "restore": "1"}).text
     assert (verify().problems, Entry.objects.filter(is_month_total=True).count()) == ([], 1)
     assert not User.objects.filter(email=DEMO_EMAIL).exists()
+
+
+def test_a_half_synced_folder_is_restored_only_when_the_owner_says_so(receipts, folder, place, lose_the_disk, visitor):
+    back_up_now()
+    lose_the_disk()
+    next(iter(copies(folder))).unlink()
+    here, chosen = reverse("restore_backup"), {"place": place, "backup": folder.generations()[0].path, "restore": "1"}
+    assert "Restore without those files" in visitor.post(here, chosen).text
+    assert not User.objects.exists()
+    assert "Missing or damaged files" in visitor.post(here, chosen | {"without_absent_files": "on"}).text
+    assert (Entry.objects.count(), len(verify().problems)) == (3, 1)
+
+
+def test_a_zipped_backup_folder_is_not_called_damaged(receipts, folder, place, lose_the_disk, tmp_path):
+    back_up_now()
+    lose_the_disk()
+    with pytest.raises(RefusedError, match="Unzip it"):
+        restore_from(Path(shutil.make_archive(tmp_path / "download", "zip", place)))
+
+
+@pytest.mark.parametrize("code", [errno.EIO, errno.EACCES])
+def test_one_photo_that_cannot_be_opened_stops_nothing(receipts, folder, monkeypatch, code):
+    open_stored, unreadable = FileSystemStorage.open, receipts[0].file.name
+
+    def refuse_one(self, name, mode="rb"):
+        if name == unreadable:
+            raise OSError(code, os.strerror(code))
+        return open_stored(self, name, mode)
+
+    monkeypatch.setattr(FileSystemStorage, "open", refuse_one)
+    assert (back_up_now().lost_files, len(folder.generations()), len(copies(folder))) == ([unreadable], 1, 2)
+
+
+def test_a_photo_that_was_put_back_replaces_its_damaged_copy_at_once(receipts, folder):
+    photos = {receipt: receipt.read_bytes() for receipt in receipts}
+    for receipt, photo in photos.items():
+        Path(receipt.file.path).write_bytes(photo[::-1])
+    back_up_now()
+    for receipt, photo in photos.items():
+        Path(receipt.file.path).write_bytes(photo)
+    assert back_up_now().lost_files == []
+    assert {receipt: folder.read_file(receipt.sha256) for receipt in receipts} == photos
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:30] + bytes([data[30] ^ 1]) + data[31:]])
+def test_a_damaged_file_list_deletes_no_photo(receipts, folder, damage):
+    back_up_now()
+    for path in copies(folder):
+        os.utime(path, (0, 0))
+    [first] = folder.generations()
+    first.file_list.write_bytes(damage(first.file_list.read_bytes()))
+    folder.keep_only([first])
+    assert len(copies(folder)) == 3
+
+
+def test_what_an_overlapping_run_has_just_copied_is_kept(folder):
+    back_up_now()
+    folder.write_file("a" * 64, b"photo")
+    folder.keep_only(folder.generations())
+    assert folder.read_file("a" * 64) == b"photo"
+
+
+def test_what_a_killed_run_left_is_deleted(folder, settings):
+    (left := settings.DATA_DIR / "backing-up").mkdir()
+    (left / "books.zip").touch()
+    assert (back_up_now().failure, left.exists()) == ("", False)
+
+
+def test_a_first_backup_that_never_ends_is_told_after_a_week(folder, operator, shop):
+    schedule.claim()
+    BackupPlan.objects.update(chosen_at=timezone.now() - timedelta(days=8))
+    assert "No backup has succeeded yet." in home(operator, shop)
+
+
+@pytest.mark.parametrize("room", [1_000, 70_000])
+def test_a_disk_that_fills_while_encrypting_is_not_overlooked(room):
+    class Full(io.BytesIO):
+        def write(self, data):
+            if self.tell() + len(data) > room:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(data)
+
+    with pytest.raises(OSError, match="No space left"):
+        encryption.Cipher(encryption.new_key()).encrypt(io.BytesIO(bytes(70_000)), Full())
+
+
+def test_mending_a_mistyped_folder_does_not_drop_the_passphrase(operator, place):
+    typed = {"place": f"{place}x", "passphrase": PASSPHRASE, "repeated": PASSPHRASE}
+    page = operator.post(reverse("daily_backups"), typed)
+    assert (page.text.count(PASSPHRASE), "no-store" in page["Cache-Control"]) == (2, True)

@@ -7,13 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from bookkeeping.backups import whole_shop
 from bookkeeping.backups.cli import backup as backup_command
+from bookkeeping.backups.models import BackupPlan
 from bookkeeping.backups.restoring import restore_from
 from bookkeeping.backups.verifying import verify
 from bookkeeping.backups.writing import back_up
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger.models import DaySum, Entry
+from bookkeeping.receipts.models import Receipt
 from bookkeeping.shops.models import User
+from tests.bookkeeping.factories import PASSWORD
 
 
 @pytest.fixture
@@ -103,7 +107,7 @@ def test_a_lost_entry_is_named_and_no_longer_counts(receipts, path, lose_the_dis
     repairs = restore_from(path).repairs
     assert ("left_out", "posting", receipts[0].pk, f"entry {lost}") in repairs
     assert sum(DaySum.objects.values_list("total_krw", flat=True)) == 5_000
-    assert [problem.rpartition(": ")[2] for problem in verify().problems] == ["it is posted, but has no entry."]
+    assert (verify().problems, list(Receipt.objects.waiting())) == ([], [receipts[0]])
 
 
 def test_a_lost_account_takes_no_entry_with_it(receipts, owner, path, lose_the_disk, rewrite):
@@ -136,3 +140,33 @@ def test_books_in_use_are_never_restored_over(receipts, path, read, books):
     with pytest.raises(RefusedError, match="in use"):
         restore_from(path, replaces_demo=True)
     assert books() == before
+
+
+def test_a_lost_upload_takes_no_receipt_with_it(receipts, path, lose_the_disk, rewrite):
+    back_up(path)
+    rewrite(path, without_row("receipts.upload", receipts[0].upload_id))
+    lose_the_disk()
+    restore_from(path)
+    assert (Receipt.objects.count(), verify().problems) == (3, [])
+
+
+def test_older_books_do_not_replace_a_newer_backup(receipts, path, read, lose_the_disk, tmp_path):
+    back_up(tmp_path / "last month.zip")
+    read(total_krw=4_000)
+    back_up(path)
+    lose_the_disk()
+    restore_from(tmp_path / "last month.zip")
+    with pytest.raises(RefusedError, match="that these books lack"):
+        back_up(path)
+
+
+def test_deleting_a_shop_does_not_stop_the_nightly_backup(receipts, path, shop, owner):
+    back_up(path)
+    whole_shop.delete(shop, user=owner, typed_name=shop.name, password=PASSWORD)
+    assert back_up(path).files == 0
+
+
+def test_the_home_page_learns_what_the_command_could_not_back_up(receipts, path):
+    Path(receipts[0].file.path).unlink()
+    backup_command.run(Namespace(file=path))
+    assert BackupPlan.current().has_new_losses
