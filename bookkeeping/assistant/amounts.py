@@ -21,8 +21,8 @@ def states(written: Written, figure: int) -> bool:
     """Whether the words give that figure, exactly or fairly rounded.
 
     A figure may be rounded or cut off at the last unit that is written: 1,234,567 may be called 123만 원, but not
-    1,230,000원 or 120만 원. After 약 or the like, the zeros at the end may be rounding too, so 약 120만 원 will do. It may
-    never move the figure by more than 5%, so 14,900 is not 1만 원.
+    1,230,000원 or 120만 원. After 약 or the like, the zeros at the end may be rounding too, so 약 120만 원 will do.
+    It may never move the figure by more than 5%, so 14,900 is not 1만 원.
     """
     digits = str(written.won)
     step = 10 ** (len(digits) - len(digits.rstrip("0")))
