@@ -14,8 +14,9 @@ _NUMBER = r"[0-9]{1,20}(?:,[0-9]{3}){0,6}(?:\.[0-9]{1,6})?"
 _DIGIT = f"[{''.join(_HANGUL_DIGITS)}]"
 _UNIT = f"(?:{'|'.join(_UNITS)})"
 _TERM = f"(?:{_NUMBER} ?|{_DIGIT})?{_UNIT}"  # 120만, 이천, 백
+_NO_ARTICLE = r"(?!(?<=제)[0-9]+조)"  # 제46조 is an article of a law
 # A numeral begins neither inside a number or a word, nor as an entry's #1042. 조원 is a member of a team.
-_START = r"(?:(?<![0-9#])(?<![0-9][.,])(?=[0-9])|(?<![가-힣0-9a-z])(?=[가-힣])(?!조))"
+_START = _NO_ARTICLE + r"(?:(?<![0-9#])(?<![0-9][.,])(?=[0-9])|(?<![가-힣0-9a-z])(?=[가-힣])(?!조))"
 _WITH_UNITS = f"{_START}{_TERM}(?: ?{_TERM}){{0,15}}"
 _NUMERAL = f"{_WITH_UNITS}(?: ?(?:{_NUMBER}|{_DIGIT}))?|{_START}{_NUMBER}"
 _WON = r"여? ?(?:원(?!칙|천|본|래|장|재료|가(?!량|까이))|won\b|KRW)"  # but not 원천징수, 원가 and the like
@@ -39,7 +40,7 @@ class Written(NamedTuple):
 
 def amounts_in(text: str) -> list[Written]:
     """Without 원 or ₩, only digits with 만 or 억 count, and not where they count something else, as in 3만 건."""
-    text = unicodedata.normalize("NFKC", text)
+    text = unicodedata.normalize("NFKC", text).replace("**", "")  # models write bold though told not to
     found = []
     for match in _AMOUNT.finditer(text):
         form = str(match.lastgroup)

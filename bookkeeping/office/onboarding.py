@@ -1,4 +1,4 @@
-"""Makes an office's shops, all or none. The same list again changes nothing."""
+"""Makes an office's shops, all or none. The same list again only renews links that have ended."""
 
 from dataclasses import dataclass, field
 
@@ -21,6 +21,7 @@ class Added:
     known_as: dict[str, str] = field(default_factory=dict)  # a listed name, and that of the shop with its number
     out_of_sight: list[str] = field(default_factory=list)  # the uploader is no member of these
     invited: dict[User, str] = field(default_factory=dict)  # one token takes up all of an account's shops
+    still_waiting: list[str] = field(default_factory=list)  # addresses that were given a link earlier
 
 
 def may_add_shops(user: User) -> bool:
@@ -57,7 +58,20 @@ def add_shops(listed: list[Listed], *, by: User) -> Added:
             added.known_as[row.name] = shop.name
         if not shop.memberships.filter(user=by).exists():
             added.out_of_sight.append(row.name)
+    _follow_up_waiting(listed, by, added)
     return added
+
+
+def _follow_up_waiting(listed: list[Listed], by: User, added: Added) -> None:
+    """A shop that is already here may not have reached its people yet."""
+    for user in User.objects.filter(email__in=_emails(listed), is_active=True).order_by("pk"):
+        newest = invitations.awaiting_proof(user.email).last() if user.needs_proof else None
+        if newest is None or user in added.invited:
+            continue
+        if token := invitations.renew_if_ended(newest, by=by):
+            added.invited[user] = token
+        else:
+            added.still_waiting.append(user.email)
 
 
 def without_password(listed: list[Listed], *, by: User) -> list[User]:

@@ -17,7 +17,7 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.fields import BusinessNumberField
 from bookkeeping.shops import accounts, invitations, members, profile, services, staff_log
 from bookkeeping.shops.logged_admin import LoggedAdmin
-from bookkeeping.shops.models import Membership, Role, Shop, User
+from bookkeeping.shops.models import Invitation, Membership, Role, Shop, User
 from bookkeeping.shops.users import update_account
 
 if TYPE_CHECKING:
@@ -61,11 +61,39 @@ class MemberInline(TabularInline):
     extra = 0
 
 
+class WaitingMemberInline(TabularInline):
+    """These become members once their addresses are proved, so the permissions are those for members."""
+
+    model = Invitation
+    fields = ["email", "role"]
+    verbose_name_plural = _("Joins once the address is proved")
+    extra = 0
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        return Invitation.objects.filter(is_from_staff=True)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return MemberInline(Shop, self.admin_site).has_view_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return MemberInline(Shop, self.admin_site).has_delete_permission(request, obj)
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
 @admin.register(Shop)
 class ShopAdmin(_RefusingAdmin):
     list_display = ["name", "id", "business_number", "created_at"]
     search_fields = ["name", "business_number"]
-    inlines = [MemberInline]
+    inlines = [MemberInline, WaitingMemberInline]
+
+    def get_inlines(self, request: HttpRequest, obj: Shop | None) -> list[Any]:
+        is_waiting = obj is not None and obj.invitations.filter(is_from_staff=True).exists()
+        return list(self.inlines) if is_waiting else [MemberInline]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         if db_field.name == "business_number":
@@ -79,11 +107,18 @@ class ShopAdmin(_RefusingAdmin):
             profile.update_profile(obj, trade=obj.trade, has_employees=obj.has_employees)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        """New owners come first, so that one save can hand the shop over."""
         formset.save(commit=False)
+        if formset.model is Invitation:
+            for invitation in formset.deleted_objects:
+                invitations.withdraw_invitation(invitation)
+        else:
+            self._save_members(request, form.instance, formset)
+
+    def _save_members(self, request: HttpRequest, shop: Shop, formset: Any) -> None:
+        """New owners come first, so that one save can hand the shop over."""
         staff = cast(User, request.user)
         tokens = {
-            member.user: invitations.admit(form.instance, member.user, role=member.role, by=staff)
+            member.user: invitations.admit(shop, member.user, role=member.role, by=staff)
             for member in formset.new_objects
         }
         changed = [member for member, _fields in formset.changed_objects]
@@ -129,6 +164,14 @@ class UserAdmin(_RefusingAdmin):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         update_account(obj)
+        if obj.email != form.initial["email"]:
+            self._name_shops_left_waiting(request, form.initial["email"])
+
+    def _name_shops_left_waiting(self, request: HttpRequest, email: str) -> None:
+        """They do not follow the account, which may never have been their addressee's."""
+        if names := [invitation.shop.name for invitation in invitations.awaiting_proof(email)]:
+            note = _("These shops still wait for %(email)s. If it was wrong, change their members: %(shops)s")
+            self.message_user(request, note % {"email": email, "shops": ", ".join(names)}, messages.WARNING)
 
 
 @admin.register(LogEntry)

@@ -34,7 +34,11 @@ def invite(shop: Shop, *, email: str, role: str, by: User | None = None) -> str:
 def admit(shop: Shop, user: User, *, role: str, by: User | None = None) -> str | None:
     """For staff, or for a command, which has no ``by``. Returns an invitation's token if the account has to wait."""
     lock_shop(shop.pk)
-    if lock_user(user.pk).needs_proof:
+    stored = lock_user(user.pk)
+    if not stored.is_active:
+        refusal = _("%(email)s may not sign in. Allow it on the staff pages first, or name someone else.")
+        raise RefusedError(refusal % {"email": user.email})
+    if stored.needs_proof:
         return _invite(shop, email=user.email, role=role, by=by, is_from_staff=True)
     _join(shop, user, role)
     return None
@@ -49,11 +53,27 @@ def awaiting_proof(email: str) -> QuerySet[Invitation]:
     return Invitation.objects.filter(email=email, is_from_staff=True).select_related("shop").order_by("pk")
 
 
+@transaction.atomic
+def renew_if_ended(waiting: Invitation, *, by: User) -> str | None:
+    """A new token for a waiting shop whose link has ended. A link that works stays, since it may have been sent."""
+    lock_shop(waiting.shop_id)
+    if not awaiting_proof(waiting.email).filter(pk=waiting.pk).exists() or _working().filter(pk=waiting.pk).exists():
+        return None
+    return _invite(waiting.shop, email=waiting.email, role=waiting.role, by=by, is_from_staff=True)
+
+
 def asks_new_password(invitation: Invitation, account: User) -> bool:
     return invitation.is_from_staff and account.needs_proof
 
 
+@transaction.atomic
 def withdraw_invitation(invitation: Invitation) -> None:
+    """A shop that staff added may have no owner but the one it waits for."""
+    shop = lock_shop(invitation.shop_id)
+    has_owner = shop.memberships.filter(role=Role.OWNER, user__is_active=True).exists()
+    awaits_another = shop.invitations.filter(role=Role.OWNER, is_from_staff=True).exclude(pk=invitation.pk).exists()
+    if invitation.role == Role.OWNER and not has_owner and not awaits_another:
+        raise RefusedError(_("%(shop)s needs at least one owner. Make someone else an owner first.") % {"shop": shop})
     invitation.delete()
 
 
@@ -82,6 +102,8 @@ def accept_invitation(invitation: Invitation, *, password: str | None = None, ne
             raise RefusedError(_("Choose a password other than the present one."))
         prove_address(user, new_password=new_password)
     _join(invitation.shop, user, invitation.role)
+    if invitation.is_from_staff:
+        _join_waiting_shops(user)
     return user
 
 
@@ -90,6 +112,10 @@ def prove_address(user: User, *, new_password: str) -> None:
     user.set_password(new_password)
     user.has_unproved_address = False
     user.save(update_fields=["password", "has_unproved_address"])
+    _join_waiting_shops(user)
+
+
+def _join_waiting_shops(user: User) -> None:
     for invitation in awaiting_proof(user.email):
         _join(invitation.shop, user, invitation.role)
 

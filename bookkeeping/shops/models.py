@@ -226,12 +226,15 @@ class Invitation(models.Model):
     """Joining takes the link, not just the address, which may not be its account holder's. See ``invitations``."""
 
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="invitations")
-    email = models.EmailField()
-    role = models.CharField(max_length=20, choices=Role)
+    email = models.EmailField(_("Email"))
+    role = models.CharField(_("Role"), max_length=20, choices=Role)
     token_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
     made_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # null: a command, or release 0.1
     is_from_staff = models.BooleanField(default=False)  # or from a command: its link proves the address
+
+    class Meta:
+        verbose_name = _("Invitation")
 
     def __str__(self) -> str:
         return self.email

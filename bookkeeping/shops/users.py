@@ -47,12 +47,12 @@ def update_account(user: User) -> None:
         for member in user.memberships.order_by("shop_id"):  # one order of locks for everyone
             members.step_down(member)
     stored = lock_user(user.pk)
-    if user.is_staff and stored.needs_proof:
-        raise RefusedError(
-            _("Nobody has proved this account's address. Send it a password link, and make it staff once that is used.")
-        )
     user.has_unproved_address = stored.has_unproved_address
     if user.email != stored.email:
         user.has_unproved_address = user.has_usable_password()  # whoever set that password proved another address
         EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()  # or the old one would still sign in
+    if user.is_staff and not stored.is_staff and user.has_unproved_address:
+        raise RefusedError(
+            _("Nobody has proved this account's address. Send it a password link, and make it staff once that is used.")
+        )
     user.save(update_fields=["email", "is_active", "is_staff", "is_superuser", "has_unproved_address"])

@@ -234,3 +234,80 @@ def test_a_former_member_is_told_why_to_sign_in_and_comes_back(client, shop, own
     assert client.post(sign_in, {"login": user.email, "password": PASSWORD})["Location"] == link
     client.post(link)
     assert user.memberships.get().role == "accountant"
+
+
+def change_address(client, user, email, **more):
+    address = reverse("admin:shops_user_change", args=[user.pk])
+    return client.post(address, {"email": email, "is_active": "on", **more}, follow=True)
+
+
+def withdraw_in_the_admin(client, shop, new_owner=None):
+    form = {"name": shop.name, "memberships-TOTAL_FORMS": 1 if new_owner else 0, "memberships-INITIAL_FORMS": 0}
+    if new_owner:
+        form |= {"memberships-0-user": new_owner.pk, "memberships-0-role": "owner"}
+    form |= {"invitations-TOTAL_FORMS": 1, "invitations-INITIAL_FORMS": 1}
+    form |= {"invitations-0-id": shop.invitations.get().pk, "invitations-0-DELETE": "on"}
+    return client.post(reverse("admin:shops_shop_change", args=[shop.pk]), form, follow=True)
+
+
+def test_staff_see_and_take_back_a_shop_listed_under_the_wrong_address(impostor, list_for, staff, browser_of, outsider):
+    [waiting] = list_for(KIM).context["added"].shops
+    admin = browser_of(staff)
+    assert KIM in admin.get(reverse("admin:shops_shop_change", args=[waiting.pk])).text
+    withdraw_in_the_admin(admin, waiting, new_owner=outsider)
+    assert use(staff_link(admin, KIM))
+    assert waiting.memberships.get(role="owner").user == outsider
+
+
+def test_the_only_owner_that_a_shop_waits_for_is_not_withdrawn(impostor, list_for, staff, browser_of):
+    [waiting] = list_for(KIM).context["added"].shops
+    assert "needs at least one owner" in withdraw_in_the_admin(browser_of(staff), waiting).text
+    assert waiting.invitations.exists()
+
+
+def test_an_owner_is_not_told_that_a_waiting_invitation_is_over(impostor, outsider, staff, browser_of):
+    other = outsider.memberships.get().shop
+    invitations.admit(other, User.objects.get(email=KIM), role="owner", by=staff)
+    Invitation.objects.update(expires_at=timezone.now())
+    page = browser_of(outsider).get(reverse("shop_settings", args=[other.pk])).text
+    assert "The link has expired" not in page
+    assert "Joins once the address is proved" in page
+
+
+def test_the_same_list_names_who_still_waits_and_renews_only_an_expired_link(impostor, list_for, browser_of):
+    [(account, first)] = list_for(KIM).context["invitations"]
+    assert KIM in list_for(KIM).text
+    assert browser_of(account).get(first).status_code == 200
+
+    Invitation.objects.update(expires_at=timezone.now())
+    [(account, second)] = list_for(KIM).context["invitations"]
+    browser_of(account).post(second, {"new_password": NEW_PASSWORD})
+    assert "김씨네" in shops_of(KIM)
+
+
+def test_shops_wait_on_for_an_address_that_staff_take_from_its_account(impostor, list_for, staff, browser_of):
+    [(account, link)] = list_for(KIM, "김씨네", "김씨네 2호점").context["invitations"]
+    page = change_address(browser_of(staff), account, "lee@example.com")
+    Client().post(link, {"password": NEW_PASSWORD})
+    assert shops_of(KIM) == {"김씨네", "김씨네 2호점"}
+    assert shops_of("lee@example.com") == {"한결식당"}
+    assert "김씨네, 김씨네 2호점" in page.text
+
+
+def test_an_account_does_not_get_a_new_address_and_become_staff_in_one_save(outsider, staff, browser_of):
+    assert "Nobody has proved" in change_address(browser_of(staff), outsider, KIM, is_staff="on").text
+    assert not User.objects.get(pk=outsider.pk).is_staff
+
+
+def test_a_staff_account_can_change_its_address(staff, browser_of):
+    clerk = with_permission("add_shop")
+    for email in (KIM, "lee@example.com"):
+        change_address(browser_of(staff), clerk, email, is_staff="on")
+        assert User.objects.get(email=email).is_staff
+
+
+def test_the_offices_list_makes_no_shop_for_an_owner_who_may_not_sign_in(list_for):
+    User.objects.create_user(KIM, PASSWORD, is_active=False)
+    page = list_for(KIM.upper())
+    assert not Shop.objects.exists()
+    assert f"{KIM} may not sign in" in page.text

@@ -36,6 +36,8 @@ from extraction.llm.tools import Result, ToolCall
         ("천만에요. 직원과 사원, 조원이 공원에서 수백만 원", []),
         ("3만 건, 2만 5천 명, 10만 km, #1042만 15일 만에", []),
         ("제127조 원천징수, 2026 원가", []),
+        ("제46조 1,000만 원 한도", [10_000_000]),
+        ("합계는 **1,200,000**원", [1_200_000]),
     ],
 )
 def test_amounts_are_read_as_they_are_written(text, amounts):
