@@ -92,7 +92,10 @@ class ShopAdmin(_RefusingAdmin):
     inlines = [MemberInline, WaitingMemberInline]
 
     def get_inlines(self, request: HttpRequest, obj: Shop | None) -> list[Any]:
-        is_waiting = obj is not None and obj.invitations.filter(is_from_staff=True).exists()
+        if request.method == "POST":  # as the page was when it was opened
+            is_waiting = "invitations-TOTAL_FORMS" in request.POST
+        else:
+            is_waiting = obj is not None and obj.invitations.filter(is_from_staff=True).exists()
         return list(self.inlines) if is_waiting else [MemberInline]
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
@@ -109,10 +112,15 @@ class ShopAdmin(_RefusingAdmin):
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
         formset.save(commit=False)
         if formset.model is Invitation:
-            for invitation in formset.deleted_objects:
-                invitations.withdraw_invitation(invitation)
+            self._withdraw_invitations(formset)
         else:
             self._save_members(request, form.instance, formset)
+
+    def _withdraw_invitations(self, formset: Any) -> None:
+        if len(formset.deleted_objects) < len(formset.deleted_forms):  # Django passes over a row that is gone
+            raise RefusedError(_("That invitation was accepted or changed meanwhile. Check the members."))
+        for invitation in formset.deleted_objects:
+            invitations.withdraw_invitation(invitation)
 
     def _save_members(self, request: HttpRequest, shop: Shop, formset: Any) -> None:
         """New owners come first, so that one save can hand the shop over."""

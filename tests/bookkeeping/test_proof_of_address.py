@@ -241,12 +241,16 @@ def change_address(client, user, email, **more):
     return client.post(address, {"email": email, "is_active": "on", **more}, follow=True)
 
 
-def withdraw_in_the_admin(client, shop, new_owner=None):
+def withdrawal_form(shop, new_owner=None):
     form = {"name": shop.name, "memberships-TOTAL_FORMS": 1 if new_owner else 0, "memberships-INITIAL_FORMS": 0}
     if new_owner:
         form |= {"memberships-0-user": new_owner.pk, "memberships-0-role": "owner"}
     form |= {"invitations-TOTAL_FORMS": 1, "invitations-INITIAL_FORMS": 1}
-    form |= {"invitations-0-id": shop.invitations.get().pk, "invitations-0-DELETE": "on"}
+    return form | {"invitations-0-id": shop.invitations.get().pk, "invitations-0-DELETE": "on"}
+
+
+def withdraw_in_the_admin(client, shop, new_owner=None):
+    form = withdrawal_form(shop, new_owner)
     return client.post(reverse("admin:shops_shop_change", args=[shop.pk]), form, follow=True)
 
 
@@ -311,3 +315,11 @@ def test_the_offices_list_makes_no_shop_for_an_owner_who_may_not_sign_in(list_fo
     page = list_for(KIM.upper())
     assert not Shop.objects.exists()
     assert f"{KIM} may not sign in" in page.text
+
+
+def test_withdrawing_in_the_admin_after_the_person_joined_is_no_success(impostor, list_for, staff, browser_of):
+    [waiting] = list_for(KIM).context["added"].shops
+    admin, form = browser_of(staff), withdrawal_form(waiting)
+    use(staff_link(admin, KIM))
+    page = admin.post(reverse("admin:shops_shop_change", args=[waiting.pk]), form, follow=True)
+    assert "Nothing was saved" in page.text
