@@ -16,6 +16,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import clock
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops import accounts
 from bookkeeping.shops.locking import lock_shop, lock_user
@@ -147,7 +148,8 @@ def _working() -> QuerySet[Invitation]:
     by_owner = Q(is_from_staff=False, made_by__memberships__shop=F("shop"), made_by__memberships__role=Role.OWNER)
     by_staff = Q(is_from_staff=True, made_by__is_staff=True)
     maker_still_may = Q(made_by__is_active=True) & (by_owner | by_staff)
-    return Invitation.objects.filter(Q(made_by=None) | maker_still_may, expires_at__gt=timezone.now())
+    in_time = Q(expires_at__gt=timezone.now(), expires_at__lte=clock.horizon(INVITATION_LIFE))
+    return Invitation.objects.filter(in_time, Q(made_by=None) | maker_still_may)
 
 
 def _hash(token: str) -> str:

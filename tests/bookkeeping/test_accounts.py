@@ -85,9 +85,11 @@ def test_an_invitation_makes_a_member_once(client, browser, shop):
     assert Client().get(link).status_code == 404
 
 
-def test_an_invitation_expires(client, browser, shop):
+@pytest.mark.parametrize("left", [timedelta(seconds=-1), timedelta(days=365)], ids=["over", "made by a fast clock"])
+def test_an_invitation_expires(client, browser, shop, left):
     link = invite(browser, shop, "lee@example.com")
-    Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    Invitation.objects.update(expires_at=timezone.now() + left)
+    assert "The link has expired" in browser.get(f"/shops/{shop.pk}/settings/").text
     assert client.post(link, {"password": PASSWORD}).status_code == 404
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from bookkeeping.common import clock
 from bookkeeping.shops import accounts, invitations, members, password_links, services
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.forms import InviteForm, RoleForm, ShopForm
@@ -97,6 +98,7 @@ def _settings_page(request: ShopRequest, **context: object) -> HttpResponse:
         "members": [(each, password_links.may_reset_password(of=each.user, by=request.user)) for each in memberships],
         "invitations": request.shop.invitations.select_related("made_by").order_by("pk"),
         "now": timezone.now(),
+        "latest_expiry": clock.horizon(invitations.INVITATION_LIFE),
         "roles": Role.choices,
     }
     return render(request, "shops/settings.html", defaults | context)
