@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple, cast
 
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -112,6 +113,12 @@ class ReceiptAdmin(KeptAdmin):
     @admin.action(description=_("Set aside without posting"), permissions=["change"])
     def set_aside(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> None:
         self._act(request, queryset, _ACTIONS["set_aside"])
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> HttpResponse | None:
+        """Django would silently skip a ticked receipt that has left the filtered list since it was shown."""
+        is_listed = Q(pk__in=queryset.values("pk"))
+        is_ticked = Q(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))
+        return super().response_action(request, self.get_queryset(request).filter(is_listed | is_ticked))
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return super().get_search_results(request, queryset, clean_text(search_term))

@@ -192,6 +192,16 @@ def test_setting_several_aside_spares_and_names_a_posted_one(staff, read):
     assertContains(listed, f"{posted}: This receipt has already been dealt with.")
 
 
+@pytest.mark.parametrize("select_across", [0, 1])
+@pytest.mark.parametrize("action", ["set_aside", "read_again"])
+def test_an_action_on_the_waiting_list_names_a_receipt_posted_meanwhile(staff, read, owner, action, select_across):
+    receipt = read(total_krw=8_600)
+    posting.confirm(receipt, values_of(), user=owner)
+    chosen = {"action": action, "index": 0, "select_across": select_across, "_selected_action": [receipt.pk]}
+    listed = staff.post(f"{QUEUE}?queue=waiting", chosen, follow=True)
+    assertContains(listed, f"{receipt}: This receipt has already been dealt with.")
+
+
 def test_bringing_back_does_not_undo_the_owners_split(staff, read):
     receipt = lifecycle.close(read(**ILLEGIBLE), Closed.SPLIT)
     assertContains(staff.post(page(receipt), {"action": "bring_back"}, follow=True), "is not set aside")
