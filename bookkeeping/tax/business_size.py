@@ -3,6 +3,7 @@
 She is one in the year that she first opens, and after a year in which all her businesses took in less than the limit.
 Only she knows that for sure, so her answer decides. Until she gives one, the books stand in, but only if they have
 sales in every month of last year: 20,000,000 from October to December may be a large shop's first months of books.
+기타수입 adds to the revenue, but does not show that a month's sales were booked.
 """
 
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from datetime import date
 from django.db.models import Sum
 
 from bookkeeping.ledger import selectors
-from bookkeeping.ledger.accounts import Flow
+from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.tax.models import Size
 from bookkeeping.tax.periods import periods_of
@@ -46,12 +47,12 @@ class BusinessSize:
 
 def size_in(shop: Shop, year: int) -> BusinessSize:
     last_year = year - 1
-    income = selectors.day_sums(shop, date(last_year, 1, 1), date(last_year, 12, 31)).filter(flow=Flow.INCOME)
+    sales = selectors.day_sums(shop, date(last_year, 1, 1), date(last_year, 12, 31)).filter(account=Account.SALES)
     return BusinessSize(
         stated=shop.stated_sizes.filter(year=year).values_list("size", flat=True).first() or "",
         limit_krw=rate("evidence.small", date(year, 12, 31)).won,
         booked_krw=_revenue(shop, last_year),
-        is_year_booked=len(income.dates("day", "month")) == _MONTHS_IN_YEAR,
+        is_year_booked=len(sales.dates("day", "month")) == _MONTHS_IN_YEAR,
     )
 
 

@@ -118,19 +118,21 @@ def _purchases(shop: Shop, year: int, threshold_krw: int) -> list[Row]:
     """A row for each entry, or several where its accounts have different reasons.
 
     The threshold applies to the whole receipt, but the amount is its business share less linked refunds. A receipt of
-    50,000, of which 25,000 is private and 5,000 of the rest came back, gives 20,000.
+    50,000, of which 25,000 is private and 5,000 of the rest came back, gives 20,000. A refund counts
+    against its purchase even if it comes in a later year.
     """
-    parts: Any = selectors.parts(shop, date(year, 1, 1), date(year, 12, 31))
+    parts: Any = selectors.parts(shop, date(year, 1, 1), date.max)
     parts = parts.filter(flow__in=(Flow.EXPENSE, Flow.ASSET), evidence__in=UNQUALIFIED)
     parts = parts.annotate(account_reason=_ACCOUNT_REASON)
     sums = {
         "amount_krw": Sum("total_krw"),
         "entertainment_krw": Sum("total_krw", filter=Q(account=Account.ENTERTAINMENT), default=0),
     }
-    large = parts.filter(entry__total_krw__gt=threshold_krw).order_by("day", "entry", "account_reason")
+    large = parts.filter(day__year=year, entry__total_krw__gt=threshold_krw).order_by("day", "entry", "account_reason")
     found = large.values("entry", "day", "entry__merchant", "business_number", "account_reason").annotate(**sums)
     rows = {(row["entry"], row["account_reason"]): row for row in found}
-    for refund in parts.filter(kind="refund").values("entry__refund_of", "account_reason").annotate(**sums):
+    refunds = parts.filter(kind="refund", entry__refund_of__purchased_on__year=year)
+    for refund in refunds.values("entry__refund_of", "account_reason").annotate(**sums):
         if row := rows.get((refund["entry__refund_of"], refund["account_reason"])):
             for name in sums:
                 row[name] = max(row[name] + refund[name], 0)  # a refund's amounts are negative

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
-from bookkeeping.ledger.accounts import Flow
+from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import Channel, Entry, Part
 from bookkeeping.shops.models import Shop
 from bookkeeping.tax import input_vat
@@ -50,7 +50,7 @@ def period_choices(shop: Shop) -> list[Period]:
 
 def missing_months(shop: Shop, period: Period, today: date) -> list[tuple[Channel, list[date]]]:
     """For each channel used in the period or the three months before it, the finished months with no sales."""
-    sales = selectors.parts(shop, period.start - relativedelta(months=3), period.end).filter(flow=Flow.INCOME)
+    sales = selectors.parts(shop, period.start - relativedelta(months=3), period.end).filter(account=Account.SALES)
     seen = {(channel, day.replace(day=1)) for channel, day in sales.values_list("channel", "day").distinct()}
     finished = _finished_months(period, today)
     used = {channel for channel, _month in seen} - {Channel.TAX_INVOICE}  # invoices need not come every month
@@ -64,7 +64,7 @@ def missing_months(shop: Shop, period: Period, today: date) -> list[tuple[Channe
 
 def months_lacking_sales(shop: Shop, period: Period, today: date) -> list[date]:
     """The finished months that lack a usual channel, or any sale at all."""
-    sales = selectors.day_sums(shop, period.start, period.end).filter(flow=Flow.INCOME)
+    sales = selectors.day_sums(shop, period.start, period.end).filter(account=Account.SALES)
     lacking = set(_finished_months(period, today)) - set(sales.dates("day", "month"))
     for _channel, months in missing_months(shop, period, today):
         lacking.update(months)

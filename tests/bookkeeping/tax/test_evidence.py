@@ -10,8 +10,9 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger.values import Line
 from bookkeeping.shops import profile
-from bookkeeping.tax import services
+from bookkeeping.tax import selectors, services
 from bookkeeping.tax.evidence import unevidenced
+from bookkeeping.tax.periods import period_on
 from tests.bookkeeping.tax.books import DAY
 
 
@@ -58,6 +59,15 @@ def test_an_answer_holds_for_one_year(buy, restaurant):
     buy(purchased_on=date(2025, 12, 1))
     services.exempt_seller(buy(), "withheld")
     assert penalty(restaurant, 2025) == 2_000
+
+
+@pytest.mark.parametrize(("refunded_krw", "expected"), [(1_000_000, 0), (400_000, 12_000)])
+def test_a_refund_in_the_next_year_lowers_its_purchases_penalty(buy, restaurant, refunded_krw, expected):
+    bought = buy(purchased_on=date(2025, 12, 30), total_krw=1_000_000)
+    buy(purchased_on=date(2026, 1, 2), kind="refund", refund_of_id=bought.pk, total_krw=refunded_krw)
+    buy()
+    assert penalty(restaurant, 2025) == expected
+    assert penalty(restaurant, 2026) == 2_000
 
 
 def test_sellers_without_a_name_are_not_one_seller(buy, restaurant):
@@ -121,6 +131,14 @@ def test_a_whole_year_of_books_stands_in_for_her_answer(buy, sell_last_year, res
     sell_last_year(**sales)
     buy()
     assert penalty(restaurant) == expected
+
+
+def test_other_income_does_not_fill_the_months_without_sales(buy, sell_last_year, restaurant):
+    sell_last_year(1_000, account="other_income")
+    buy()
+    assert penalty(restaurant) == 2_000
+    last_half = period_on(restaurant, date(2025, 12, 31))
+    assert len(selectors.months_lacking_sales(restaurant, last_half, DAY)) == 6
 
 
 def test_an_answer_that_the_books_contradict_is_pointed_out(sell_last_year, restaurant, page):
