@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
@@ -5,11 +7,12 @@ from bookkeeping.common.fields import WonField
 
 
 class FilingForm(forms.Form):
-    prepaid_krw = WonField(label=_("Prepayment billed (예정고지)"), required=False)
+    prepaid_krw = WonField(label=_("Prepayment billed (예정고지)"), required=False, show_hidden_initial=True)
     card_credit_used_krw = WonField(
         label=_("Card-sales credit already used this year"),
         help_text=_("Leave it empty to use the earlier worksheet's figure."),
         required=False,
+        show_hidden_initial=True,
     )
     app_card_sales_krw = WonField(
         label=_("Delivery-app sales that customers paid in the app"),
@@ -19,6 +22,7 @@ class FilingForm(forms.Form):
             "was paid at the door. Only what the app reported counts: see 판매(결제)대행 매출자료 in Hometax."
         ),
         required=False,
+        show_hidden_initial=True,
     )
     last_years_sales_krw = WonField(
         label=_("Last year's sales before VAT"),
@@ -27,4 +31,12 @@ class FilingForm(forms.Form):
             "opened. Leave it empty to use the books."
         ),
         required=False,
+        show_hidden_initial=True,
     )
+
+    def clean(self) -> dict[str, Any]:
+        """Leaves out what the owner did not touch, so that a page opened earlier undoes nothing saved since."""
+        shown = {field.name for field in self if field.html_initial_name in self.data}
+        shown.add("last_years_sales_krw")  # other periods share it, so a bare empty value never clears it
+        untouched = shown - set(self.changed_data)
+        return {name: amount for name, amount in self.cleaned_data.items() if name not in untouched}

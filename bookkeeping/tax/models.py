@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.ledger.models import ClosedPeriod
 from bookkeeping.shops.models import Shop
 
 
@@ -12,13 +13,41 @@ class Filing(models.Model):
     prepaid_krw = models.BigIntegerField(default=0)
     card_credit_used_krw = models.BigIntegerField(null=True)  # null: as the year's earlier worksheets have it
     app_card_sales_krw = models.BigIntegerField(default=0)  # paid in delivery apps, by card or any other means
-    last_years_sales_krw = models.BigIntegerField(null=True)  # before VAT; null: as the books have it
+    app_sales_end_on = models.DateField(null=True)  # the period's last day when that amount was typed
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["shop", "starts_on"], name="one_filing_a_period")]
 
     def __str__(self) -> str:
         return str(self.starts_on)
+
+
+class StatedSales(models.Model):
+    """The owner's figure for one year's sales, which decides the next year's card-sales credit."""
+
+    shop = models.ForeignKey(Shop, models.CASCADE, related_name="stated_sales")
+    year = models.PositiveSmallIntegerField()  # that of the sales
+    sales_krw = models.BigIntegerField(null=True)  # before VAT; null: as the books have it
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shop", "year"], name="one_sales_figure_a_year")]
+
+    def __str__(self) -> str:
+        return f"{self.year} {self.sales_krw}"
+
+
+class SalesAtClosing(models.Model):
+    """The ``StatedSales`` that some days were closed with, kept when the owner gives another figure."""
+
+    closed_period = models.ForeignKey(ClosedPeriod, models.CASCADE, related_name="kept_sales")
+    year = models.PositiveSmallIntegerField()
+    sales_krw = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["closed_period", "year"], name="one_kept_figure_a_year")]
+
+    def __str__(self) -> str:
+        return f"{self.year} {self.sales_krw}"
 
 
 class Size(models.TextChoices):

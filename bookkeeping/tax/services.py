@@ -15,10 +15,11 @@ from bookkeeping.ledger.models import DELIVERY_CHANNELS, Entry, Evidence, VatOve
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
+from bookkeeping.tax import stated_sales
 from bookkeeping.tax.evidence import seller_key
-from bookkeeping.tax.models import Filing, SellerReason, Size
+from bookkeeping.tax.models import SellerReason, Size
 from bookkeeping.tax.periods import Period, periods_of
-from bookkeeping.tax.worksheet import filing_of, worksheet
+from bookkeeping.tax.worksheet import worksheet
 
 
 @transaction.atomic
@@ -26,49 +27,46 @@ def save_filing(
     shop: Shop,
     period: Period,
     *,
-    prepaid_krw: int | None,
-    card_credit_used_krw: int | None,
-    app_card_sales_krw: int | None,
+    prepaid_krw: int | EllipsisType | None = ...,
+    card_credit_used_krw: int | EllipsisType | None = ...,
+    app_card_sales_krw: int | EllipsisType | None = ...,
     last_years_sales_krw: int | EllipsisType | None = ...,
 ) -> None:
     """They belong to the return, so they can change until the period's last day is closed.
 
-    Last year's sales stay as they are if they are left out. None goes back to what the books have.
+    An amount that is left out stays as it is. None takes it back.
     """
     lock_shop(shop.pk)
     closing.require_open(shop, [period.end])
-    if min(prepaid_krw or 0, card_credit_used_krw or 0, app_card_sales_krw or 0) < 0:
+    amounts = (prepaid_krw, card_credit_used_krw, app_card_sales_krw, last_years_sales_krw)
+    if any(isinstance(amount, int) and amount < 0 for amount in amounts):
         raise RefusedError(_("These amounts cannot be negative."))
-    app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=DELIVERY_CHANNELS)
-    app_sales_krw = app_sales.aggregate(total=Sum("total_krw", default=0))["total"]
-    if app_card_sales_krw and app_card_sales_krw > app_sales_krw:
-        raise RefusedError(_("That is more than the delivery apps' sales in the books."))
-    amounts = {
-        "prepaid_krw": prepaid_krw or 0,
-        "card_credit_used_krw": card_credit_used_krw,
-        "app_card_sales_krw": app_card_sales_krw or 0,
-    }
     closed_credits = _card_credits_closed_after(shop, period)
-    Filing.objects.update_or_create(shop=shop, starts_on=period.start, defaults=amounts)
+
+    filing, _is_new = shop.filings.get_or_create(starts_on=period.start)
+    if prepaid_krw is not ...:
+        filing.prepaid_krw = prepaid_krw or 0
+    if card_credit_used_krw is not ...:
+        filing.card_credit_used_krw = card_credit_used_krw
+    if app_card_sales_krw is not ...:
+        _require_within_app_sales(shop, period, app_card_sales_krw)
+        filing.app_card_sales_krw = app_card_sales_krw or 0
+        filing.app_sales_end_on = period.end
+    filing.save()
     if last_years_sales_krw is not ...:
-        _state_last_years_sales(shop, period, last_years_sales_krw)
+        stated_sales.replace(shop, period.start.year - 1, last_years_sales_krw)
+
     if _card_credits_closed_after(shop, period) != closed_credits:
         raise RefusedError(
             _("This would change the card-sales credit of a later period that is closed. Reopen it first.")
         )
 
 
-def _state_last_years_sales(shop: Shop, period: Period, sales_krw: int | None) -> None:
-    """A new figure holds for each open period of the year. A closed one keeps what it was filed with."""
-    if sales_krw is not None and sales_krw < 0:
-        raise RefusedError(_("These amounts cannot be negative."))
-    if sales_krw == filing_of(shop, period).last_years_sales_krw:
-        return
-    for each in periods_of(shop, period.start.year):
-        if not closing.closed_on(shop, each.end):
-            Filing.objects.update_or_create(
-                shop=shop, starts_on=each.start, defaults={"last_years_sales_krw": sales_krw}
-            )
+def _require_within_app_sales(shop: Shop, period: Period, paid_krw: int | None) -> None:
+    app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=DELIVERY_CHANNELS)
+    app_sales_krw = app_sales.aggregate(total=Sum("total_krw", default=0))["total"]
+    if paid_krw and paid_krw > app_sales_krw:
+        raise RefusedError(_("That is more than the delivery apps' sales in the books."))
 
 
 def _card_credits_closed_after(shop: Shop, period: Period) -> list[int]:

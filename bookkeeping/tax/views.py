@@ -19,7 +19,7 @@ from bookkeeping.shops.access import ShopRequest, require, shop_view
 from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.shops.submitting import submit
 from bookkeeping.statements.selectors import waiting
-from bookkeeping.tax import evidence, periods, rates, schedules, selectors, services
+from bookkeeping.tax import evidence, periods, rates, schedules, selectors, services, stated_sales
 from bookkeeping.tax.figures import FIGURES
 from bookkeeping.tax.forms import FilingForm
 from bookkeeping.tax.input_vat import ANSWERABLE, judged
@@ -40,7 +40,8 @@ def vat(request: ShopRequest) -> HttpResponse:
         if submit(form, partial(services.save_filing, shop, period)):
             return redirect(_worksheet_url(request, period))
     else:
-        form = FilingForm(initial=vars(filing_of(shop, period)))
+        saved = vars(filing_of(shop, period)) | {"last_years_sales_krw": stated_sales.before(shop, period)}
+        form = FilingForm(initial=saved)
     context = {
         "period": period,
         "choices": selectors.period_choices(shop),

@@ -13,7 +13,7 @@ from django.db.models import Case, Sum, Value, When
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.shops.models import Shop, Taxpayer, Trade
-from bookkeeping.tax import calculators, figures
+from bookkeeping.tax import calculators, figures, stated_sales
 from bookkeeping.tax.input_vat import INVOICE_WITHOUT_VAT, Judge
 from bookkeeping.tax.models import Filing
 from bookkeeping.tax.periods import Period, periods_of
@@ -119,7 +119,7 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
         year=period.start.year - 1,
         limit_krw=rate("card.sales_limit", period.end).won,
         booked_krw=last_years_sales(shop, period.start.year, "supply_krw"),
-        stated_krw=filing.last_years_sales_krw,
+        stated_krw=stated_sales.before(shop, period),
     )
     card_sales = 0 if sales_limit.is_exceeded else totals["card_sales"] + _app_card_sales(filing, totals)
     card_credit_used = _card_credit_used(shop, period, filing)
@@ -153,7 +153,11 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
 
 
 def filing_of(shop: Shop, period: Period) -> Filing:
-    return Filing.objects.filter(shop=shop, starts_on=period.start).first() or Filing(shop=shop, starts_on=period.start)
+    """A change of taxpayer type can move the period's last day. App payments added up for other days do not count."""
+    filing = shop.filings.filter(starts_on=period.start).first() or Filing(shop=shop, starts_on=period.start)
+    if filing.app_sales_end_on and filing.app_sales_end_on != period.end:
+        filing.app_card_sales_krw = 0
+    return filing
 
 
 def last_years_sales(shop: Shop, year: int, column: str) -> int:

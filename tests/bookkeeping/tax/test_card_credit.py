@@ -1,13 +1,17 @@
 """What the owner types for the card-sales credit: payments in delivery apps, and last year's sales."""
 
+import re
 from datetime import date
 from functools import partial
 
 import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
+from bookkeeping.shops import profile
 from tests.bookkeeping.tax.books import DAY, save_filing, sheet_of
 
 SPRING = date(2026, 3, 1)
@@ -22,6 +26,22 @@ def sell(restaurant, post):
 @pytest.fixture
 def url(restaurant):
     return reverse("vat", args=[restaurant.pk], query={"period": DAY})
+
+
+@pytest.fixture
+def simplified(restaurant):
+    profile.set_taxpayer(restaurant, taxpayer="simplified", starts_on=date(2026, 1, 1))
+
+
+def become_general_in_july(shop):
+    return profile.set_taxpayer(shop, taxpayer="general", starts_on=date(2026, 7, 1))
+
+
+def open_form(browser, shop, day):
+    """Returns a function that saves the page as it is now shown, with some amounts typed."""
+    url = reverse("vat", args=[shop.pk], query={"period": day})
+    shown = dict(re.findall(r'name="([\w-]+_krw)"(?: value="([^"]*)")?', browser.get(url).text))
+    return lambda **typed: browser.post(url, shown | typed)
 
 
 def credit(shop, day=DAY):
@@ -83,13 +103,69 @@ def test_last_years_sales_leave_a_closed_half_as_it_was(sell, restaurant, owner)
     assert sheet_of(restaurant, SPRING).result == filed
 
 
-def test_saving_other_amounts_keeps_last_years_sales(restaurant, owner):
-    first_half = closing.close(restaurant, date(2026, 1, 1), date(2026, 6, 30), user=owner)
+def test_a_closed_half_keeps_its_figure_through_several_changes_until_reopened(restaurant, owner):
     save_filing(restaurant, last_years_sales_krw=1_200_000_000)
+    first_half = closing.close(restaurant, date(2026, 1, 1), date(2026, 6, 30), user=owner)
+    save_filing(restaurant, last_years_sales_krw=None)
+    save_filing(restaurant, last_years_sales_krw=900_000_000)
+    assert sheet_of(restaurant, SPRING).sales_limit.stated_krw == 1_200_000_000
+
     closing.reopen(first_half, user=owner, reason="예정고지")
-    save_filing(restaurant, SPRING, prepaid_krw=500_000, last_years_sales_krw=None)
+    assert sheet_of(restaurant, SPRING).sales_limit.stated_krw == 900_000_000
+    closing.close(restaurant, date(2026, 1, 1), date(2026, 6, 30), user=owner)
+    assert sheet_of(restaurant, SPRING).sales_limit.stated_krw == 900_000_000
+
+
+def test_saving_other_amounts_keeps_last_years_sales(restaurant):
+    save_filing(restaurant, last_years_sales_krw=1_200_000_000)
     save_filing(restaurant, prepaid_krw=500_000)
     assert sheet_of(restaurant).is_too_large_for_card_credit
+
+
+def test_last_years_sales_survive_a_change_of_taxpayer_type(sell, restaurant, simplified):
+    sell(total_krw=110_000_000)
+    save_filing(restaurant, last_years_sales_krw=1_200_000_000)
+    become_general_in_july(restaurant)
+    assert credit(restaurant) == 0
+
+
+@pytest.mark.parametrize("shown_krw", [None, 900_000_000])
+def test_a_page_opened_earlier_does_not_undo_last_years_sales(sell, restaurant, browser, shown_krw):
+    sell(total_krw=110_000_000)
+    save_filing(restaurant, last_years_sales_krw=shown_krw)
+    save_first_half = open_form(browser, restaurant, SPRING)
+    save_filing(restaurant, last_years_sales_krw=1_200_000_000)
+    save_first_half(prepaid_krw="500,000")
+    assert credit(restaurant) == 0
+    assert sheet_of(restaurant, SPRING).result.prepaid_krw == 500_000
+
+
+def test_emptying_last_years_sales_goes_back_to_the_books(restaurant, browser):
+    save_filing(restaurant, last_years_sales_krw=1_200_000_000)
+    open_form(browser, restaurant, SPRING)(last_years_sales_krw="")
+    assert sheet_of(restaurant).sales_limit.is_assumed
+
+
+def test_the_years_app_payments_are_asked_again_once_it_is_cut_in_two(sell, restaurant, simplified, browser):
+    for day in (SPRING, DAY):
+        sell(total_krw=11_000_000, purchased_on=day, channel="baemin")
+    save_filing(restaurant, app_card_sales_krw=10_000_000)
+    save_the_years_page = open_form(browser, restaurant, SPRING)
+    become_general_in_july(restaurant)
+    save_the_years_page(prepaid_krw="500,000")
+    assert sheet_of(restaurant, SPRING).lacks_app_share
+    assert sheet_of(restaurant).lacks_app_share
+
+    open_form(browser, restaurant, SPRING)(app_card_sales_krw="4,000,000")
+    assert sheet_of(restaurant, SPRING).paid_in_apps_krw == 4_000_000
+
+
+def test_a_halfs_app_payments_are_asked_again_once_it_becomes_a_year(sell, restaurant, simplified):
+    sell(total_krw=11_000_000, purchased_on=SPRING, channel="baemin")
+    july = become_general_in_july(restaurant)
+    save_filing(restaurant, SPRING, app_card_sales_krw=4_000_000)
+    profile.remove(july)
+    assert sheet_of(restaurant).lacks_app_share
 
 
 @pytest.mark.parametrize("typed", [{"last_years_sales_krw": 1_200_000_000}, {"app_card_sales_krw": 11_000_000}])
@@ -108,3 +184,25 @@ def test_negative_sales_are_refused_and_nothing_is_saved(restaurant):
     with pytest.raises(RefusedError, match="negative"):
         save_filing(restaurant, prepaid_krw=500_000, last_years_sales_krw=-1)
     assert not restaurant.filings.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_amounts_stored_by_period_are_migrated(sell, restaurant, owner):
+    sell(total_krw=11_000_000, channel="baemin")
+    closing.close(restaurant, date(2026, 1, 1), date(2026, 6, 30), user=owner)
+    by_period = [("tax", "0003_evidence_answers")]
+    MigrationExecutor(connection).migrate(by_period)
+    try:
+        old_apps = MigrationExecutor(connection).loader.project_state(by_period).apps
+        store = partial(old_apps.get_model("tax.Filing").objects.create, shop_id=restaurant.pk)
+        store(starts_on=date(2026, 1, 1), last_years_sales_krw=900_000_000)
+        store(starts_on=date(2026, 7, 1), last_years_sales_krw=800_000_000, app_card_sales_krw=10_000_000)
+    finally:
+        executor = MigrationExecutor(connection)
+        executor.migrate(executor.loader.graph.leaf_nodes())
+    assert sheet_of(restaurant, SPRING).sales_limit.stated_krw == 900_000_000
+    assert sheet_of(restaurant).sales_limit.stated_krw == 800_000_000
+    assert sheet_of(restaurant).paid_in_apps_krw == 10_000_000
+
+    profile.set_taxpayer(restaurant, taxpayer="simplified", starts_on=date(2026, 10, 1))
+    assert sheet_of(restaurant).lacks_app_share
