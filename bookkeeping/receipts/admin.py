@@ -114,11 +114,14 @@ class ReceiptAdmin(KeptAdmin):
     def set_aside(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> None:
         self._act(request, queryset, _ACTIONS["set_aside"])
 
-    def response_action(self, request: HttpRequest, queryset: QuerySet[Receipt]) -> HttpResponse | None:
+    def response_action(
+        self, request: HttpRequest, queryset: QuerySet[Receipt], *args: Any, **kwargs: Any
+    ) -> HttpResponse | None:
         """Django would silently skip a ticked receipt that has left the filtered list since it was shown."""
         is_listed = Q(pk__in=queryset.values("pk"))
         is_ticked = Q(pk__in=request.POST.getlist(ACTION_CHECKBOX_NAME))
-        return super().response_action(request, self.get_queryset(request).filter(is_listed | is_ticked))
+        receipts = self.get_queryset(request).filter(is_listed | is_ticked)
+        return super().response_action(request, receipts, *args, **kwargs)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return super().get_search_results(request, queryset, clean_text(search_term))
