@@ -2,7 +2,8 @@
 """Sets Jangbu up in .venv and runs it. Needs only Python.
 
 python run.py [--host H] [--port P]   start the app
-python run.py test [PYTEST ARGS]      run the tests
+python run.py test [PYTEST ARGS]      run the tests, but for the slow ones
+python run.py slow [PYTEST ARGS]      run the tests that start real servers or a browser
 python run.py races [PYTEST ARGS]     run the race tests again, on a PostgreSQL that it starts
 python run.py lint                    ruff, mypy, djLint and import-linter
 python run.py extract FILE...         or any other jangbu command
@@ -22,6 +23,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / "Scripts" / "python.exe" if os.name == "nt" else VENV / "bin" / "python")
 OLDEST_PYTHON = (3, 11)
+IN_PARALLEL = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
 LINTERS = (
     ["-m", "ruff", "check", "."],
     ["-m", "mypy"],
@@ -59,9 +61,11 @@ def _prepare_tests() -> None:
 
 def test(arguments: list[str]) -> int:
     _prepare_tests()
-    return subprocess.call(
-        [PYTHON, "-m", "pytest", *(arguments or ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"])], cwd=ROOT
-    )
+    return subprocess.call([PYTHON, "-m", "pytest", *(arguments or ["-m", "not slow", *IN_PARALLEL])], cwd=ROOT)
+
+
+def slow(arguments: list[str]) -> int:
+    return test(["-m", "slow", *(arguments or IN_PARALLEL)])
 
 
 def races(arguments: list[str]) -> int:
@@ -103,6 +107,8 @@ def main(arguments: list[str]) -> int:
         return 0
     if arguments[:1] == ["test"]:
         return test(arguments[1:])
+    if arguments[:1] == ["slow"]:
+        return slow(arguments[1:])
     if arguments[:1] == ["races"]:
         return races(arguments[1:])
     return lint() if arguments == ["lint"] else jangbu(arguments)

@@ -7,6 +7,7 @@ from tests import system_tools
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "races: threads that overlap; `python run.py races` runs them on PostgreSQL")
+    config.addinivalue_line("markers", "slow: starts real servers or a browser; `python run.py slow` runs them")
 
 
 def pytest_runtest_setup(item):

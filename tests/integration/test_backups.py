@@ -12,6 +12,8 @@ from tests.integration.server import BACKUP, RELEASED, Server, wait_for
 from tools.rig.installation import Installation, session
 from tools.rig.purchases import receipt, total_of
 
+pytestmark = pytest.mark.slow
+
 
 def place(tmp_path, name):
     (tmp_path / name).mkdir()

@@ -11,7 +11,7 @@ from tests import system_tools
 from tests.integration.server import EMAIL, PASSWORD, Server
 from tools.samples import sample
 
-pytestmark = pytest.mark.needs("font", "chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("font", "chromium")]
 
 DAY = today_in_korea() - timedelta(days=2)
 HAND_OVER = """([kind, name, encoded]) => {

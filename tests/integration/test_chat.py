@@ -7,7 +7,7 @@ from tests import system_tools
 from tests.extraction.tool_vendors import ToolVendors, calls
 from tests.integration.server import BACKUP, EMAIL, PASSWORD, Server
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 
 ANSWER = '#1 을 바꿨어요. <img src="/x.png"> [여기](https://example.com/)'
 

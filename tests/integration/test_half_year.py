@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests import system_tools
 from tests.integration.server import EMAIL, PASSWORD, Server
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.needs("chromium")]
 
 HOMETAX = """\
 승인일자,카드사,카드번호,가맹점사업자번호,가맹점명,공급가액,세액,비과세,합계,가맹점유형,업태,업종,공제여부결정,비고

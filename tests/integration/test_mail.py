@@ -5,10 +5,13 @@ import email.policy
 import re
 from contextlib import contextmanager
 
+import pytest
 from aiosmtpd.controller import Controller
 
 from tools.rig.installation import EMAIL, Installation, session
 from tools.rig.servers import free_port
+
+pytestmark = pytest.mark.slow
 
 NEW_PASSWORD = "sae-bimil-2027"
 

@@ -7,6 +7,8 @@ import pytest
 from tests.integration.server import EMAIL, PASSWORD, Server, has_ended, wait_for
 from tools.rig.purchases import receipt, total_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.needs("font")
 def test_killing_everything_loses_no_receipt_and_doubles_no_entry(tmp_path, back_ends, request):

@@ -24,6 +24,8 @@ from bookkeeping import celery
 from django.core.cache import caches
 from django.core.cache.backends.redis import RedisCache
 
+pytestmark = pytest.mark.slow
+
 def outcome(connect):
     try:
         connect()

@@ -3,7 +3,11 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from tests.integration.server import ROOT, Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):
