@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from extraction.findings import Finding
 from extraction.geometry import Box, Region
 from extraction.ocr.types import OcrPage
-from extraction.schema import ReceiptV3
+from extraction.schema import FullDocument
 
 
 class Support(StrEnum):
@@ -27,7 +27,7 @@ class Support(StrEnum):
 class Reading(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    receipt: ReceiptV3
+    receipt: FullDocument
     # Keyed by field: "total_krw", "purchased_on", "items.0", "adjustments.1", "tenders.0" and so on.
     boxes: dict[str, list[Box]] = {}
     support: list[Support] = []

@@ -122,6 +122,8 @@ def title(finding: Finding) -> str:
 
 
 def facts(finding: Finding) -> str:
+    if finding.code == "foreign_currency" and finding.values:
+        return gettext("It is for %(amount)s. Give the won that your card or bank billed.") % finding.values
     try:
         return gettext(FINDINGS[finding.code][1]) % {name: spell(name, value) for name, value in finding.values.items()}
     except KeyError:

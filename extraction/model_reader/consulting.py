@@ -10,7 +10,7 @@ from extraction.model_reader.judgement import judge
 from extraction.model_reader.prompt import first_request
 from extraction.model_reader.record import Attempt, Stage
 from extraction.pipeline import Extraction, today_in_korea
-from extraction.schema import as_version
+from extraction.schema import Version, as_version, foreign_of
 
 _MAX_TEXT_CHARS = 20_000
 
@@ -31,8 +31,9 @@ def consult(
 
     today, version = today or today_in_korea(), first.document.schema_version
     jpegs = privacy.outgoing_images(image_of, first.pages) if image_of else ()
-    request = first_request(reader.settings, version, first.reading.rows, today, jpegs)
-    asked = ask(reader.settings, request, version, tokens_left)
+    asked_version: Version = "3" if version == "4" else version  # of a paper in won, version 4 says no more
+    request = first_request(reader.settings, asked_version, first.reading.rows, today, jpegs)
+    asked = ask(reader.settings, request, asked_version, tokens_left)
     seconds = first.seconds | {"model": round(sum(attempt.seconds for attempt in asked.attempts), 3)}
     *earlier, last = asked.attempts
     if asked.document is None:
@@ -60,6 +61,8 @@ def consult(
 def _is_wanted(first: Extraction, reader: ModelReader) -> bool:
     """A picture that is not a receipt stays here, and several receipts are read one by one once they are split."""
     if any(each.code in ("no_receipt", "several_purchases") for each in first.findings):
+        return False
+    if foreign_of(first.reading.receipt):  # the won is not on the paper, so a model could only guess it
         return False
     return reader.policy == "always" or first.decision is not Decision.POST
 

@@ -9,6 +9,7 @@ from extraction.geometry import Box
 from extraction.reader import coverage, nature
 from extraction.reader.amounts import find_amounts
 from extraction.reader.dates import find_date
+from extraction.reader.foreign import read_foreign
 from extraction.reader.item_sum import ItemSums
 from extraction.reader.item_table import find_table
 from extraction.reader.rows import Row
@@ -27,6 +28,8 @@ _LEGIBLE = 0.75  # the mean confidence of a page that is worth reading
 def read_purchase(rows: Sequence[Row], today: date) -> Reading:
     if not rows:
         return Reading(receipt=unread_receipt(), doubts=[finding("no_receipt")])
+    if foreign := read_foreign(rows, today):
+        return foreign
     rows = [respelt(row) for row in rows]
     amounts = find_amounts(rows)
     table = find_table(rows, amounts)

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from datetime import date
 
+from extraction.currencies import spelled
 from extraction.findings import Finding, finding
 from extraction.reading import Reading
-from extraction.schema import ReceiptV3
+from extraction.schema import Foreign, ReceiptV3, foreign_of
 
 TOLERANCE_KRW = 10
 
 
 def check_total(reading: Reading) -> Iterator[Finding]:
     receipt = reading.receipt
-    if receipt.total_status == "illegible":
+    if foreign := foreign_of(receipt):
+        yield _asking_for_won(foreign)
+    elif receipt.total_status == "illegible":
         yield finding("total_illegible")
     elif receipt.total_status == "not_printed":
         if reading.items_clear and receipt.itemised_krw is not None and receipt.itemised_krw >= 0:
@@ -21,6 +24,16 @@ def check_total(reading: Reading) -> Iterator[Finding]:
             yield finding("total_not_printed")
     elif receipt.total_krw is not None and not reading.support and not any(check_items(receipt)):
         yield finding("total_unsupported", total_krw=receipt.total_krw)
+
+
+def _asking_for_won(foreign: Foreign) -> Finding:
+    """Versions 2 and 3 have no key for the amount, so the message names it."""
+    doubt = finding("foreign_currency")
+    if not (foreign.currency and foreign.total):
+        return doubt
+    amount = spelled(foreign.currency, foreign.total)
+    message = f"The paper is for {amount}. Give the won that was billed."
+    return doubt.model_copy(update={"message": message, "values": {"amount": amount}})
 
 
 def check_items(receipt: ReceiptV3) -> Iterator[Finding]:

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import ninja
 from django.http import HttpResponse
@@ -92,7 +92,7 @@ def list_receipts(request: ApiRequest, query: Query[ReceiptQuery]) -> Page[Liste
 
 
 @router.get("/receipts/{int:id}", auth=Bearer(), response={200: ReceiptState, **documented(404)})
-def get_receipt(request: ApiRequest, id: int, schema_version: Literal["2", "3"] = DEFAULT_VERSION) -> ReceiptState:
+def get_receipt(request: ApiRequest, id: int, schema_version: Version = DEFAULT_VERSION) -> ReceiptState:
     """Poll this until `status` is neither `queued` nor `reading`."""
     return _state(get_object_or_404(_visible(request), pk=id), schema_version)
 

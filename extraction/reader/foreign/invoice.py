@@ -1,0 +1,149 @@
+"""Read the rows of a paper in another currency into a document."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby
+
+from extraction.currencies import written
+from extraction.findings import Finding, finding
+from extraction.geometry import Region
+from extraction.reader.foreign.dates import find_date
+from extraction.reader.foreign.money import WON, currency_of, money_in, places_in
+from extraction.reader.foreign.seller import categorise, find_seller
+from extraction.reader.foreign.summary import Line, Role, charged, last, summary_of
+from extraction.reader.rows import Row
+from extraction.reading import Reading
+from extraction.schema import Foreign, ReceiptV4, unread_receipt
+
+_LEGIBLE = 0.75  # the mean confidence of a page that is worth reading
+_MOSTLY_ENGLISH = 8  # letters for each syllable: the buyer's name and address may be in Korean
+_TITLE_ROWS = 8
+_CENTS = re.compile(r"[0-9][.,][0-9]{2}(?![0-9./])")
+_PAPER = re.compile(r"\b(invoice|receipt|credit note)\b", re.IGNORECASE)
+_KOREAN_SELLER = re.compile(r"(?<![0-9])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9])|\b(seoul|busan|korea)\b", re.IGNORECASE)
+_REFUND_TITLE = re.compile(
+    r"\bcredit (note|memo)\b|^refund( receipt| confirmation)?(\t|$)|\brefund from\b", re.IGNORECASE
+)
+_NOT_A_PAYMENT = re.compile(
+    r"\b(quotation|pro.?forma)\b|(^|\t)(quote|estimate)\b|payment (failed|declined)", re.IGNORECASE
+)
+_NUMBER = re.compile(r"(?:invoice|receipt|order)\s*(?:number|no\.?|#|id)[\s:#]*([-\w]*[0-9][-\w]*)", re.IGNORECASE)
+_PAID_BY_CARD = re.compile(r"\b(visa|master ?card|amex|american express|jcb|unionpay)\b", re.IGNORECASE)
+_LAST_FOUR = re.compile(
+    rf"(?:{_PAID_BY_CARD.pattern}|card)[-–\s(:]*(?:ending(?: in| with)?|[-*x•·. ]*)\s*"
+    r"(?P<digits>[0-9]{4})(?![-0-9*x]| [0-9*x])",
+    re.IGNORECASE,
+)
+
+
+def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
+    """None unless the paper is in another currency. Its amounts never go into a field that holds won."""
+    text = "\n".join(row.text for row in rows)
+    if not (_is_in_english(text) or _CENTS.search(text)):
+        return None
+    lines = summary_of(rows)
+    total = charged(lines)
+    currency = _currency(total, rows)
+    if not _is_foreign(rows, lines, total, currency):
+        return None
+
+    tax = last(lines, Role.TAX)
+    dated = find_date(rows, today)
+    seller = find_seller(rows)
+    is_refund, kind_is_certain = _kind(rows, lines, total)
+    card = _LAST_FOUR.search(text)
+    fields = {
+        "schema_version": "4",
+        "total_status": "not_printed",
+        "purchased_on": dated and dated.day,
+        "category": categorise(rows),
+        "kind": "refund" if is_refund else "purchase",
+        "raw_date": dated and dated.text,
+        "merchant": seller and seller[0],
+        "payment_method": "card" if card or (last(lines, Role.PAID) and _PAID_BY_CARD.search(text)) else None,
+        "card_last4": card and card["digits"],
+        "foreign": Foreign(
+            currency=currency,
+            total=written(total.money.value, currency) if total else None,
+            tax=written(tax.money.value, currency) if tax else None,
+        ),
+    }
+    boxes = {"total_krw": total and total.money.box(), "purchased_on": dated and dated.box}
+    boxes["merchant"] = seller and seller[1].box()
+    return Reading(
+        receipt=ReceiptV4.model_validate(unread_receipt().model_dump() | fields),
+        boxes={field: [box] for field, box in boxes.items() if box},
+        doubts=[*filter(None, [dated and dated.doubt]), *_oddities(rows, kind_is_certain)],
+        parts=_invoices_by_page(rows, today),
+        rows=[row.text for row in rows],
+    )
+
+
+def _currency(total: Line | None, rows: Sequence[Row]) -> str | None:
+    """The recogniser cannot write ¥, and the nearest sign that it has is ₩."""
+    currency = currency_of(total and total.money, total.label if total else "", rows)
+    text = "\n".join(row.text for row in rows)
+    if currency == WON and not rows[0].page.exact and _is_in_english(text) and not _KOREAN_SELLER.search(text):
+        return next((code for code in places_in(text) if code in ("JPY", "CNY")), currency)
+    return currency
+
+
+def _is_foreign(rows: Sequence[Row], lines: Sequence[Line], total: Line | None, currency: str | None) -> bool:
+    """A Korean till may print in English, and a Korean receipt may show dollars beside its won."""
+    text = "\n".join(row.text for row in rows)
+    if currency == WON or sum(row.confidence() for row in rows) / len(rows) < _LEGIBLE:
+        return False
+    if not _is_in_english(text):
+        shows_won = any(WON in money.currencies for row in rows for money in money_in(row))
+        has_bare_totals = any(not line.money.currencies for line in lines)
+        return bool(total and total.money.currencies and total.money.has_cents) and not (shows_won or has_bare_totals)
+    if total is None:
+        is_priced = any(money.currencies and money.has_cents for row in rows for money in money_in(row))
+        return is_priced and bool(_PAPER.search(text))
+    if total.money.currencies or (total.money.has_cents and total.money.value % 10):
+        return True
+    return bool(currency or total.money.has_cents) and not _KOREAN_SELLER.search(text)
+
+
+def _is_in_english(text: str) -> bool:
+    return len(re.findall("[A-Za-z]", text)) > _MOSTLY_ENGLISH * len(re.findall("[가-힣]", text))
+
+
+def _kind(rows: Sequence[Row], lines: Sequence[Line], total: Line | None) -> tuple[bool, bool]:
+    """Whether this is a refund, and whether that is certain. A payment is often printed with a minus."""
+    is_titled = any(_REFUND_TITLE.search(row.text) for row in rows[:_TITLE_ROWS])
+    whole = last(lines, Role.TOTAL) or last(lines, Role.DUE)
+    if is_titled or (whole and whole.money.is_negative and whole.money.value):
+        return True, True
+    # The receipt of a purchase may list a later refund of it.
+    mentions_refund = total is not None and total.role is Role.REFUNDED
+    return mentions_refund, not mentions_refund
+
+
+def _oddities(rows: Sequence[Row], kind_is_certain: bool) -> Iterator[Finding]:
+    if not kind_is_certain:
+        yield finding("kind_unclear")
+    if any(_NOT_A_PAYMENT.search(row.text) for row in rows[:_TITLE_ROWS]):
+        yield finding("not_a_payment")
+
+
+def _invoices_by_page(rows: Sequence[Row], today: date) -> list[list[Region]]:
+    """Where each invoice lies, if the file holds several.
+
+    A page begins another invoice if it has a title and a total, and its number or its date differs from the last one's.
+    """
+    invoices: list[list[Region]] = []
+    marks: tuple[str | None, date | None] = (None, None)
+    for index, grouped in groupby(rows, lambda row: row.page_index):
+        page = list(grouped)
+        text = "\n".join(row.text for row in page)
+        number, dated = _NUMBER.search(text), find_date(page, today)
+        own = (number[1] if number else None, dated.day if dated else None)
+        differs = any(new and old and new != old for new, old in zip(own, marks, strict=True))
+        is_same_number = bool(own[0]) and own[0] == marks[0]
+        if not invoices or (differs and not is_same_number and _PAPER.search(text) and charged(summary_of(page))):
+            invoices.append([])
+            marks = own
+        invoices[-1].append(Region(page=index))
+    return invoices if len(invoices) > 1 else []

@@ -1,0 +1,139 @@
+"""Amounts as they are spelt abroad, and the currency that they are in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from extraction.currencies import CURRENCIES, MAX_AMOUNT
+from extraction.geometry import Box
+from extraction.reader.rows import Row
+
+WON = "KRW"
+# A sign that several currencies share lists the most usual one first.
+_SIGNS: dict[str, tuple[str, ...]] = {
+    **{code: (code,) for code in (*CURRENCIES, WON)},
+    "$": ("USD", "CAD", "AUD", "SGD", "HKD", "NZD", "TWD", "MXN"),
+    **dict.fromkeys(("¥", "￥"), ("JPY", "CNY")),
+    **dict.fromkeys(("₩", "￦", "\\", "원", "WON", "Won", "won"), (WON,)),
+    **dict.fromkeys(("US$", "US $", "U$", "달러"), ("USD",)),
+    **dict.fromkeys(("JP¥", "円", "Yen", "YEN", "yen"), ("JPY",)),
+    **dict.fromkeys(("CN¥", "RMB", "元"), ("CNY",)),
+    **dict.fromkeys(("CA$", "C$"), ("CAD",)),
+    **dict.fromkeys(("AU$", "A$"), ("AUD",)),
+    **dict.fromkeys(("SG$", "S$"), ("SGD",)),
+    **dict.fromkeys(("€", "Euro", "EURO"), ("EUR",)),
+    **dict.fromkeys(("฿", "Baht"), ("THB",)),
+    "£": ("GBP",),
+    "HK$": ("HKD",),
+    "NT$": ("TWD",),
+    "NZ$": ("NZD",),
+    "MX$": ("MXN",),
+    "R$": ("BRL",),
+    "RM": ("MYR",),
+    "Rp": ("IDR",),
+    "₫": ("VND",),
+    "₱": ("PHP",),
+    "₹": ("INR",),
+}
+_NAMES = {
+    "USD": r"u\.?s\.? dollars?",
+    "CAD": "canadian dollars?",
+    "AUD": "australian dollars?",
+    "SGD": "singapore dollars?",
+    "HKD": "hong kong dollars?",
+    "NZD": "new zealand dollars?",
+    "EUR": "euros?",
+    "GBP": "sterling",
+    "JPY": "yen",
+    "CNY": "yuan|renminbi|rmb",
+    WON: "korean won",
+}
+# Where the seller is, for a sign that is shared, or that the recogniser cannot write: it knows only $ and ₩.
+_PLACES = {
+    "JPY": "japan|tokyo|osaka|kyoto|fukuoka|sapporo|nagoya|okinawa",
+    "CNY": "china|shanghai|beijing|shenzhen|guangzhou",
+    "GBP": "united kingdom|london",
+    "EUR": "germany|france|italy|spain|netherlands|ireland|austria|belgium|portugal|finland|gmbh|berlin|paris",
+    "CAD": "canada",
+    "AUD": "australia",
+    "SGD": "singapore",
+    "HKD": "hong kong",
+    "NZD": "new zealand",
+    "TWD": "taiwan|taipei",
+}
+_STATES = (
+    "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
+)
+US_ADDRESS = re.compile(rf"\b(?:{_STATES}),? [0-9]{{5}}\b|(?i:united states)|\bUSA\b")
+
+_SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
+_NUMBER = r"[0-9]{1,3}(?:[,.'’ ][0-9]{3})+(?:[.,][0-9]{2})?|[0-9]+(?:[.,][0-9]{2})?"
+_AMOUNT = re.compile(
+    rf"(?P<minus>[-−–(])?(?:(?<![A-Za-z])(?P<before>{_SIGN})\s?\$?\s?)?(?P<inner_minus>[-−–])?"
+    rf"(?<![0-9.,/:#])(?P<number>{_NUMBER})(?![0-9/:]|[-.,][0-9]| ?%)"
+    rf"(?: ?(?P<after>{_SIGN})(?![A-Za-z]| ?[0-9]))?(?P<credit>\)| ?CR\b|-$)?"
+)
+_CENTS = re.compile(r"[.,]([0-9]{2})$")
+_CODE = re.compile(rf"(?<![A-Za-z])({'|'.join((*CURRENCIES, WON))})(?![A-Za-z])")
+
+
+@dataclass(frozen=True)
+class Money:
+    value: Decimal  # without its minus
+    is_negative: bool
+    has_cents: bool
+    currencies: tuple[str, ...]  # that its sign can mean; none if it has no sign
+    row: Row
+    start: int
+    stop: int
+
+    def box(self) -> Box:
+        return self.row.box(self.start, self.stop)
+
+
+def money_in(row: Row) -> Iterator[Money]:
+    """Two digits after the last mark are cents, so 1,234.56 and 1.234,56 are one amount.
+
+    A bare whole number is money only at the end of its row: elsewhere it is a quantity or a part of a date.
+    """
+    for match in _AMOUNT.finditer(row.text):
+        cents = _CENTS.search(match["number"])
+        digits = re.sub("[^0-9]", "", match["number"])
+        value = Decimal(digits).scaleb(-2 if cents else 0)
+        meanings = [_SIGNS[sign] for sign in (match["before"], match["after"]) if sign]
+        if value > MAX_AMOUNT or not (meanings or cents or match.end() == len(row.text)):
+            continue
+        is_bracketed = match["minus"] == "(" and match["credit"] == ")"
+        has_minus = match["minus"] not in (None, "(") or match["inner_minus"] or match["credit"] not in (None, ")")
+        currencies = min(meanings, key=len, default=())
+        yield Money(value, is_bracketed or bool(has_minus), bool(cents), currencies, row, *match.span())
+
+
+def currency_of(total: Money | None, label: str, rows: Sequence[Row]) -> str | None:
+    """The total's own sign or label says it, or else the rest of the paper does.
+
+    "$22.00" is in US dollars unless the paper names another dollar. An address does not count there, since sellers
+    in Canada or Singapore mostly bill customers abroad in US dollars. It does for a till's receipt, or with no sign.
+    """
+    signs = Counter(money.currencies for row in rows for money in money_in(row) if money.currencies)
+    possible = (total.currencies if total else ()) or next((each for each, _count in signs.most_common(1)), ())
+    if (in_label := _CODE.search(label)) and not (total and len(total.currencies) == 1):
+        return in_label[1]
+    if len(possible) == 1:
+        return possible[0]
+    text = "\n".join(row.text for row in rows)
+    named = [*_CODE.findall(text), *_mentioned(_NAMES, text)]
+    if "USD" not in possible or re.search(r"\b(cashier|change|table|server)\b", text, re.IGNORECASE):
+        named += ["USD"] if US_ADDRESS.search(text) else places_in(text)
+    return next((code for code in named if code in possible or not possible), possible[0] if possible else None)
+
+
+def places_in(text: str) -> list[str]:
+    """The currencies of the places that the text names."""
+    return _mentioned(_PLACES, text)
+
+
+def _mentioned(patterns: dict[str, str], text: str) -> list[str]:
+    return [code for code, pattern in patterns.items() if re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE)]
