@@ -1,5 +1,8 @@
 FROM python:3.11-slim-bookworm
 
+# The font with which an e-mail's text is shown.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-nanum && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir --only-binary=:all: -r requirements.txt

@@ -18,6 +18,7 @@ from bookkeeping.assistant.evaluation import trial
 from bookkeeping.common.sqlite import has_wal_reset_bug
 from bookkeeping.llm.services import current_reader, recipient
 from extraction.errors import ExtractionError
+from extraction.imaging.text_pages import korean_font
 from extraction.llm import execution
 from extraction.llm.client import Client
 from extraction.llm.errors import Fault, VendorError
@@ -61,7 +62,10 @@ def check_ocr() -> str:
     result = extract((settings.ASSETS / "static" / "samples" / "clean.jpg").read_bytes(), engine=settings.OCR_ENGINE)
     if not result.reading.support:
         raise UnwellError(f"{settings.OCR_ENGINE} misread the sample receipt. Install Jangbu again.")
-    return f"{settings.OCR_ENGINE} read the sample receipt in {sum(result.seconds.values()):.1f} s."
+    report = f"{settings.OCR_ENGINE} read the sample receipt in {sum(result.seconds.values()):.1f} s."
+    if korean_font() is None:
+        report += " An e-mail is read, but cannot be shown without a Korean font: apt-get install fonts-nanum."
+    return report
 
 
 def check_database() -> str:

@@ -27,6 +27,7 @@ from bookkeeping.reports.exports.book import ledger_csv
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.shops.models import Invitation, Shop, User
 from bookkeeping.tax.selectors import years
+from extraction.imaging import extension_of
 
 _NOT_EXPORTED = (Token, UploadKey, EntryKey, Invitation, DaySum, SearchText)  # credentials, and indexes
 
@@ -79,7 +80,7 @@ def _with_people_named(rows: QuerySet[Any]) -> QuerySet[Any]:
 def _files(shop: Shop) -> Iterator[tuple[str, str, str]]:
     """Each one's stored name, its hash, and its name in the zip."""
     for pk, stored, sha256, media_type in shop.receipts.values_list("pk", "file", "sha256", "media_type"):
-        yield stored, sha256, f"receipts/{pk}.{media_type.rpartition('/')[2]}"
+        yield stored, sha256, f"receipts/{pk}.{extension_of(media_type)}"
     for pk, stored, sha256, name in shop.statements.values_list("pk", "file", "sha256", "name"):
         extension = name.rpartition(".")[2].lower()
         yield stored, sha256, f"statements/{pk}.{extension if extension in ('xlsx', 'xls', 'csv') else 'txt'}"

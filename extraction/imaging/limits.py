@@ -11,7 +11,8 @@ MESSAGES = {
     "too_large": "The file is over the limit of 30 MB.",
     "too_many_pixels": "The image is over the limit of 120 megapixels.",
     "too_many_pages": "The file is over the limit of 20 pages.",
-    "unsupported": "This is not a JPEG, PNG, WebP, HEIC, TIFF or PDF file.",
+    "too_complex": "The e-mail or web page is too complex to read. Print the receipt to a PDF, and use that.",
+    "unsupported": "This is not a JPEG, PNG, WebP, HEIC, TIFF, PDF, e-mail or HTML file.",
     "damaged": "The file is damaged or incomplete. Save or send it again.",
     "locked": "The PDF is locked with a password. Save a copy without one.",
 }

@@ -49,6 +49,11 @@ def describe(data: bytes) -> tuple[str, int]:
         return "image/jpeg" if image.format == "MPO" else Image.MIME[str(image.format)], pages
 
 
+def size(data: bytes) -> tuple[int, int]:
+    with _opened(data) as image:
+        return image.size
+
+
 def _seek(image: Image.Image, frame: int) -> bool:
     try:
         image.seek(frame)

@@ -9,13 +9,26 @@ FONT = (
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<00><00>]"
 
 
-def text_pdf(rows, locked=False):
+def text_at(x, y, text):
+    return f"BT /F 10 Tf {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET\n"
+
+
+def text_pdf(rows, locked=False, letter_spacing=0, also=""):
     """A tab moves to the amounts' column."""
     content = "".join(
-        f"BT /F 10 Tf {40 + 200 * column} {760 - 16 * number} Td <{cell.encode('utf-16-be').hex()}> Tj ET\n"
+        text_at(40 + 200 * column, 760 - 16 * number, cell)
         for number, row in enumerate(rows)
         for column, cell in enumerate(row.split("\t"))
     )
+    return pdf_of(f"{letter_spacing} Tc\n{content}{also}", locked)
+
+
+def pdf_of(content, locked=False, picture=None):
+    """The picture is drawn half as wide as the sheet."""
+    if picture:
+        width, height = picture.size
+        content += f"q 300 0 0 {300 * height / width:.1f} 100 300 cm BI /W {width} /H {height} /CS /G /BPC 8 /F /AHx "
+        content += f"ID {picture.convert('L').tobytes().hex()}> EI Q\n"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",

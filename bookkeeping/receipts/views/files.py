@@ -12,6 +12,7 @@ from bookkeeping.receipts.models import Receipt
 from bookkeeping.receipts.views.lookup import get_receipt
 from bookkeeping.shops.access import ShopRequest, shop_view
 from extraction.errors import BadFileError
+from extraction.imaging.electronic import HTML, MAIL
 
 
 @shop_view()
@@ -30,7 +31,9 @@ def original(request: ShopRequest, receipt_id: int) -> HttpResponse:
     name = receipt.name
     if mimetypes.guess_type(name)[0] is None and not name.lower().endswith((".heic", ".heif", ".webp")):
         name += mimetypes.guess_extension(receipt.media_type) or ""
-    response = HttpResponse(lost_files.read_as_found(str(receipt.file.name)), content_type=receipt.media_type)
+    # Under its own type, a browser that ignored the header below would run a stranger's page as one of this site's.
+    content_type = "application/octet-stream" if receipt.media_type in (HTML, MAIL) else receipt.media_type
+    response = HttpResponse(lost_files.read_as_found(str(receipt.file.name)), content_type=content_type)
     response["Content-Disposition"] = content_disposition_header(True, name) or "attachment"
     patch_cache_control(response, private=True)
     return response

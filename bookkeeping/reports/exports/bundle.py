@@ -10,6 +10,7 @@ from bookkeeping.common.checked_zip import CheckedZip
 from bookkeeping.receipts.models import Posting
 from bookkeeping.reports.exports.book import ledger_csv, simple_book
 from bookkeeping.reports.exports.rows import Books
+from extraction.imaging import extension_of
 
 
 def bundle(books: Books) -> Iterator[bytes]:
@@ -24,7 +25,7 @@ def bundle(books: Books) -> Iterator[bytes]:
     for entry_id, day, receipt_id, stored, sha256, media_type in files.values_list(
         Coalesce("entry__covered_by", "entry"), *columns
     ).iterator():
-        name = f"photos/{day}_{entry_id}_{receipt_id}.{media_type.rpartition('/')[2]}"
+        name = f"photos/{day}_{entry_id}_{receipt_id}.{extension_of(media_type)}"
         if download.add_stored(stored, sha256, name):
             photos.setdefault(entry_id, []).append(name)
     download.archive.add(simple_book(books, photos), "간편장부.xlsx")
