@@ -70,6 +70,11 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
         None,
         "The file seems to hold {count} receipts. Split it so that each is booked.",
     ),
+    "join_unproved": (
+        Decision.CONFIRM,
+        None,
+        "Nothing proves that the photos make one whole receipt. A part may be missing, or belong to another.",
+    ),
     "foreign_currency": (Decision.CONFIRM, "total_krw", "The amounts may not be in won."),
     "not_a_payment": (
         Decision.CONFIRM,
