@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -16,9 +17,11 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
-from extraction.errors import ExtractionError
+from extraction.errors import BadFileError, ExtractionError
 from extraction.findings import Decision
-from extraction.imaging import MAX_FILE_BYTES
+from extraction.imaging import MAX_FILE_BYTES, inspect_file
+from extraction.long_receipt import check_count, extract_joined
+from extraction.long_receipt.binding import bind
 from extraction.model_reader.asking import wait_before_next_round
 from extraction.model_reader.config import READERS, ModelReader, configured_reader
 from extraction.model_reader.consulting import consult
@@ -59,6 +62,7 @@ def _positive(text: str) -> int:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, HEIC, TIFF or PDF")
     parser.add_argument("--json", action="store_true", help="print one JSON line a file, in UTF-8")
+    parser.add_argument("--join", action="store_true", help="the files are photos of one long receipt, in any order")
     parser.add_argument(
         "--ocr", choices=ENGINES, default=os.environ.get("JANGBU_OCR") or DEFAULT_ENGINE, help="default: %(default)s"
     )
@@ -80,9 +84,10 @@ def run(args: argparse.Namespace) -> int:
     table, failed = _empty_table(), False
     pool = ThreadPoolExecutor(args.jobs)
     try:
-        outcomes = pool.map(partial(_read_file, args, model), args.files)
+        receipts = [args.files] if getattr(args, "join", False) else [[name] for name in args.files]
+        outcomes = pool.map(partial(_read_receipt, args, model), receipts)
         quiet = args.json or not messages.is_terminal
-        for outcome in track(outcomes, "Reading", len(args.files), console=messages, transient=True, disable=quiet):
+        for outcome in track(outcomes, "Reading", len(receipts), console=messages, transient=True, disable=quiet):
             failed |= outcome.error is not None
             if args.json:
                 # JSON is UTF-8 whatever the locale; a file name that is not valid text stays an escape.
@@ -98,20 +103,44 @@ def run(args: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _read_file(args: argparse.Namespace, model: ModelReader | None, name: str) -> Outcome:
+def _read_receipt(args: argparse.Namespace, model: ModelReader | None, names: Sequence[str]) -> Outcome:
+    """The line of a joined receipt bears the name of its first file, or of the file that is at fault."""
+    name = names[0]
     try:
-        with Path(name).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        return Outcome(name, error=f"The file cannot be opened: {error.strerror}.")
-    try:
-        result = extract(data, engine=args.ocr, version=args.schema)
-        return Outcome(name, _consult_patiently(result, model, data if args.send_image else None) if model else result)
+        check_count(len(names))
+        files = []
+        for name in names:
+            files.append(_load(name))
+        name = names[0]
+        return Outcome(name, _extract(args, model, files))
     except ExtractionError as error:
         return Outcome(name, error=str(error))
     except Exception as error:  # one file's fault must not cost the rest of the batch
         logger.exception("Reading %s failed", name)
         return Outcome(name, error=f"Reading failed unexpectedly ({type(error).__name__}).")
+
+
+def _load(name: str) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadFileError("unopened", f"The file cannot be opened: {error.strerror}.") from error
+    inspect_file(data)
+    return data
+
+
+def _extract(args: argparse.Namespace, model: ModelReader | None, files: Sequence[bytes]) -> Extraction:
+    is_joined = len(files) > 1
+    if is_joined:
+        result = extract_joined(files, engine=args.ocr, version=args.schema)
+    else:
+        result = extract(files[0], engine=args.ocr, version=args.schema)
+    if model is None:
+        return result
+    if not args.send_image:
+        return _consult_patiently(result, model, None)
+    return _consult_patiently(result, model, bind(files) if is_joined else files[0])
 
 
 def _consult_patiently(first: Extraction, model: ModelReader, image_of: bytes | None) -> Extraction:

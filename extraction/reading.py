@@ -38,6 +38,8 @@ class Reading(BaseModel):
     parts: list[list[Region]] = []
     # The printed rows, top to bottom.
     rows: list[str] = []
+    # The pages from the top down, where they are photos of one long receipt.
+    page_order: list[int] = []
 
 
 class Reader(Protocol):

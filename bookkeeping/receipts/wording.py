@@ -41,6 +41,10 @@ FINDINGS = {
         _("Is this more than one receipt?"),
         _("The file seems to hold %(count)s receipts. Split it so that each is booked."),
     ),
+    "join_unproved": (
+        _("Are these photos of one receipt?"),
+        _("They could not be fitted together. A part may be missing, or belong to another receipt."),
+    ),
     "foreign_currency": (_("What did it cost in won?"), _("The amounts may be in another currency.")),
     "not_a_payment": (
         _("Was this really paid?"),

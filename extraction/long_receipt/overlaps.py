@@ -23,6 +23,7 @@ _NO_PARTNER = 0.25
 # Two rows of a heading, or three of items, are not the same by chance.
 _TELLING_ROWS = 2
 _TELLING_CHARS = 30
+_ROWS_IN_THE_FRAME = 3  # at a tilt, the frame cuts more than one
 _MAX_ROWS = 150  # of each photo; no overlap reaches further
 
 
@@ -37,7 +38,8 @@ class Pair(NamedTuple):
 class Overlap:
     pairs: tuple[Pair, ...]
     score: float
-    is_telling: bool  # so much different print that both photos must show the same stretch of paper
+    is_close: bool  # of several rows, with few between or beyond them that only one photo has
+    is_telling: bool  # close, and of so much different print that it cannot be chance
 
 
 def find_overlaps(upper: Sequence[str], lower: Sequence[str]) -> list[Overlap]:
@@ -81,11 +83,18 @@ class _Alignment:
 
     def ending_at(self, ends: Sequence[Pair]) -> list[Overlap]:
         found: dict[tuple[Pair, ...], Overlap] = {}
-        for score, pairs in sorted((self._best[end] for end in ends), reverse=True):
+        for (score, pairs), end in sorted(((self._best[end], end) for end in ends), reverse=True):
             if score > 0 and pairs not in found:
-                found[pairs] = Overlap(pairs, score, self._is_telling(pairs))
+                is_close = _is_close(pairs, end)
+                found[pairs] = Overlap(pairs, score, is_close, is_close and self._has_much_print(pairs))
         return list(found.values())
 
-    def _is_telling(self, pairs: Sequence[Pair]) -> bool:
+    def _has_much_print(self, pairs: Sequence[Pair]) -> bool:
         texts = {self._upper[upper] for upper, lower in pairs if self._likeness[upper][lower] >= _SURELY_ALIKE}
         return len(texts) >= _TELLING_ROWS and sum(map(len, texts)) >= _TELLING_CHARS
+
+
+def _is_close(pairs: Sequence[Pair], end: Pair) -> bool:
+    """Two receipts of one chain share a few rows of their headings, but not the many rows below those."""
+    spanned = max(end.upper - pairs[0].upper, end.lower)
+    return len(pairs) >= _TELLING_ROWS and spanned - len(pairs) <= max(_ROWS_IN_THE_FRAME, len(pairs) // 2)

@@ -5,7 +5,8 @@ orders are tried, and within each the likeliest seams, until the joined items ad
 
 The danger is the date of one receipt above the total of another, so a join posts only if every seam is proved:
 
-- by the arithmetic, if the items add up to the total and the seam lies between the first item and that total; or
+- by the arithmetic, if the items add up to the total and the seam lies between the first item and that total;
+- by the total, if the photos overlap and each by itself shows that total; or
 - by its overlap, if the photos share so much print that it cannot be chance, and agree on its digits.
 """
 
@@ -32,6 +33,8 @@ _JOINS_AN_ORDER = 40
 _MOST_FOR_A_SEAM = 4.0
 _FOR_A_HEADING = 0.5
 _FOR_A_TOTAL = 1.0
+_NAMES_A_PURCHASE = ("purchased_on", "approval_number")
+_NAMES_A_VISIT = ("purchased_on", "business_number")
 
 Order = tuple[Photo, ...]
 
@@ -58,11 +61,20 @@ class Join:
 
     def _holds(self, place: int) -> bool:
         seam = self.seams[place]
-        if seam.disputes_the_date:
+        above, below = self.order[: place + 1], self.order[place + 1 :]
+        ends_above = any(photo.alone.support for photo in above)
+        ends_below = any(photo.alone.support for photo in below)
+        if seam.disputes_the_date or (ends_above and ends_below and _clash(above, below, _NAMES_A_PURCHASE)):
             return False
-        if seam.overlap and seam.overlap.is_telling:
+        if seam.overlap and (seam.overlap.is_telling or (seam.overlap.is_close and self._both_show_total(seam))):
             return not seam.disputed or self._sum_crosses(place)
-        return self._sum_crosses(place) and not _are_two_receipts(self.order[: place + 1], self.order[place + 1 :])
+        # The same coffee on two days adds up as well as one, so nothing else may hint at two receipts.
+        return self._sum_crosses(place) and not ends_above and not _clash(above, below, _NAMES_A_VISIT)
+
+    def _both_show_total(self, seam: Seam) -> bool:
+        return (
+            seam.upper.alone.receipt.total_krw == seam.lower.alone.receipt.total_krw == self.reading.receipt.total_krw
+        )
 
     def _sum_crosses(self, place: int) -> bool:
         first_item = self.reading.boxes.get("items.0", [])
@@ -111,7 +123,7 @@ def _best_join(photos: Sequence[Photo], today: date) -> Join:
         return join.is_proved, join.is_proved and join.adds_up, join.is_proved and posts
 
     seams_between = cache(find_seams)
-    tried = []
+    tried: list[Join] = []
     for order in _likeliest_orders(photos, seams_between):
         ways = [seams_between(upper, lower) for upper, lower in pairwise(order)]
         for seams in islice(_combinations(ways), _JOINS_AN_ORDER):
@@ -119,6 +131,8 @@ def _best_join(photos: Sequence[Photo], today: date) -> Join:
             if join.is_proved and join.adds_up:
                 return join
             tried.append(join)
+        if any(join.is_proved for join in tried):
+            break
     return max(tried, key=rank)
 
 
@@ -154,11 +168,9 @@ def _taking_steps(ways: Sequence[Sequence[Seam]], steps: int) -> Iterator[tuple[
             yield (seam, *rest)
 
 
-def _are_two_receipts(above: Sequence[Photo], below: Sequence[Photo]) -> bool:
-    """Two coffees on two days add up as well as one: what lies above must not be whole, or name another day."""
-    if any(photo.alone.support for photo in above):
-        return True
-    for field in ("purchased_on", "business_number"):
+def _clash(above: Sequence[Photo], below: Sequence[Photo], fields: Sequence[str]) -> bool:
+    """Whether the two sides of a seam, each photo read by itself, give one of these fields different values."""
+    for field in fields:
         upper, lower = ({getattr(photo.alone.receipt, field) for photo in side} - {None} for side in (above, below))
         if upper and lower and upper.isdisjoint(lower):
             return True

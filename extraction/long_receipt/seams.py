@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import product
 from statistics import median
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 
 from extraction.long_receipt.overlaps import Overlap, Pair, find_overlaps, find_within
 from extraction.ocr.types import OcrPage
@@ -21,7 +21,6 @@ from extraction.reading import Reading
 _CLEAR_DIGIT = 0.9
 _AT_THE_EDGE = 0.25  # of a row's height
 _MAX_OVERLAPS = 24  # a run of identical rows gives one for each of its rows
-_ROWS_IN_THE_FRAME = 2  # a photo that lies within another has at most these, at its ends, with no partner
 _WIDE_ENOUGH = 6  # row heights, for shared rows to show the scale of one photo against the other
 
 
@@ -88,8 +87,7 @@ def lies_within(inner: Photo, outer: Photo) -> bool:
     if overlap is None or any(_digits_differ(*rows) for rows in _rows_of(outer, inner, overlap)):
         return False
     paired = {pair.lower for pair in overlap.pairs}
-    unpaired = [row for row in inner.rows if row.index not in paired]
-    return len(unpaired) <= _ROWS_IN_THE_FRAME and all(map(_is_cut, unpaired))
+    return all(row.index in paired or _is_cut(row) for row in inner.rows)
 
 
 def joined_rows(seams: Sequence[Seam]) -> list[Row]:
@@ -148,11 +146,10 @@ def _digits_differ(one: Row, other: Row) -> bool:
     if _is_cut(one) or _is_cut(other):
         return False
     ones, others = ([mark.char for mark in row.marks if mark.char.text.isdigit()] for row in (one, other))
-    edits = Levenshtein.editops([char.text for char in ones], [char.text for char in others])
-    return any(
-        edit.tag == "replace" and min(ones[edit.src_pos].confidence, others[edit.dest_pos].confidence) >= _CLEAR_DIGIT
-        for edit in edits
-    )
+    edits = Indel.editops([char.text for char in ones], [char.text for char in others])
+    only_in_one = [ones[edit.src_pos] for edit in edits if edit.tag == "delete"]
+    only_in_other = [others[edit.dest_pos] for edit in edits if edit.tag == "insert"]
+    return all(any(char.confidence >= _CLEAR_DIGIT for char in own) for own in (only_in_one, only_in_other))
 
 
 def _columns_against_upper(seam: Seam) -> tuple[float, float]:

@@ -1,8 +1,10 @@
 import argparse
+import io
 import json
 from datetime import date
 
 import pytest
+from PIL import Image
 
 from bookkeeping.cli import main
 from extraction import cli
@@ -74,3 +76,24 @@ def test_naming_a_reader_always_asks_it_and_outlasts_a_server_error(tmp_path, ca
 def test_schema_prints_what_is_sent(capsys):
     assert main(["schema", "--version", "3", "--vendor", "anthropic"]) == 0
     assert json.loads(capsys.readouterr().out) == vendor_schema(ReceiptV3, "anthropic")
+
+
+def test_join_prints_one_line_for_photos_in_any_order(tmp_path, capsysbinary):
+    whole = Image.open(io.BytesIO(sample("clean", date(2026, 1, 5))))
+    top, foot = tmp_path / "top.png", tmp_path / "foot.png"
+    whole.crop((0, 0, whole.width, whole.height * 0.6)).save(top)
+    whole.crop((0, whole.height * 0.38, whole.width, whole.height)).save(foot)
+    assert run("--json", "--join", foot, top) == 0
+    (line,) = map(json.loads, capsysbinary.readouterr().out.splitlines())
+    assert line["file"] == str(foot)
+    assert line["decision"] == "post"
+    assert line["receipt"]["purchased_on"] == "2026-01-05"
+    assert sum(item["amount_krw"] for item in line["receipt"]["items"]) == line["receipt"]["total_krw"] == 38_600
+
+
+def test_join_names_the_file_that_cannot_be_read(photo, tmp_path, capsysbinary):
+    (tmp_path / "empty.jpg").touch()
+    assert run("--json", "--join", photo, tmp_path / "empty.jpg") == 1
+    (line,) = map(json.loads, capsysbinary.readouterr().out.splitlines())
+    assert line["file"] == str(tmp_path / "empty.jpg")
+    assert line["error"] == "The file is empty."
