@@ -13,11 +13,17 @@ FRAME_WIDTH = 8
 FEATURE_TENSORS = ("Add.123", "Add.155")
 
 
+def _quantiles(pixels: NDArray[np.uint8], *shares: float) -> list[int]:
+    """By counting, which is several times faster than numpy's own."""
+    at_or_below = np.bincount(pixels.ravel()).cumsum()
+    return [int(at_or_below.searchsorted(share * pixels.size)) for share in shares]
+
+
 def normalise(crop: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Dark print on light paper at full contrast, whatever the light, fading or screen theme."""
-    dark, paper, light = np.percentile(crop, (1.5, 50, 98.5))
+    dark, paper, light = _quantiles(crop, 0.015, 0.5, 0.985)
     gray = crop.astype(np.float32)
-    rim = float(np.median(np.concatenate([crop[:4].ravel(), crop[-4:].ravel(), crop[:, :3].ravel()])))
+    [rim] = _quantiles(np.concatenate([crop[:4].ravel(), crop[-4:].ravel(), crop[:, :3].ravel()]), 0.5)
     if light - max(paper, rim) > 1.5 * (max(paper, rim) - dark):
         gray, dark, light = 255 - gray, 255 - light, 255 - dark
     gain = 215 / max(light - dark, 40)
@@ -27,4 +33,4 @@ def normalise(crop: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def network_input(crop: NDArray[np.uint8]) -> NDArray[np.float32]:
     """One line as the backbone takes it, padded to a whole number of frames."""
     padded = np.pad(normalise(crop), ((0, 0), (0, -crop.shape[1] % FRAME_WIDTH)), mode="edge")
-    return np.repeat((padded.astype(np.float32) / 127.5 - 1)[None, None], 3, 1).astype(np.float32)
+    return np.repeat((padded.astype(np.float32) / 127.5 - 1)[None, None], 3, 1).astype(np.float32, copy=False)

@@ -15,8 +15,8 @@ Floats = NDArray[np.float32]
 _CLASSIFIER = ("linear_8.w_0", "linear_8.b_0")
 
 
-@cache
-def _session() -> onnxruntime.InferenceSession:
+def opened_recogniser() -> onnx.ModelProto:
+    """The stock model, cut down to ASCII and with its feature maps as further outputs."""
     model = onnx.load_from_string(onnx_models.stock_model(onnx_models.RECOGNISER))
     listed = next(entry.value for entry in model.metadata_props if entry.key == "character")
     classes = ["", *listed.splitlines(), " "]
@@ -28,7 +28,12 @@ def _session() -> onnxruntime.InferenceSession:
     names = (model.graph.output[0].name, *FEATURE_TENSORS)
     del model.graph.output[:], model.graph.value_info[:]
     model.graph.output.extend(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in names)
-    return onnx_models.open_session(model.SerializeToString())
+    return model
+
+
+@cache
+def _session() -> onnxruntime.InferenceSession:
+    return onnx_models.open_quantised(opened_recogniser(), onnx_models.RECOGNISER)
 
 
 def run_backbone(crop: NDArray[np.uint8]) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import onnxruntime
 
-from extraction.ocr import onnx_models
+from extraction.ocr import cores, onnx_models
 from extraction.ocr.strips import Floats, Pixels, Strip
 
 _TILE_PIXELS = 700_000
@@ -21,9 +21,9 @@ _MIN_FILL = 0.58  # one line's blob is a solid bar
 
 
 @cache
-def _session() -> onnxruntime.InferenceSession:
+def _session(threads: int) -> onnxruntime.InferenceSession:
     cv2.setNumThreads(1)
-    return onnx_models.open_session(onnx_models.stock_model(onnx_models.DETECTOR))
+    return onnx_models.open_session(onnx_models.stock_model(onnx_models.DETECTOR), threads)
 
 
 def find_strips(gray: Pixels, zoom: float = 1.0) -> list[Strip]:
@@ -49,12 +49,13 @@ def _heat_map(gray: Pixels, zoom: float) -> Floats:
     size = [max(32, round(side * scale / 32) * 32) for side in gray.shape[::-1]]
     small = cv2.resize(gray, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     heat = np.zeros(small.shape, np.float32)
+    session = _session(cores.share())
     # Tiles are cut across the longer side; the transposed views write through.
     wide = size[0] > size[1]
     source, target = (small.T, heat.T) if wide else (small, heat)
     for start, stop, keep in _tiles(max(size), max(256, ceil(_TILE_PIXELS * 1.3 / min(size) / 32) * 32)):
         tile = source[start:stop].astype(np.float32) / 127.5 - 1
-        found = _session().run(None, {"x": np.repeat((tile.T if wide else tile)[None, None], 3, 1)})[0][0, 0]
+        found = session.run(None, {"x": np.repeat((tile.T if wide else tile)[None, None], 3, 1)})[0][0, 0]
         target[keep:stop] = (found.T if wide else found)[keep - start :]
     return heat
 
@@ -92,7 +93,7 @@ def _fit(points: Floats, direction: Floats, pixel: float) -> Strip:
         position = (along - middle_along) / (length / 2)
         curve = np.polyfit(position, across - middle_across, 3 if length > 14 * thickness else 2)
         rest = across - middle_across - np.polyval(curve, position)
-        straightened = float(np.percentile(rest, 99.5) - np.percentile(rest, 0.5)) + pixel
+        straightened = float(np.ptp(np.percentile(rest, (0.5, 99.5)))) + pixel
         if straightened < 0.85 * thickness:
             bend, thickness = curve.astype(np.float32), straightened
     centre = middle_along * direction + middle_across * normal

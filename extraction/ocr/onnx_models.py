@@ -2,11 +2,15 @@
 
 import hashlib
 from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+import onnx
 import onnxruntime
 
 from extraction.errors import EngineUnavailableError
+from extraction.ocr import int8
 
 DETECTOR = "PP-OCRv6_det_small.onnx"
 RECOGNISER = "PP-OCRv6_rec_small.onnx"
@@ -26,12 +30,36 @@ def stock_model(name: str) -> bytes:
     return content
 
 
-def open_session(model: bytes) -> onnxruntime.InferenceSession:
-    """A one-thread session: receipts are read side by side, which scales better than operators do."""
+def calibration_name(name: str) -> str:
+    """The file in this package that ``python -m tools.recogniser.calibrate`` writes for a stock model."""
+    return f"{Path(name).stem}.calibration.npz"
+
+
+def open_quantised(model: onnx.ModelProto, name: str) -> onnxruntime.InferenceSession:
+    """A session of the stock model called ``name``, in 8-bit integers if this CPU gets them right."""
+    if multiplies_exactly():
+        with files("extraction.ocr").joinpath(calibration_name(name)).open("rb") as calibration:
+            int8.quantise(model, np.load(calibration))
+    return open_session(model.SerializeToString())
+
+
+def multiplies_exactly() -> bool:
+    """An x86 CPU without VNNI adds pairs of 8-bit products in 16 bits, which overflow without any error.
+
+    onnxruntime's own remedy, ``session.x64quantprecision``, is as slow as floating point and slows other CPUs too.
+    """
+    ones = np.ones((int8.PROBE_SIZE, int8.PROBE_SIZE), np.float32)
+    product = open_session(int8.largest_product().SerializeToString()).run(None, {"x": ones})[0]
+    return bool(np.allclose(product, ones @ ones, rtol=0.01))
+
+
+def open_session(model: bytes, threads: int = 1) -> onnxruntime.InferenceSession:
+    """One thread by default: reading lines side by side scales better than splitting their operators does."""
     onnxruntime.disable_telemetry_events()  # older Windows builds do not read ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # a waiting thread leaves its core
     # Every input has another shape, so the arena would only ever grow.
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False

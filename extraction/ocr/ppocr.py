@@ -1,12 +1,14 @@
 """The default engine: PP-OCR's detector and backbone with this project's Hangul head."""
 
 import re
+from functools import partial
 from importlib.resources import files
+from statistics import fmean, median
 
 import numpy as np
 from PIL import Image
 
-from extraction.ocr import onnx_models
+from extraction.ocr import cores, onnx_models
 from extraction.ocr.alphabet import FRAME_WIDTH
 from extraction.ocr.backbone import run_backbone
 from extraction.ocr.decoding import decode
@@ -28,18 +30,23 @@ class PpocrEngine:
         self._head = onnx_models.open_session(files("extraction.ocr").joinpath("hangul_head.onnx").read_bytes())
 
     def read(self, image: Image.Image) -> OcrPage:
-        layout = find_layout(image)
-        lines = {strip: self._read_line(layout, strip) for strip in layout.strips}
-        self._part_thick_lines(layout, lines)
-        self._unite_halves(layout, lines)
-        return layout.page(_without_echoes(lines))
+        with cores.reading_a_page():
+            layout = find_layout(image)
+            lines = self._read_lines(layout, layout.strips)
+            self._part_thick_lines(layout, lines)
+            self._unite_halves(layout, lines)
+            return layout.page(_without_echoes(lines))
+
+    def _read_lines(self, layout: Layout, strips: list[Strip]) -> dict[Strip, TextLine]:
+        return dict(zip(strips, cores.side_by_side(partial(self._read_line, layout), strips), strict=True))
 
     def _part_thick_lines(self, layout: Layout, lines: dict[Strip, TextLine]) -> None:
         unit = usual_height(layout.strips) if layout.strips else 0
         for strip, line in list(lines.items()):
             if strip.height > 1.4 * unit and (line.confidence < _SURE or len(line.chars) < strip.length / strip.height):
-                parts = {part: self._read_line(layout, part) for part in cut_apart(layout.gray, strip, unit)}
-                if len(parts) > 1 and np.mean([part.confidence for part in parts.values()]) > line.confidence:
+                rows = cut_apart(layout.gray, strip, unit)
+                parts = self._read_lines(layout, rows) if len(rows) > 1 else {}
+                if parts and fmean(part.confidence for part in parts.values()) > line.confidence:
                     del lines[strip]
                     lines.update(parts)
 
@@ -99,8 +106,7 @@ def _without_echoes(lines: dict[Strip, TextLine]) -> list[TextLine]:
     """Drop specks, and a worse reading of print that another strip also covers."""
     kept: list[Strip] = []
     for strip in sorted(lines, key=lambda strip: -(lines[strip].confidence ** 4) * strip.length):
-        near = (other for other in kept if abs(other.centre[1] - strip.centre[1]) < strip.height + other.length / 2)
-        if lines[strip].confidence > _SPECK and all(covered_share(strip, other) < 0.62 for other in near):
+        if lines[strip].confidence > _SPECK and all(covered_share(strip, other) < 0.62 for other in kept):
             kept.append(strip)
     return [lines[strip] for strip in sorted(kept, key=lambda strip: float(strip.centre[1]))]
 
@@ -114,5 +120,6 @@ def _fitting_stretch(line: TextLine, strip: Strip) -> float:
     ]
     if len(pitches) < 2:
         return 1.0
-    usual = [pitch for pitch in pitches if pitch <= 2 * np.median(pitches)]
-    return float(np.clip(_COLUMN_FRAMES / max(float(np.mean(usual)), 0.5), 0.55, 2.0))
+    widest = 2 * median(pitches)
+    usual = fmean(pitch for pitch in pitches if pitch <= widest)
+    return float(np.clip(_COLUMN_FRAMES / max(usual, 0.5), 0.55, 2.0))

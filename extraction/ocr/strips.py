@@ -1,6 +1,7 @@
 """The band of a page that one line of print occupies."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import cv2
@@ -27,7 +28,7 @@ class Strip:
     bend: Floats  # the centre line's offset, a polynomial in the position from -1 to 1
     tangled: bool = False  # not one line, but the bounds of several that the detector ran together
 
-    @property
+    @cached_property
     def normal(self) -> Floats:
         return np.array([-self.direction[1], self.direction[0]], np.float32)
 

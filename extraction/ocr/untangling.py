@@ -38,10 +38,12 @@ def _padded(strip: Strip, unit: float) -> Strip:
 
 def _gaps(one: Strip, other: Strip) -> tuple[float, float]:
     """The space between two strips, along and across; negative where they overlap."""
-    apart = other.centre - one.centre
+    # Plain floats: this runs for most pairs of lines, and numpy is slow on two numbers.
+    x, y = (other.centre - one.centre).tolist()
+    cos, sin = one.direction.tolist()
     return (
-        abs(float(apart @ one.direction)) - (one.length + other.length) / 2,
-        abs(float(apart @ one.normal)) - (one.height + other.height) / 2,
+        abs(x * cos + y * sin) - (one.length + other.length) / 2,
+        abs(y * cos - x * sin) - (one.height + other.height) / 2,
     )
 
 
@@ -152,8 +154,11 @@ def _belong_together(left: Strip, right: Strip) -> bool:
 def covered_share(strip: Strip, other: Strip) -> float:
     """How much of the strip lies under the other."""
     along, across = _gaps(strip, other)
-    width = np.clip(-along, 0, min(strip.length, other.length))
-    return float(width * np.clip(-across, 0, min(strip.height, other.height)) / (strip.length * strip.height))
+    if along >= 0 or across >= 0:
+        return 0.0
+    width = min(-along, strip.length, other.length)
+    height = min(-across, strip.height, other.height)
+    return width * height / (strip.length * strip.height)
 
 
 def stacked_halves(strips: list[Strip]) -> list[tuple[Strip, Strip]]:
