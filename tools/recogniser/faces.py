@@ -13,31 +13,35 @@ FONT_ROOT = Path("/usr/share/fonts")
 DEBIAN_PACKAGES = (
     "fonts-nanum fonts-nanum-extra fonts-baekmuk fonts-lexi-gulim fonts-lexi-saebom fonts-unfonts-core "
     "fonts-naver-d2coding fonts-noto-cjk fonts-noto-cjk-extra fonts-unifont fonts-wqy-zenhei fonts-dejavu-core "
-    "fonts-liberation2 xfonts-base xfonts-baekmuk xfonts-terminus hunspell-ko"
+    "fonts-liberation2 fonts-woowa-bm fonts-spleen xfonts-base xfonts-baekmuk xfonts-terminus hunspell-ko"
 )
 
 # Weights follow what tills print: mostly thin Gulim and Dotum shapes, sometimes a Myeongjo.
 _PRINTER = {
-    "LexiGulim.ttf": 14, "gulim.ttf": 7, "dotum.ttf": 5, "UnDotum.ttf": 5, "UnDotumBold.ttf": 1,
+    "LexiGulim.ttf": 22, "gulim.ttf": 11, "dotum.ttf": 5, "UnDotum.ttf": 5, "UnDotumBold.ttf": 1,
     "NanumGothic.ttf": 4, "NanumGothicCoding.ttf": 4, "NanumGothicBold.ttf": 2, "NanumGothicLight.ttf": 1,
     "NanumBarunGothic.ttf": 3, "NanumBarunGothicLight.ttf": 2, "NanumSquareRoundR.ttf": 2, "NanumSquareR.ttf": 1,
     "D2Coding-Ver1.3.2-20180524-all.ttc": 3, "UnDinaru.ttf": 3, "UnDinaruLight.ttf": 1, "UnGraphic.ttf": 1,
     "LexiSaebomR.ttf": 1, "UnBatang.ttf": 1, "batang.ttf": 1, "NanumMyeongjoBold.ttf": 1, "wqy-zenhei.ttc": 2,
     "NotoSansCJK-DemiLight.ttc": 3, "NotoSansCJK-Medium.ttc": 1, "unifont.otf": 2,
-    "gulim24.pcf.gz": 5, "gulim20.pcf.gz": 2, "gulim18.pcf.gz": 2, "gulim16.pcf.gz": 2, "gulim14.pcf.gz": 1,
+    "gulim24.pcf.gz": 9, "gulim20.pcf.gz": 2, "gulim18.pcf.gz": 2, "gulim16.pcf.gz": 2, "gulim14.pcf.gz": 1,
     "gulim12.pcf.gz": 1, "gulim24b.pcf.gz": 1, "dotum24.pcf.gz": 4, "dotum20.pcf.gz": 1, "dotum16.pcf.gz": 1,
     "dotum12.pcf.gz": 1, "batang24.pcf.gz": 1, "hanglm24.pcf.gz": 3, "hanglg16.pcf.gz": 2, "hanglm16.pcf.gz": 1,
+    "18x18ko.pcf.gz": 2, "gulim20b.pcf.gz": 1, "gulim16b.pcf.gz": 1, "dotum18.pcf.gz": 1, "NanumSquareRoundL.ttf": 2,
+    "NanumGothicCodingBold.ttf": 1,
 }  # fmt: skip
 _SCREEN = {
     "NotoSansCJK-Regular.ttc": 5, "NotoSansCJK-Medium.ttc": 3, "NotoSansCJK-Bold.ttc": 4, "NotoSansCJK-Black.ttc": 1,
     "NotoSansCJK-Light.ttc": 1, "NanumBarunGothic.ttf": 3, "NanumBarunGothicBold.ttf": 2, "NanumGothic.ttf": 2,
     "NanumGothicExtraBold.ttf": 1, "NanumSquareB.ttf": 1, "NanumSquareEB.ttf": 1, "NanumSquareRoundB.ttf": 1,
     "LexiGulim.ttf": 1, "UnDotumBold.ttf": 1, "NotoSerifCJK-Medium.ttc": 1, "hline.ttf": 1,
+    "BMDOHYEON_ttf.ttf": 1, "BMJUA_ttf.ttf": 1, "BMHANNAPro.ttf": 1,
 }  # fmt: skip
 _LATIN = (
     "NanumGothicCoding.ttf", "NanumGothicCoding.ttf", "D2Coding-Ver1.3.2-20180524-all.ttc", "DejaVuSansMono.ttf",
     "LiberationMono-Regular.ttf", "LiberationSans-Regular.ttf", "LexiGulim.ttf", "LexiGulim.ttf", "UnDotum.ttf",
     "12x24.pcf.gz", "ter-u24n_unicode.pcf.gz", "ter-u24b_unicode.pcf.gz", "10x20.pcf.gz", "NotoSansCJK-DemiLight.ttc",
+    "spleen-12x24.otf", "gulim.ttf", "NanumGothicCodingBold.ttf",
 )  # fmt: skip
 
 

@@ -15,13 +15,16 @@ from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from extraction.ocr.alphabet import ALPHABET
-from tools.recogniser.head import DILATIONS, Head, export
+from tools.recogniser.head import DILATIONS, FEATURES, Head, export, exported_weights
 from tools.recogniser.shards import STEPS_PER_DEVIATION, VALIDATION, Shard, load_scale, load_shard
 
-BATCH_LINES = 80
+BATCH_LINES = 96
 SHARDS_PER_ROUND = 3
+_FRAME_MULTIPLE = 256
 _CLASS = {char: index for index, char in enumerate(ALPHABET)}
-_MATRIX_RATE, _VECTOR_RATE = 0.012, 0.003
+_MATRIX_RATE, _VECTOR_RATE = 0.007, 0.0015
+# bfloat16 is twice as fast on a CPU that has it, and far slower on one that must emulate it.
+_PRECISION = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
 def plan_rounds(shards: int, seed: int) -> list[list[int]]:
@@ -38,10 +41,14 @@ def plan_rounds(shards: int, seed: int) -> list[list[int]]:
 
 
 def _scores(head: Head, batch: Shard) -> Tensor:
-    inside = np.concatenate([np.arange(len(line) + max(DILATIONS)) < len(line) for line in batch.features])
-    features = torch.from_numpy(np.concatenate(batch.features)).float().div_(STEPS_PER_DEVIATION)
-    scores: Tensor = head(features, torch.from_numpy(inside))
-    return scores
+    # torch compiles a bfloat16 product anew for each shape, so a filler line keeps the shapes few.
+    frames = sum(len(line) for line in batch.features)
+    lines = [*batch.features, np.zeros((-frames % _FRAME_MULTIPLE, FEATURES), np.int8)]
+    inside = np.concatenate([np.arange(len(line) + max(DILATIONS)) < len(line) for line in lines])
+    features = torch.from_numpy(np.concatenate(lines)).to(_PRECISION).div_(STEPS_PER_DEVIATION)
+    with torch.autocast("cpu", enabled=torch.bfloat16 == _PRECISION):
+        scores: Tensor = head(features, torch.from_numpy(inside))
+    return scores[:frames].float()
 
 
 def _loss(head: Head, batch: Shard) -> Tensor:
@@ -63,10 +70,10 @@ def _loss(head: Head, batch: Shard) -> Tensor:
 
 
 def _muon_step(weight: Tensor, momentum: Tensor, rate: float) -> None:
-    """Muon in float32; torch's own works in bfloat16, which most CPUs emulate slowly."""
+    """torch's own Muon works in bfloat16 on any CPU."""
     assert weight.grad is not None
     update = weight.grad.lerp(momentum.lerp_(weight.grad, 0.07), 0.93)
-    update /= update.norm() + 1e-7
+    update = (update / (update.norm() + 1e-7)).to(_PRECISION)
     for _ in range(5):
         gram = update @ update.T
         update = 3.4445 * update + (-4.775 * gram + 2.0315 * gram @ gram) @ update
@@ -81,13 +88,15 @@ def character_error_rate(head: Head, shard: Shard) -> float:
     return sum(map(Levenshtein.distance, read, wanted)) / sum(map(len, wanted))
 
 
-def fit(folder: Path, shards: int, seed: int, wait_for: Callable[[int], None]) -> Path:
-    """Train from the last checkpoint, if there is one, and return the exported model's path."""
+def fit(folder: Path, shards: int, seed: int, wait_for: Callable[[int], None], start: Path | None = None) -> Path:
+    """Train from the last checkpoint, or else from the head in ``start``, and return the exported model's path."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(seed)
     head = Head()
-    average = AveragedModel(head, multi_avg_fn=get_ema_multi_avg_fn(0.99))
+    if start:
+        head.load_state_dict(exported_weights(start))
+    average = AveragedModel(head, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     matrices = [module.weight for module in head.modules() if isinstance(module, torch.nn.Linear)]
     momenta = [torch.zeros_like(matrix) for matrix in matrices]
     vectors = [p for p in head.parameters() if all(p is not matrix for matrix in matrices)]

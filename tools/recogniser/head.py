@@ -3,8 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from numpy.typing import NDArray
+from onnx import numpy_helper
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -42,7 +44,8 @@ class Block(nn.Module):
         reach = self.dilation
         padded = functional.pad(self.norm(frames) * inside, (0, 0, reach, reach))
         window = torch.cat([padded[: -2 * reach], padded[reach:-reach], padded[2 * reach :]], 1)
-        return frames + functional.dropout(self.out(functional.gelu(self.mix(window))), 0.05, self.training)
+        change: Tensor = self.out(functional.gelu(self.mix(window)))
+        return frames + change
 
 
 class Head(nn.Module):
@@ -66,7 +69,7 @@ class Head(nn.Module):
 
     def forward(self, features: Tensor, inside: Tensor) -> Tensor:
         """Scores for lines laid end to end; ``inside`` is False on the gaps between them."""
-        frames = features.new_zeros(len(inside), WIDTH).index_put((inside,), self.stem(features))
+        frames = torch.zeros(len(inside), WIDTH).index_put((inside,), self.stem(features).float())
         return self.classify(self.context(frames, inside[:, None].float())[inside])
 
     def context(self, frames: Tensor, inside: Tensor) -> Tensor:
@@ -91,6 +94,18 @@ class _SingleLine(nn.Module):
         limit = 127 / STEPS_PER_DEVIATION
         frames = self.head.stem(((features - self.mean) / self.deviation).clamp(-limit, limit))
         return self.head.classify(self.head.context(frames, torch.ones(1))).softmax(-1)
+
+
+def exported_weights(path: Path) -> dict[str, Tensor]:
+    """The weights of a head that ``export`` wrote, named as in ``Head.state_dict``."""
+    stored = onnx.load(path).graph.initializer
+    return {tensor.name.removeprefix("head."): torch.tensor(numpy_helper.to_array(tensor)) for tensor in stored}
+
+
+def exported_scale(path: Path) -> NDArray[np.float32]:
+    """Each feature's mean and deviation, as that head expects them: the two constants as long as a frame."""
+    constants = (node.attribute[0].t for node in onnx.load(path).graph.node if node.op_type == "Constant")
+    return np.stack([numpy_helper.to_array(tensor) for tensor in constants if tensor.dims == [FEATURES]])
 
 
 def export(head: Head, scale: NDArray[np.float32], path: Path) -> None:

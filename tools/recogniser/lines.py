@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from extraction.ocr.strips import LINE_HEIGHT
 from tools.recogniser import faces
 from tools.recogniser.faces import Face
+from tools.recogniser.glyph_shapes import Style, restyled
 from tools.recogniser.text import TextSource
 
 Ink = NDArray[np.float32]
@@ -29,7 +30,7 @@ class LineSource:
     def draw(self) -> tuple[NDArray[np.uint8], str]:
         while True:
             text = self.text.line()
-            on_screen = self.random.random() < 0.16
+            on_screen = self.random.random() < 0.12
             face = (faces.screen_face if on_screen else faces.printer_face)(self.random)
             ink = self._typeset(text, face, fixed_pitch=not on_screen and self.random.random() < 0.9)
             if ink is None:
@@ -52,6 +53,7 @@ class LineSource:
         latin_scale = 2.0 if latin is face and not fixed_pitch else digit_height / zero.ink.shape[0]
         baseline = height + (height + zero.ink.shape[0] * latin_scale) / 2 + draw.uniform(-0.04, 0.05) * height
         fill = draw.uniform(0.72, 0.9)
+        style = Style.of_a_printer(draw) if fixed_pitch and draw.random() < 0.7 else None
         page = np.zeros((height * 3, int(cell * (len(text) + 2) * 1.2)), np.float32)
         x = cell / 2
         for char in text:
@@ -77,6 +79,8 @@ class LineSource:
             )
             size = (max(2, round(width)), max(2, round(tall)))
             shape = cv2.resize(glyph.ink, size, interpolation=cv2.INTER_NEAREST if wide else cv2.INTER_LINEAR) / 255
+            if wide and style:
+                shape = restyled(shape.astype(np.float32), style, draw)
             target = page[max(0, round(top)) :, max(0, round(x + left)) :][: size[1], : size[0]]
             np.maximum(target, shape[: target.shape[0], : target.shape[1]], out=target)
             x += advance
@@ -99,6 +103,9 @@ class LineSource:
         if draw.random() < 0.2:  # a weak head prints the long horizontal strokes faintest
             kernel = np.ones((1, 11) if draw.random() < 0.7 else (11, 1), np.uint8)
             ink = ink - cv2.morphologyEx(ink.astype(np.float32), cv2.MORPH_OPEN, kernel) * draw.uniform(0.2, 0.65)
+        if draw.random() < 0.08:  # a crease or a rub takes one band of rows along part of the line
+            row = draw.randrange(len(ink) // 3, 2 * len(ink) // 3)
+            ink[row : row + draw.randint(2, 6)] *= self._field((1, ink.shape[1]), 60) > 0.5
         if draw.random() < 0.06:
             ink = np.delete(ink, np.s_[(row := draw.randrange(len(ink) // 3, 2 * len(ink) // 3)) : row + 2], 0)
         fading = self._field(ink.shape, draw.choice((6, 12, 30, 60))) * draw.uniform(0, 0.75)
@@ -108,10 +115,10 @@ class LineSource:
         """Cut the line out as loosely as the detector does, with slivers of its neighbours."""
         draw = self.random
         unit = len(ink) / 3
-        if draw.random() < 0.3:
+        if draw.random() < 0.35:
             line = ink.copy()
             for side in draw.choice(((1,), (-1,), (1, -1))):
-                moved = np.roll(line, (int(side * unit * draw.uniform(1.08, 1.4)), draw.randrange(400)), (0, 1))
+                moved = np.roll(line, (int(side * unit * draw.uniform(1.03, 1.4)), draw.randrange(400)), (0, 1))
                 ink = np.maximum(ink, moved)
         elif draw.random() < 0.1:
             row = int(unit * draw.choice((draw.uniform(0.7, 0.9), draw.uniform(2.08, 2.3))))
@@ -120,7 +127,7 @@ class LineSource:
         shift = draw.gauss(0, 0.05)
         top, height = unit * (1 - margin + shift), unit * (1 + 2 * margin)
         left, right = (unit * draw.uniform(0.02, 0.4) for _ in range(2))
-        stretch = draw.uniform(0.85, 1.12) * (1 if on_screen else draw.choices((1, 0.78, 0.6, 1.8), (68, 15, 12, 5))[0])
+        stretch = draw.uniform(0.85, 1.12) * (1 if on_screen else draw.choices((1, 0.78, 0.6, 1.8), (60, 22, 13, 5))[0])
         width = max(16, int((ink.shape[1] + left + right) / height * LINE_HEIGHT * stretch))
         across, down = np.meshgrid(np.linspace(0, 1, width * 2), np.linspace(0, 1, LINE_HEIGHT * 2))
         x, y = across * (ink.shape[1] + left + right) - left, top + down * height
@@ -144,7 +151,7 @@ class LineSource:
         if draw.random() < 0.1:  # a watermark, a crease or print that shows through
             light *= 1 - (self._field(ink.shape, 14) > 0.7) * draw.uniform(0.03, 0.18)
         gray = light * (1 - soft * draw.uniform(0.3, 1))
-        scale = draw.choice((1, 1, 0.8, 0.65, 0.5, 0.42, 0.36, 0.3))
+        scale = draw.choice((1, 1, 0.8, 0.8, 0.65, 0.55, 0.48, 0.42, 0.36, 0.3))
         gray = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if draw.random() < 0.3:
             gray += (gray - cv2.GaussianBlur(gray, (0, 0), 1.2)) * draw.uniform(0.3, 1.5)

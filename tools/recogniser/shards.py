@@ -25,6 +25,10 @@ def shard_path(folder: Path, index: int) -> Path:
     return folder / ("validation.npz" if index == VALIDATION else f"shard-{index:04}.npz")
 
 
+def scale_path(folder: Path) -> Path:
+    return folder / "scale.npy"
+
+
 def load_shard(folder: Path, index: int) -> Shard:
     with np.load(shard_path(folder, index)) as stored:
         return Shard(np.split(stored["features"], np.cumsum(stored["frames"])[:-1]), stored["texts"].tolist())
@@ -32,17 +36,17 @@ def load_shard(folder: Path, index: int) -> Shard:
 
 def load_scale(folder: Path) -> NDArray[np.float32]:
     """Each feature's mean and deviation, as two rows."""
-    return np.asarray(np.load(folder / "scale.npy"), np.float32)
+    return np.asarray(np.load(scale_path(folder)), np.float32)
 
 
 def make_shards(folder: Path, count: int, seed: int) -> None:
     """Write the shards that are missing. Each depends on the seed and its own index alone."""
     cv2.setNumThreads(1)
     source = LineSource()
-    if not shard_path(folder, VALIDATION).exists():
+    if not scale_path(folder).exists():
         source.seed(seed)
         sample = np.concatenate([run_backbone(source.draw()[0])[0] for _ in range(200)])
-        np.save(folder / "scale.npy", np.stack([sample.mean(0), sample.std(0) + 1e-3]))
+        np.save(scale_path(folder), np.stack([sample.mean(0), sample.std(0) + 1e-3]))
     mean, deviation = load_scale(folder)
     for index in (VALIDATION, *range(count)):
         if shard_path(folder, index).exists():

@@ -18,6 +18,48 @@ _SYLLABLES = frozenset(HANGUL)
 _DATE_FORMATS = ("%Y-%m-%d", "%Y-%m-%d", "%Y/%m/%d", "%y/%m/%d", "%y-%m-%d", "%Y.%m.%d", "%Y%m%d", "%Y년 %m월 %d일")
 _BRACKETS = ("()", "()", "[]", "[]", "<>", "**", " )", " :", "* ", "# ", "- ", "+ ", " /", " ,", " .", " &", " !", " _")
 _UNITS = ("g", "g", "kg", "ml", "ml", "ML", "L", "G", "개", "입", "매", "P", "EA", "%", "인분", "호", "층", "cm")
+_BRANCHES = ("{}점", "{}점", "{}점", "{}역점", "({}점)", "{}본점", "{}중앙점", "{}1호점", "{}2호점", "{}사거리점")
+_COMPANIES = ("{}", "{}", "{}", "{}", "{}", "(주){}", "{}(주)", "주식회사 {}", "상호:{}", "[매장명] {}")
+# Letters that one stroke tells apart: as a syllable's first letter, as its vowel and as its last letter.
+_LOOKALIKES = (
+    (
+        "ㅇㅁ",
+        "ㅇㅁ",
+        "ㅇㅎ",
+        "ㅁㅂ",
+        "ㅈㅊ",
+        "ㅈㅊ",
+        "ㅅㅈ",
+        "ㄷㅌ",
+        "ㄷㄹ",
+        "ㄴㄷ",
+        "ㄱㅋ",
+        "ㄱㄲ",
+        "ㅁㅍ",
+        "ㄹㅌ",
+        "ㅂㅃ",
+    ),
+    ("ㅏㅣ", "ㅓㅣ", "ㅓㅕ", "ㅏㅑ", "ㅐㅔ", "ㅔㅖ", "ㅗㅡ", "ㅜㅡ", "ㅗㅜ", "ㅗㅛ", "ㅜㅠ", "ㅘㅚ", "ㅝㅟ", "ㅚㅢ"),
+    ("ㅇㅁ", "ㅇㅁ", "ㅇㅁ", "ㅁㅂ", "ㄹㅌ", "ㄹㅁ", "ㄱㅁ", "ㄴㄷ", "ㅅㅈ", "ㅈㅊ", "ㄱㄲ"),
+)
+_LETTERS = (
+    "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ",
+    "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅘㅙㅚㅛㅜㅝㅞㅟㅠㅡㅢㅣ",
+    " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ",
+)
+_PLACE_VALUES = (588, 28, 1)  # Unicode numbers a syllable by its three letters
+
+
+def lookalikes(syllable: str) -> list[str]:
+    """The syllables that differ from this one by a stroke: 청 gives 정, 첨 and 칭, among others."""
+    found = []
+    for letters, pairs, value in zip(_LETTERS, _LOOKALIKES, _PLACE_VALUES, strict=True):
+        index = (ord(syllable) - ord("가")) // value % len(letters)
+        for pair in pairs:
+            if letters[index] in pair:
+                other = letters.index(pair.replace(letters[index], ""))
+                found.append(chr(ord(syllable) + (other - index) * value))
+    return [each for each in found if each in _SYLLABLES]
 
 
 def _own_words() -> dict[str, list[str]]:
@@ -37,6 +79,7 @@ class TextSource:
         self.own = _own_words()
         frequencies = {w: f for w, f in wordfreq.get_frequency_dict("ko").items() if set(w) <= _SYLLABLES}
         self.common = list(frequencies)
+        self.common_weights = list(accumulate(frequency**0.3 for frequency in frequencies.values()))
         entries = unicodedata.normalize("NFC", HUNSPELL_WORDS.read_text("utf-8")).splitlines()
         self.rare = [word for entry in entries if (word := entry.split("/")[0]) and set(word) <= _SYLLABLES]
         self.english = [word for word in wordfreq.top_n_list("en", 8000) if word.isascii()]
@@ -52,11 +95,13 @@ class TextSource:
 
     def line(self) -> str:
         draw = self.random
-        kinds = (self._label, self._goods, self._shop, self._word, self._syllables, self._place)
-        kinds_with_figures = (*kinds, self._amount, self._date, self._code, self._latin, self._bracketed)
-        weights = (11, 17, 6, 19, 15, 4, 8, 4, 4, 6, 6)
-        count = draw.choices((1, 2, 3, 4, 8), (36, 33, 20, 9, 2))[0]
-        tokens = [kind() for kind in draw.choices(kinds_with_figures, weights, k=count)]
+        weights = {
+            self._label: 9, self._goods: 18, self._shop: 4, self._seller: 7, self._word: 16, self._syllables: 8,
+            self._stroke_pairs: 7, self._place: 4, self._amount: 6, self._date: 3, self._code: 4,
+            self._labelled_figure: 3, self._latin: 6, self._bracketed: 5,
+        }  # fmt: skip
+        count = draw.choices((1, 2, 3, 4, 6), (44, 35, 15, 5, 1))[0]
+        tokens = [kind() for kind in draw.choices(list(weights), list(weights.values()), k=count)]
         text = "".join(token + draw.choice((" ", " ", " ", "", "", "  ")) for token in tokens)
         return "".join(char for char in text if char in _KNOWN).strip()
 
@@ -80,12 +125,37 @@ class TextSource:
         )
 
     def _word(self) -> str:
-        return self.random.choice(self.common if self.random.random() < 0.7 else self.rare)
+        if self.random.random() < 0.25:
+            return self.random.choice(self.rare)
+        return self.random.choices(self.common, cum_weights=self.common_weights)[0]
+
+    def _seller(self) -> str:
+        draw = self.random
+        place = draw.choice(self.own["places"])
+        start = draw.choice(("", "", place, self._word(), draw.choice(self.own["goods"])))
+        name = draw.choice(_COMPANIES).format(start + draw.choice(self.own["shops"]))
+        branch = draw.choice(_BRANCHES).format(draw.choice(("", draw.choice(self.own["places"]))) + place)
+        return draw.choice((name, name, branch, branch, f"{name} {branch}"))
+
+    def _stroke_pairs(self) -> str:
+        """Syllables beside their lookalikes, where no word gives the answer away and only the stroke can."""
+        syllables = list(self._word()[:2])
+        syllables += [self.random.choice(lookalikes(syllable) or [syllable]) for syllable in syllables]
+        self.random.shuffle(syllables)
+        return "".join(syllables)
+
+    def _labelled_figure(self) -> str:
+        figure = self.random.choice((self._amount, self._amount, self._date, self._code))
+        return self._label() + self.random.choice(("", " ", "  ")) + figure()
 
     def _syllables(self) -> str:
         return "".join(self.random.choices(HANGUL, cum_weights=self.syllable_weights, k=self.random.randint(1, 4)))
 
     def _place(self) -> str:
+        if self.random.random() < 0.4:
+            return self.random.choice(self.own["places"]) + self.random.choice(
+                ("", "시", "구", "동", "로", "대로", "역")
+            )
         return str(self.random.choice([*self.faker.address().split(), self.faker.name()]))
 
     def _amount(self) -> str:
