@@ -13,13 +13,13 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.accounts import SPENDING, flow_of, is_account
 from bookkeeping.ledger.models import Entry
-from bookkeeping.ledger.values import EntryValues
+from bookkeeping.ledger.values import FOREIGN_FIELDS, EntryValues
 from bookkeeping.receipts import corrections, drafts, posting
 from bookkeeping.receipts.models import Receipt, Status
 from bookkeeping.reconciliation import doubts
 from bookkeeping.shops.models import User
 from extraction.findings import Finding
-from extraction.schema import ReceiptV2, ReceiptV3
+from extraction.schema import ReceiptV2, ReceiptV3, ReceiptV4
 
 _NEEDED = ("total_krw", "purchased_on")
 _SELLER = {"merchant", "business_number"}
@@ -63,6 +63,10 @@ def _values(receipt: Receipt, document: ReceiptV2 | ReceiptV3, account: str, mem
 def _of_version_3(receipt: Receipt, document: ReceiptV3) -> dict[str, Any]:
     """A seller that is left as it was read keeps the name that the owner has taught for it."""
     fields = drafts.draft(document)
+    if not isinstance(document, ReceiptV4):  # it has no key for these
+        fields |= {
+            name: value for name, value in corrections.starting_values(receipt).items() if name in FOREIGN_FIELDS
+        }
     if receipt.reading and not _changed(receipt, document) & _SELLER:
         fields["merchant"] = corrections.starting_values(receipt)["merchant"]
     return fields
@@ -100,4 +104,4 @@ def _paper_doubts(
 
 def _changed(receipt: Receipt, document: ReceiptV2 | ReceiptV3) -> set[str]:
     read = receipt.reading.result.receipt if receipt.reading else document
-    return {name for name, value in document if value != getattr(read, name)}
+    return {name for name, value in document if value != getattr(read, name, None)}

@@ -16,6 +16,7 @@ from bookkeeping.sales.services import day_sale
 from extraction.schema import AdjustmentKind
 from extraction.schema.base import SignedWon
 from extraction.schema.v3 import Quantity
+from extraction.schema.v4 import CurrencyCode, ForeignAmount
 
 _LEFT_OUT: Any = None  # the default of a key that may be left out, but may not be null
 
@@ -59,6 +60,8 @@ class GivenEntry(Answers):
     original_approval_number: Number = _LEFT_OUT
     card_last4: Number = _LEFT_OUT
     memo: Memo = _LEFT_OUT
+    currency: CurrencyCode | Literal[""] = _LEFT_OUT
+    foreign_total: ForeignAmount | Literal[""] = _LEFT_OUT
     lines: list[GivenLine] = Field(_LEFT_OUT, max_length=MOST_LINES)
     refund_of_id: Id | None = None
 

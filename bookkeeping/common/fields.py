@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common import typed
 from bookkeeping.common.filters import business_number as spell_business_number
-from extraction import business_number
+from extraction import business_number, currencies
 from extraction.schema import MAX_KRW
 
 
@@ -34,6 +34,27 @@ class WonField(forms.Field):
         if abs(amount) > MAX_KRW:
             raise forms.ValidationError(_("This amount is over the limit of one trillion won."))
         return amount
+
+
+class CurrencyField(forms.CharField):
+    widget = forms.TextInput(attrs={"placeholder": "USD", "autocapitalize": "characters"})
+
+    def to_python(self, value: Any) -> str:
+        code = typed.plain(super().to_python(value) or "").upper()
+        if code and not re.fullmatch(currencies.CODE_PATTERN, code):
+            raise forms.ValidationError(_("Enter the currency's three letters, such as USD."))
+        return code
+
+
+class ForeignAmountField(forms.CharField):
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off", "placeholder": "22.00"})
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        try:
+            return f"{typed.parse_foreign_amount(text):.2f}" if text else ""
+        except ValueError:
+            raise forms.ValidationError(_("Enter the amount with a dot before its cents, such as 22.50.")) from None
 
 
 class DayField(forms.Field):

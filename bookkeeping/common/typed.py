@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
+from decimal import Decimal
 
 _MINUS = str.maketrans("−–—△▲", "-----")
 _WON = re.compile(r"(-?)[₩\\]?(-?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)(?:\.00?)?(?:원|won|krw)?", re.IGNORECASE)
+_FOREIGN_AMOUNT = re.compile(r"[$€£¥]?((?:[0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12})(?:\.[0-9]{1,2})?)")
 _ID = re.compile(r"[0-9]{1,18}")  # any longer might not fit the database's integers
 _DATES = (
     re.compile(r"([0-9]{4}|[0-9]{2}) ?[-./년 ] ?([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?"),
@@ -35,6 +37,14 @@ def parse_won(text: str) -> int:
     if not match or (match[1] and match[2]):
         raise ValueError(f"not an amount in won: {text!r}")
     return int(match[1] + match[2] + match[3].replace(",", ""))
+
+
+def parse_foreign_amount(text: str) -> Decimal:
+    """``22,50`` is refused: in Korea a comma marks thousands."""
+    match = _FOREIGN_AMOUNT.fullmatch(plain(text).replace(" ", ""))
+    if not match:
+        raise ValueError(f"not an amount: {text!r}")
+    return Decimal(match[1].replace(",", ""))
 
 
 def parse_date(text: str) -> date:

@@ -7,10 +7,18 @@ from django.http import QueryDict
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.common.fields import BusinessNumberField, DayField, TextField, WonField, YesNoField
+from bookkeeping.common.fields import (
+    BusinessNumberField,
+    CurrencyField,
+    DayField,
+    ForeignAmountField,
+    TextField,
+    WonField,
+    YesNoField,
+)
 from bookkeeping.ledger.accounts import SPENDING, Flow, account_choices
 from bookkeeping.ledger.models import Category, Channel, Entry, Evidence, Kind, PaymentMethod
-from bookkeeping.ledger.values import SIGNED_FIELDS, EntryValues, Line
+from bookkeeping.ledger.values import FOREIGN_FIELDS, SIGNED_FIELDS, EntryValues, Line
 from bookkeeping.shops.models import Shop
 from extraction import validation
 
@@ -73,6 +81,8 @@ class EntryForm(forms.Form):
     original_approval_number = TextField(max_length=40, required=False)
     card_last4 = forms.RegexField(r"^[0-9]{4}$", required=False, strip=True)
     memo = TextField(max_length=500, required=False)
+    currency = CurrencyField(required=False)
+    foreign_total = ForeignAmountField(required=False)
     exempt_is_food = YesNoField()
     vehicle_id = forms.TypedChoiceField(label=_("Vehicle"), coerce=int, empty_value=None, required=False)
     remember = forms.BooleanField(
@@ -168,6 +178,7 @@ class SaleCorrectionForm(CorrectionForm):
             "always_private",
             "supply_krw",
             "card_last4",
+            *FOREIGN_FIELDS,
         ):
             self.fields.pop(name, None)
         self.fields["merchant"].label = _("Customer")

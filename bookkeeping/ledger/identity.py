@@ -15,6 +15,8 @@ _ALIKE_NAME_SCORE = 60  # two readings of one printed name
 _SHORTEST_TELLING_NAME = 3  # a shorter one is inside too many others
 _LONGEST_CARD_APPROVAL = 12
 _NOT_THE_NAME = re.compile(r"주식회사|유한회사|\([주유]\)|[\W_]")
+_LEGAL_FORM = re.compile(r"[ ,]+(inc|llc|ltd|limited|corp|corporation|co|pte|pty|gmbh|pbc|plc)\b.*", re.IGNORECASE)
+_SHORTEST_BRAND = 4
 _INITIALS = re.compile(r"(?<![a-z])[a-z]{2,3}(?![a-z])")
 _LETTER_NAMES = (
     "에이 비 씨 디 이 에프 지 에이치 아이 제이 케이 엘 엠 엔 오 피 큐 알 에스 티 유 브이 더블유 엑스 와이 제트"
@@ -63,6 +65,19 @@ def may_be_same_seller(first: NamesSeller, second: NamesSeller) -> bool:
     if same_seller(first, second) or not (first.merchant and second.merchant):
         return True
     return fuzz.partial_ratio(name_key(first.merchant), name_key(second.merchant)) >= _ALIKE_NAME_SCORE
+
+
+def same_seller_abroad(paper: NamesSeller, charge: NamesSeller) -> bool:
+    """A card network drops the legal form and cuts the rest short: "Harbor Pixel, Inc." is "HARBOR PIXEL *PRO"."""
+    shorter, longer = sorted((name_key(_LEGAL_FORM.sub("", each.merchant)) for each in (paper, charge)), key=len)
+    return len(shorter) >= _SHORTEST_BRAND and shorter in longer
+
+
+def resemble_abroad(paper: NamesSeller, charge: NamesSeller) -> bool:
+    """Often only the first word survives: "Harbor Web Services" is "HARBORHOST.IO"."""
+    brand = name_key(next(iter(paper.merchant.split()), ""))
+    has_brand = len(brand) >= _SHORTEST_BRAND and brand in name_key(charge.merchant)
+    return has_brand or same_seller_abroad(paper, charge) or same_seller(paper, charge)
 
 
 def approval_key(number: str) -> str:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
-from bookkeeping.ledger import tax_figures
+from bookkeeping.ledger import exchange, tax_figures
 from bookkeeping.ledger.accounts import Account, Flow, flow_of, is_account
 from bookkeeping.ledger.models import Channel, Entry, EntryQuerySet, Kind
 from bookkeeping.ledger.selectors import month_end
@@ -113,6 +113,18 @@ def accounts_suit_kind(values: EntryValues, today: date) -> str | None:
     return None
 
 
+def foreign_amount_is_sound(values: EntryValues, today: date) -> str | None:
+    if values.currency == "KRW" or (values.foreign_total and not values.currency):
+        return _("Give the foreign amount's currency, such as USD. Leave both empty for a purchase in won.")
+    if values.currency and values.is_sale:
+        return _("Only a purchase or a refund can have a foreign currency.")
+    if exchange.is_unconverted(values.foreign_total, values.total_krw):
+        return _("That is the amount in %(currency)s. Give the won that was billed.") % {"currency": values.currency}
+    if values.is_bought_abroad and values.vat_krw:
+        return _("A foreign seller's tax is no Korean VAT. Leave the VAT empty, unless there is a Korean tax invoice.")
+    return None
+
+
 def texts_fit_columns(values: EntryValues, today: date) -> str | None:
     for name, length in _LENGTHS.items():
         if len(getattr(values, name)) > length:
@@ -129,6 +141,7 @@ ENTRY_RULES: list[Callable[[EntryValues, date], str | None]] = [
     vat_explains_taxed_sales,
     items_fit_total,
     accounts_suit_kind,
+    foreign_amount_is_sound,
     texts_fit_columns,
 ]
 

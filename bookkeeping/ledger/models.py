@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.values import NEGATIVE_KINDS, SALE_KINDS, SIGNED_FIELDS, EntryValues
 from bookkeeping.shops.models import Shop, User, Vehicle
+from extraction.currencies import spelled
 
 
 class Kind(models.TextChoices):
@@ -47,6 +48,7 @@ class SellerType(models.TextChoices):
     GENERAL = "general", "일반과세자"
     SIMPLIFIED = "simplified", "간이과세자"
     EXEMPT = "exempt", "면세사업자"
+    FOREIGN = "foreign", "국외사업자"  # only of a part: its entry has a currency
 
 
 class Category(models.TextChoices):
@@ -151,6 +153,9 @@ class Entry(models.Model):
     hometax_vat = models.CharField(_("Hometax's view of the VAT"), max_length=20, choices=HometaxVat, blank=True)
     seller_type = models.CharField(_("Seller's tax type"), max_length=20, choices=SellerType, blank=True)
     is_month_total = models.BooleanField(_("The month's total"), default=False)
+    currency = models.CharField(_("Foreign currency"), max_length=3, blank=True)
+    # Text, since SQLite keeps a decimal as a float. Nothing adds these up.
+    foreign_total = models.CharField(_("Foreign amount"), max_length=15, blank=True)
 
     objects = EntryQuerySet.as_manager()
 
@@ -205,6 +210,10 @@ class Entry(models.Model):
     @property
     def title(self) -> str:
         return self.merchant or str(self.get_channel_display() or _("Unknown seller"))
+
+    @property
+    def foreign_amount(self) -> str:
+        return spelled(self.currency, self.foreign_total)
 
     @property
     def is_split(self) -> bool:

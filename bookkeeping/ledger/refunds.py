@@ -29,6 +29,7 @@ _INHERITED = (
     "seller_type",
     "business_number",
     "card_last4",
+    "currency",
 )
 
 

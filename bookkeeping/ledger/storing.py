@@ -12,7 +12,7 @@ from bookkeeping.ledger import day_sums, invariants, periods, search
 from bookkeeping.ledger.accounts import flow_of
 from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Entry, Part, Revision
+from bookkeeping.ledger.models import Entry, Part, Revision, SellerType
 from bookkeeping.ledger.shares import shares
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops.models import Shop, User
@@ -107,6 +107,8 @@ def parts_of(entry: Entry, values: EntryValues) -> list[Part]:
     if entry.is_void:
         return []
     copied = {name: getattr(entry, name) for name in Part.COPIED}
+    if values.is_bought_abroad:
+        copied["seller_type"] = SellerType.FOREIGN.value
     return [
         Part(
             entry_id=entry.pk,

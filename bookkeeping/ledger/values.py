@@ -1,15 +1,18 @@
 """What an entry says, apart from what the server adds: its id, time, shop and user."""
 
 from datetime import date, time
+from decimal import Decimal
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from bookkeeping.ledger.accounts import Account
+from extraction.currencies import AMOUNT_PATTERN, CODE_PATTERN, written
 from extraction.schema import AdjustmentKind, Category, Evidence, Kind, PaymentMethod
 
 TAX_FIGURES = ("supply_krw", "vat_krw", "tax_free_krw")
 SIGNED_FIELDS = ("total_krw", *TAX_FIGURES)
+FOREIGN_FIELDS = ("currency", "foreign_total")
 INVOICES = ("tax_invoice", "exempt_invoice")
 SALE_KINDS = ("sale", "sale_refund")
 NEGATIVE_KINDS = ("refund", "sale_refund")
@@ -64,6 +67,14 @@ class EntryValues(BaseModel):
     hometax_vat: Literal["", "deductible", "optional", "barred"] = ""
     seller_type: Literal["", "corporation", "general", "simplified", "exempt"] = ""
     is_month_total: bool = False  # a sale that stands for its channel's whole month
+    # What the seller charged in another currency, as decimal text with no sign. The books are in won.
+    currency: str = Field(default="", pattern=f"{CODE_PATTERN}|^$")
+    foreign_total: str = Field(default="", pattern=f"{AMOUNT_PATTERN}|^$")
+
+    @field_validator("foreign_total")
+    @classmethod
+    def _in_one_spelling(cls, amount: str, info: ValidationInfo) -> str:
+        return amount and written(Decimal(amount), info.data.get("currency"))
 
     def but(self, **changes: Any) -> "EntryValues":
         """A copy with some fields replaced, and validated."""
@@ -81,6 +92,11 @@ class EntryValues(BaseModel):
     @property
     def is_refund(self) -> bool:
         return self.kind == "refund"
+
+    @property
+    def is_bought_abroad(self) -> bool:
+        """So it bears no Korean VAT. A Korean seller who prices in dollars issues a tax invoice as well."""
+        return bool(self.currency) and self.evidence not in INVOICES
 
     @property
     def is_split(self) -> bool:

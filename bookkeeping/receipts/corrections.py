@@ -29,6 +29,10 @@ def paper_doubts(receipt: Receipt) -> list[Finding]:
     return [doubt for doubt in receipt.doubts if doubt.code not in checks.CATALOGUE]
 
 
+def lacks_only_won(receipt: Receipt) -> bool:
+    return [doubt.code for doubt in paper_doubts(receipt)] == ["foreign_currency"]
+
+
 def without_repeats(doubts: Iterable[Finding]) -> list[Finding]:
     """A model's objection often asks again about a figure that an earlier question offers."""
     kept: list[Finding] = []
@@ -93,12 +97,15 @@ class Correction:
         has_chosen = self.values.total_krw in offered and self._changed & {"total_krw", "lines"} == {"total_krw"}
         if not has_chosen:
             yield from checks.of_typed_values(self.values)
+        yield from typed_values.unlikely_rate(self.values)
         if self.values.total_krw not in offered:
             yield from typed_values.refitted_vat(self._taxed, self._given)
 
     def typed(self, posted: EntryValues) -> dict[str, Any]:
         """The fields that no later evidence may change. An account that was left to the ledger is none of them."""
         names = self._changed - (set() if posted.account else {"account"})
+        if self._shown.currency and posted.currency:
+            names -= {"total_krw"}  # it stands in for the card row's, which replaces it once the two are one purchase
         if names & set(TAX_FIGURES):
             names |= set(TAX_FIGURES)
         return posted.model_dump(mode="json", include=names)

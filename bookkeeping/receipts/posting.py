@@ -1,6 +1,7 @@
 """The only way from a receipt into the ledger, whoever asks: a worker, an owner, staff or a program."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.db import transaction
@@ -14,10 +15,10 @@ from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle
 from bookkeeping.receipts.models import Receipt, Status, Upload
-from bookkeeping.reconciliation import doubts, photos, typed_values
+from bookkeeping.reconciliation import doubts, foreign, photos, typed_values
 from bookkeeping.reconciliation.doubts import UnansweredError, answer_key
 from bookkeeping.reconciliation.inquiry import Inquiry
-from bookkeeping.shops.models import User
+from bookkeeping.shops.models import Shop, User
 from extraction.findings import Decision, Finding, decide
 from extraction.schema import ReceiptV3
 
@@ -37,6 +38,38 @@ def settle(receipt: Receipt, document: ReceiptV3, findings: list[Finding]) -> No
                 return
     receipt.status = receipt.outcome = Status.RETAKE if decide(findings) == Decision.RETAKE else Status.CONFIRM
     receipt.save()
+    _take_won_from_row(receipt)
+
+
+@transaction.atomic
+def take_won_from_rows(shop: Shop) -> None:
+    """Posts the foreign papers whose card rows have come. The latest goes first, as it has the nearest claim."""
+    waiting = lock_shop(shop.pk).receipts.waiting().with_finding("foreign_currency")
+    papers = [(paper, receipt) for receipt in waiting if (paper := foreign_paper(receipt))]
+    for _paper, receipt in sorted(papers, key=lambda pair: (pair[0].purchased_on, -pair[1].pk), reverse=True):
+        _take_won_from_row(receipt)
+
+
+def foreign_paper(receipt: Receipt, billed_krw: int = 0) -> EntryValues | None:
+    return drafts.foreign_values(receipt.reading.result.receipt, billed_krw) if receipt.reading else None
+
+
+def _take_won_from_row(receipt: Receipt) -> None:
+    """Only if the row is certain, and nothing else is in doubt. Otherwise the owner is asked."""
+    paper = foreign_paper(receipt) if corrections.lacks_only_won(receipt) and not receipt.was_separated else None
+    if paper is None:
+        return
+    charges = foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample)
+    charge = charges.certain()
+    if charge is None or charges.duplicates():
+        return
+    values = paper.but(total_krw=abs(charge.key.total_krw))
+    inquiry = photos.inquire(receipt, values)
+    if checks.against_the_books(receipt, values, inquiry):
+        return
+    receipt.outcome = Status.POSTED
+    with suppress(RefusedError), transaction.atomic():
+        _post(receipt, values, inquiry, user=receipt.uploaded_by, basis=Basis.STATEMENT, typed={}, unasked=True)
 
 
 @transaction.atomic
@@ -78,7 +111,11 @@ def attach(receipt: Receipt, entry_id: int, *, user: User) -> Entry:
     if entry is None:
         raise RefusedError(_("This entry is void. Restore it before you edit it."))
     values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
-    is_well_read = not corrections.paper_doubts(receipt) and bool(values and not ledger.problem_with(values))
+    has_doubts = bool(corrections.paper_doubts(receipt))
+    if paper := foreign_paper(receipt, entry.total_krw):
+        values = paper
+        has_doubts = not corrections.lacks_only_won(receipt)
+    is_well_read = not has_doubts and bool(values and not ledger.problem_with(values))
     photos.attach(receipt, entry, values, is_well_read=is_well_read, user=user)
     _mark_posted(receipt)
     return entry
@@ -99,6 +136,8 @@ def open_doubts(receipt: Receipt) -> list[Finding]:
     """The books may have changed since the receipt was read, so those checks are made afresh."""
     values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
     from_paper = corrections.paper_doubts(receipt)
+    if paper := foreign_paper(receipt):
+        return [*from_paper, *foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).duplicates()]
     if values is None:
         return from_paper
     return [*(from_paper or checks.against_the_rules(values)), *checks.against_the_books(receipt, values)]

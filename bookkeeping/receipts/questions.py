@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from bookkeeping.common import typed
@@ -12,10 +14,12 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import refunds, returned_items
 from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.ledger.values import EntryValues, Line
+from bookkeeping.receipts import posting
 from bookkeeping.receipts.corrections import fields_in_doubt, without_repeats
 from bookkeeping.receipts.marks import Mark, PhotoPage, photo_pages
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation import doubts as catalogue
+from bookkeeping.reconciliation import foreign
 from bookkeeping.shops.models import Shop
 from extraction.findings import Finding
 
@@ -98,7 +102,7 @@ def ask(
             Question(
                 finding=doubt,
                 key=key,
-                choices=_choices(doubt, printed_krw),
+                choices=_billed(receipt) if doubt.code == "foreign_currency" else _choices(doubt, printed_krw),
                 needs_tick=doubt.code in catalogue.DOUBTS and catalogue.DOUBTS[doubt.code].needs_tick,
                 is_ticked=key in answered,
                 entry=named[0] if named else None,
@@ -159,6 +163,22 @@ def _choices(doubt: Finding, printed_krw: int | None) -> list[Choice]:
         elif value >= 0:  # a negative total would turn the entry into a refund
             choices.append(_choice(label, "total_krw", value, is_item_sum=name == "items_krw"))
     return choices
+
+
+def _billed(receipt: Receipt | None) -> list[Choice]:
+    """The card rows that may be a foreign paper's charge."""
+    paper = posting.foreign_paper(receipt) if receipt else None
+    if receipt is None or paper is None:
+        return []
+    if paper.foreign_total and not Decimal(paper.foreign_total):
+        return [_choice(_("Nothing was billed"), "total_krw", 0)]
+    keys = [charge.key for charge in foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).offered]
+    return [
+        _choice(
+            f"{date_format(key.purchased_on, 'MONTH_DAY_FORMAT')} · {key.merchant}", "total_krw", abs(key.total_krw)
+        )
+        for key in keys
+    ]
 
 
 def _choice(label: str, target: str, amount_krw: int | str, *, is_item_sum: bool = False) -> Choice:

@@ -15,6 +15,7 @@ from bookkeeping.receipts.models import FILE_LOST, Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
 from extraction.model_reader.asking import wait_before_next_round
+from extraction.schema import foreign_of
 
 logger = logging.getLogger(__name__)
 
@@ -74,12 +75,14 @@ def record(held: queue.Claim, extraction: pipeline.Extraction) -> None:
     if receipt is None:
         return
     made = extraction.model_dump(mode="json")
+    # A paper in another currency is kept in version 4, whatever was asked for: no other can hold its amount.
+    document = made["reading"]["receipt"] if foreign_of(extraction.reading.receipt) else made["document"]
     receipt.reading = receipt.readings.create(
         engine=extraction.engine,
         reader=extraction.reader,
-        schema_version=extraction.document.schema_version,
+        schema_version=document["schema_version"],
         decision=extraction.decision,
-        document=made["document"],
+        document=document,
         findings=made["findings"],
         details=made["reading"],
         rotations=[page.rotation for page in extraction.pages],

@@ -13,6 +13,9 @@ from bookkeeping.ledger.values import INVOICES, EntryValues
 NEARBY = timedelta(days=3)  # a card company may date a charge by the day that it was settled
 ISSUED_WITHIN = timedelta(days=14)  # an invoice prints the day that it is for, and the day that it was issued
 REFUNDED_WITHIN = timedelta(days=120)
+CHARGED_WITHIN = timedelta(days=14)  # of a foreign paper's date; under half a month, so one subscription has one
+_RATES_DIFFER = 0.1  # between the won that a person gave for a foreign paper and the won that was billed
+_ROUND_KRW = 100  # a converted amount is seldom a multiple of this
 _SAME_VISIT_MINUTES = 3  # a till and its card terminal print different times
 _SAME_BILL_MINUTES = 30  # several cards that pay one bill
 _MOST_CHARGES = 4
@@ -31,6 +34,8 @@ class MatchKey(NamedTuple):
     card_last4: str
     payment_method: str
     evidence: str
+    currency: str = ""
+    foreign_total: str = ""
 
     @classmethod
     def of(cls, values: EntryValues) -> "MatchKey":
@@ -48,6 +53,11 @@ class MatchKey(NamedTuple):
     @property
     def is_refund(self) -> bool:
         return self.total_krw < 0
+
+    @property
+    def may_be_abroad(self) -> bool:
+        """Most lists tell a charge abroad only by a seller with no Korean name or number."""
+        return bool(self.currency) or (bool(self.merchant) and self.merchant.isascii() and not self.business_number)
 
     @property
     def reach(self) -> timedelta:
@@ -81,6 +91,15 @@ def compare(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin] = 
     """
     if first.is_refund != second.is_refund:
         return Match.NO
+    match = _by_won(first, second, origins)
+    if first.currency and origins[0] != Origin.LIST:
+        match = max(match, _with_foreign_paper(first, second, origins[1]))
+    if second.currency and origins[1] != Origin.LIST:
+        match = max(match, _with_foreign_paper(second, first, origins[0]))
+    return match
+
+
+def _by_won(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin]) -> Match:
     # An invoice's number is the tax office's, and says nothing about a card's.
     are_numbered = bool(first.approval_number and second.approval_number) and first.is_invoice == second.is_invoice
     are_numbered = are_numbered and bool(first.approval and second.approval)
@@ -137,6 +156,45 @@ def _on_one_day(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin
     return Match.BY_SELLER
 
 
+def _with_foreign_paper(paper: MatchKey, other: MatchKey, origin: Origin) -> Match:
+    """The won of a foreign paper is a person's word, and its card row comes days later under another name.
+
+    An invoice of USD 22.00 was given as 31,000 won. A row of 31,240 from the seller four days later is asked about.
+    Had 31,240 been given, they would be one purchase.
+    """
+    is_nearby = abs(paper.purchased_on - other.purchased_on) <= NEARBY
+    has_other_number = bool(paper.approval and other.approval) and paper.approval != other.approval
+    if other.is_invoice or has_other_number or not (is_nearby or origin == Origin.LIST):
+        return Match.NO
+    is_same_won = paper.total_krw == other.total_krw
+    if not may_be_charged_as(paper, other):
+        return Match.ASK if is_same_won and is_nearby else Match.NO
+
+    is_alike = identity.resemble_abroad(paper, other)
+    is_same_amount = has_same_foreign_amount(paper, other)
+    if is_same_won:
+        is_telling = is_same_amount or (is_same_amount is None and (is_alike or paper.total_krw % _ROUND_KRW != 0))
+        is_certain = is_telling and origin == Origin.LIST and not _is_paid_otherwise(paper, other)
+        return Match.BY_SELLER if is_certain else Match.ASK
+    is_near_won = abs(paper.total_krw - other.total_krw) <= _RATES_DIFFER * abs(other.total_krw)
+    return Match.ASK if is_same_amount or (is_near_won and (is_alike or is_same_amount is None)) else Match.NO
+
+
+def may_be_charged_as(paper: MatchKey, other: MatchKey) -> bool:
+    """By seller and date alone. A gateway's name tells nothing, so it must be close in time."""
+    apart = abs(paper.purchased_on - other.purchased_on)
+    if apart <= NEARBY and other.may_be_abroad:
+        return True
+    return apart <= CHARGED_WITHIN and identity.resemble_abroad(paper, other)
+
+
+def has_same_foreign_amount(first: MatchKey, second: MatchKey) -> bool | None:
+    """None unless both have one in the same currency: a card company turns yen into dollars first."""
+    if first.foreign_total and second.foreign_total and first.currency == second.currency:
+        return first.foreign_total == second.foreign_total
+    return None
+
+
 def adding_up(whole: MatchKey, charges: Sequence[MatchKey]) -> tuple[int, ...]:
     """The indexes of the fewest charges that pay for one purchase between them, or nothing.
 
@@ -156,7 +214,7 @@ def may_be_part(whole: MatchKey, charge: MatchKey) -> bool:
     return (
         0 < charge.total_krw < whole.total_krw
         and charge.purchased_on == whole.purchased_on
-        and not (whole.is_invoice or charge.is_invoice or whole.payment_method == "cash")
+        and not (whole.is_invoice or charge.is_invoice or whole.payment_method == "cash" or whole.currency)
         and same_seller(whole, charge)
         and (_minutes_apart(whole, charge) or 0) <= _SAME_BILL_MINUTES
     )

@@ -174,6 +174,14 @@ VAT_REFITTED = Doubt(
     _("Only a part of this is taxed. If the untaxed part is as before, the VAT is now %(vat_krw)s."),
     answer_is_about="vat_krw",
 )
+RATE_UNLIKELY = Doubt(
+    "rate_unlikely",
+    "total_krw",
+    "{total_krw:,} won is far from what {amount} usually costs.",
+    _("Is the total right?"),
+    _("%(total_krw)s is far from what %(amount)s usually costs. Check the won that was billed."),
+    answer_is_about="total_krw",
+)
 ITEMS_ABOVE_TOTAL = Doubt(
     "items_above_total",
     "items",

@@ -9,7 +9,7 @@ from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import INVOICES
-from bookkeeping.reconciliation import invoice_accounts, matcher, rematching
+from bookkeeping.reconciliation import foreign, invoice_accounts, matcher, rematching
 from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
@@ -73,9 +73,10 @@ def hand_over_rows(voided: Entry) -> None:
 
 
 def has_evidence(entry: Entry, *, without_row: StatementRow | None = None) -> bool:
-    """A photo, a row of its own, or a person's word for its total."""
+    """A photo that shows its won, a row of its own, or a person's word for its total."""
     own_rows = entry.statement_rows.filter(is_payment=False).exclude(pk=without_row.pk if without_row else 0)
-    return entry.rests_on_typing or entry.postings.exists() or own_rows.exists()
+    has_photo = entry.postings.exists() and not foreign.has_won_only_from_rows(entry)
+    return entry.rests_on_typing or has_photo or own_rows.exists()
 
 
 def payments_of(entry: Entry) -> list[StatementRow]:

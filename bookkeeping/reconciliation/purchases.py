@@ -1,5 +1,6 @@
 """A purchase in memory, with all the evidence that is known to belong to it, and ways to find its relatives."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,9 +10,10 @@ from functools import cache
 from typing import NamedTuple
 
 from bookkeeping.ledger.identity import same_seller
-from bookkeeping.reconciliation.comparison import Match, MatchKey, Origin, compare
+from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, Match, MatchKey, Origin, compare
 from bookkeeping.statements.models import StatementRow
 
+_LATIN = re.compile("[A-Za-z]")
 _SHARED_DETAILS = ("approval_number", "purchased_time", "card_last4")
 
 
@@ -173,6 +175,9 @@ class Index:
     def __init__(self, purchases: Iterable[Purchase]) -> None:
         self._by_total = defaultdict[int, dict[date, list[Purchase]]](dict)
         self.by_number = defaultdict[str, list[Purchase]](list)
+        self._with_currency = defaultdict[date, list[Purchase]](list)
+        self._totals_with_currency = set[int]()
+        self._by_day = defaultdict[date, list[Purchase]](list)
         for purchase in purchases:
             self.add(purchase)
 
@@ -180,6 +185,10 @@ class Index:
         """Again whenever it has absorbed another."""
         for key in purchase.keys:
             _append_once(self._by_total[key.total_krw].setdefault(key.purchased_on, []), purchase)
+            _append_once(self._by_day[key.purchased_on], purchase)
+            if key.currency:
+                _append_once(self._with_currency[key.purchased_on], purchase)
+                self._totals_with_currency.add(key.total_krw)
             if key.approval_number:
                 _append_once(self.by_number[key.approval], purchase)
 
@@ -193,10 +202,24 @@ class Index:
                 found += by_day.get(day, ())
             elif by_day and at_least == Match.ASK:
                 found += [other for offset in _offsets(reach) for other in by_day.get(day + offset, ())]
+        if at_least < Match.BY_NUMBER:
+            found += self._across_currencies(purchase)
         for other in found:
             if other not in seen:
                 seen.add(other)
                 yield other
+
+    def _across_currencies(self, purchase: Purchase) -> Iterator[Purchase]:
+        """A foreign paper and its charge may differ in won, and in date by more than usual."""
+        for key in purchase.keys if self._with_currency or purchase.origin != Origin.LIST else ():
+            if key.currency and purchase.origin != Origin.LIST:
+                by_day = self._by_day
+            elif key.currency or key.total_krw in self._totals_with_currency or _LATIN.search(key.merchant):
+                by_day = self._with_currency
+            else:
+                continue
+            for offset in _offsets(CHARGED_WITHIN):
+                yield from by_day.get(key.purchased_on + offset, ())
 
     def matches(
         self, purchase: Purchase, at_least: Match, standings: Collection[Standing] = tuple(Standing)

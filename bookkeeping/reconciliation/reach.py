@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.identity import approval_spellings
 from bookkeeping.ledger.values import INVOICES
-from bookkeeping.reconciliation.comparison import NEARBY, REFUNDED_WITHIN, MatchKey
+from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.covering import PAID_WITHIN
 
 _MOST_RANGES = 20
@@ -20,7 +20,7 @@ Days = tuple[date, date]
 class Reach:
     """A slip's relatives are within three days, an invoice's within 45 and a refund's within 120.
 
-    So around a slip, the books are read for three days, invoices for 45, and refunds for 120.
+    So around a slip, the books are read for three days, invoices and foreign papers for 45, and refunds for 120.
     """
 
     def __init__(self, keys: Iterable[MatchKey]) -> None:
@@ -34,7 +34,7 @@ class Reach:
         """Those of the rows that are within reach, given the names of two of their columns. Some may come twice."""
         beyond = rows.filter(self.beyond(day))
         yield from rows.filter(self.nearby(day))
-        yield from beyond.filter(_within(day, self._invoices), evidence__in=INVOICES)
+        yield from beyond.filter(_within(day, self._invoices), Q(evidence__in=INVOICES) | ~Q(currency=""))
         yield from beyond.filter(_within(day, self._refunds), **{f"{total}__lt": 0})
         # Further away only an approval number can find a relative, such as a photo whose month was misread.
         if beyond.exists():
@@ -52,7 +52,9 @@ class Reach:
 def _reach_of(key: MatchKey) -> timedelta:
     if key.is_refund:
         return REFUNDED_WITHIN
-    return PAID_WITHIN if key.is_invoice else NEARBY
+    if key.is_invoice:
+        return PAID_WITHIN
+    return CHARGED_WITHIN if key.currency else NEARBY
 
 
 def _ranges(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:

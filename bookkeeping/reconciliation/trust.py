@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from bookkeeping.ledger import tax_figures
 from bookkeeping.ledger.models import Evidence
-from bookkeeping.ledger.values import INVOICES, TAX_FIGURES, EntryValues
+from bookkeeping.ledger.values import FOREIGN_FIELDS, INVOICES, TAX_FIGURES, EntryValues
 from bookkeeping.statements.models import StatementRow
 from extraction.reader.trades import TRADE_WORDS, categorise
 from extraction.schema import Category
@@ -81,6 +81,9 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     # An invoice's entry is about the invoice. The slip that paid it has its own number, and Hometax's view of that.
     of_its_kind = [piece for piece in pieces if (piece.values.evidence in INVOICES) == (evidence in INVOICES)]
     fields = {name: _told(name, of_its_kind) for name in ORDER_OF_TRUST}
+    fields |= _foreign_amount(pieces)
+    if any(piece.witness == _PHOTO and piece.values.currency for piece in of_its_kind):
+        fields["total_krw"] = _told("total_krw", of_its_kind, _EXACT)  # only a list shows the won that was billed
     for name in ("category", "lines", "payment_method", "card_last4"):
         if fields[name] == _BLANKS[name]:
             fields[name] = _told(name, pieces)
@@ -91,7 +94,9 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     if not any(piece.witness == _PHOTO and piece.values.total_krw == total_krw for piece in pieces):
         fields["lines"] = current.lines if "total_krw" in typed else []
     fields |= _tax_figures(of_its_kind, total_krw)
-    if typed.keys() & TAX_FIGURES:
+    # A list may have assumed a tenth of a charge abroad too.
+    is_abroad = typed.get("currency", fields["currency"]) and evidence not in INVOICES
+    if is_abroad or typed.keys() & TAX_FIGURES:
         fields |= dict.fromkeys(TAX_FIGURES)
     fields |= {name: value for name, value in typed.items() if name in fields}
     return current.but(**fields, evidence=evidence)
@@ -101,14 +106,21 @@ def _as_evidence(piece: Piece, evidence: str) -> Piece:
     return piece._replace(values=piece.values.but(evidence=evidence))
 
 
-def _told(name: str, pieces: Sequence[Piece]) -> Any:
+def _told(name: str, pieces: Sequence[Piece], order: Sequence[Witness] = ()) -> Any:
     """By the most trusted witness that says anything. Of two alike, the earlier."""
     blank = _BLANKS.get(name)
-    for witness in ORDER_OF_TRUST[name]:
+    for witness in order or ORDER_OF_TRUST[name]:
         for piece in pieces:
             if piece.witness is witness and (value := getattr(piece.values, name)) != blank:
                 return value
     return blank
+
+
+def _foreign_amount(pieces: Sequence[Piece]) -> dict[str, str]:
+    """Both from one piece. The paper's come first, since a card company turns other currencies into dollars."""
+    foreign = [piece.values for witness in _USUAL for piece in pieces if piece.witness is witness]
+    foreign = sorted((values for values in foreign if values.currency), key=lambda values: not values.foreign_total)
+    return {name: getattr(foreign[0], name) if foreign else "" for name in FOREIGN_FIELDS}
 
 
 def _tax_figures(pieces: Sequence[Piece], total_krw: int) -> dict[str, int | None]:
@@ -142,6 +154,8 @@ def piece_of(row: StatementRow) -> Piece:
             "memo": row.item,
             "hometax_vat": _hometax_vat(row),
             "seller_type": _SELLER_TYPES.get(row.seller_type[:2], ""),
+            "currency": row.currency,
+            "foreign_total": row.foreign_total,
         }
     )
     if not tax_figures.fit(values):

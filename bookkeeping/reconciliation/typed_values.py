@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from bookkeeping.ledger import dates, tax_figures
+from bookkeeping.ledger import dates, exchange, tax_figures
 from bookkeeping.ledger.values import EntryValues, Line
 from bookkeeping.reconciliation import doubts
+from extraction.currencies import spelled
 from extraction.findings import Finding
 from extraction.validation import TOLERANCE_KRW
 
@@ -17,7 +18,14 @@ def old_date(day: date) -> Iterator[Finding]:
         yield doubts.DATE_OLD.about(date=day.isoformat())
 
 
+def unlikely_rate(values: EntryValues) -> Iterator[Finding]:
+    if exchange.is_rate_within(exchange.POSSIBLE, values.currency, values.foreign_total, values.total_krw) is False:
+        amount = spelled(values.currency, values.foreign_total)
+        yield doubts.RATE_UNLIKELY.about(total_krw=values.total_krw, amount=amount)
+
+
 def findings(values: EntryValues) -> Iterator[Finding]:
+    yield from unlikely_rate(values)
     if dates.is_surprisingly_old(values.purchased_on):
         yield from old_date(values.purchased_on)
     is_taxed_invoice = values.evidence == "tax_invoice" and not values.is_sale

@@ -13,7 +13,7 @@ from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
-from bookkeeping.reconciliation import deriving, links, rematching
+from bookkeeping.reconciliation import deriving, foreign, links, rematching
 from bookkeeping.reconciliation.neighbourhood import keys_of, spending_rows
 from bookkeeping.reconciliation.purchases import entry_token
 from bookkeeping.reconciliation.rows import can_separate
@@ -57,6 +57,7 @@ def delete_rows(shop: Shop, rows: list[StatementRow], *, user: User, reason: str
     for batch in batches(row_ids):
         spending_rows(shop).filter(pk__in=batch).delete()
     unbacked += _unbook_their_refunds(shop, unbacked)
+    foreign.ask_again(unbacked)
     _void_for_good(shop, unbacked, user, reason)
     rematching.around(shop, [*keys, *keys_of(unbacked)])
 
@@ -75,7 +76,8 @@ def derive_without(shop: Shop, rows: Collection[StatementRow], user: User, reaso
 def _still_backed(shop: Shop, entries: dict[int, Entry], leaving_ids: set[int]) -> set[int]:
     backed = {pk for pk, entry in entries.items() if entry.rests_on_typing}
     for batch in batches(entries):
-        backed.update(Posting.objects.filter(entry__in=batch).values_list("entry", flat=True))
+        photographed = Posting.objects.filter(entry__in=batch).values_list("entry", flat=True)
+        backed.update(pk for pk in photographed if not foreign.has_won_only_from_rows(entries[pk]))
         own_rows = spending_rows(shop).filter(entry__in=batch, is_payment=False).values_list("pk", "entry")
         backed.update(entry_id for pk, entry_id in own_rows if pk not in leaving_ids)
     return backed

@@ -13,6 +13,7 @@ from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.locking import lock_shop
+from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import rematching, withdrawing
 from bookkeeping.sales.selectors import days_with_other_sales
 from bookkeeping.shops.models import Shop, User
@@ -98,6 +99,7 @@ def accept(
         _Holding.objects.bulk_create(_Holding(statement_id=statement.pk, statementrow_id=pk) for pk in held)
         _mark_imported(statement, seen)
         rematching.after_import(shop, [row for row in seen.new if not row.channel])
+        posting.take_won_from_rows(shop)
     return statement
 
 

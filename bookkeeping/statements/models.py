@@ -112,6 +112,8 @@ class StatementRow(models.Model):
     seller_type = models.CharField(max_length=200, blank=True)
     trade = models.CharField(max_length=200, blank=True)
     item = models.CharField(max_length=200, blank=True)
+    currency = models.CharField(max_length=3, blank=True)  # of a charge abroad, if the list shows it
+    foreign_total = models.CharField(max_length=15, blank=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     question = models.CharField(max_length=20, choices=Question, blank=True)
@@ -152,6 +154,8 @@ class StatementRow(models.Model):
             card_last4=self.card_last4,
             payment_method=self.payment_method,
             evidence=self.evidence,
+            currency=self.currency,
+            foreign_total=self.foreign_total,
         )
 
     @property

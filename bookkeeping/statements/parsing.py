@@ -137,6 +137,8 @@ def _stored(row: Row, table: Table, mapping: Mapping) -> StatementRow:
         business_number=row.business_number or "",
         approval_number=row.approval_number or "",
         card_last4=row.card_last4 or "",
+        currency=row.currency,
+        foreign_total=row.foreign_total,
         is_only_marked=row.cancelled in (Cancelled.DATED, Cancelled.MARKED) and not is_hometax,
         **{name: getattr(row, name)[:200] for name in ("deductible", "note", "seller_type", "trade", "item")},
     )

@@ -120,6 +120,7 @@ class Judge:
             # There is nothing to deduct.
             (Q(flow=Flow.INCOME), Verdict.SALE),
             (Q(flow=Flow.PRIVATE), Verdict.PRIVATE),
+            (Q(seller_type=SellerType.FOREIGN), Verdict.NO_VAT),
             (shows_no_vat & ~vat_is_unknown, Verdict.NO_VAT),
             # The law or the owner refuses it.
             (~is_qualified, Verdict.NO_EVIDENCE),

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import IntEnum
 from typing import TypeVar
 
+from extraction.currencies import MAX_AMOUNT, written
 from extraction.statements import cells
 
 _T = TypeVar("_T")
@@ -23,6 +25,7 @@ PROBLEMS = {
     "shifted": "it has more cells than the header; a separator inside a value needs quotes",
     "unclosed_quote": "a quotation mark is not closed, so the rows after it ran into this one",
 }
+_FOREIGN_AMOUNT = re.compile(r"-?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
 _CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능))|^(y|yes|o|예|true)$|cancel", re.IGNORECASE)
 
 
@@ -57,6 +60,8 @@ class Row:
     trade: str = ""
     invoice_kind: str = ""
     item: str = ""
+    currency: str = ""
+    foreign_total: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,9 @@ def read_row(number: int, fields: Fields, date_orders: tuple[str, ...]) -> Row:
     merchant, amount = _merchant_and_amount(fields)
     if not cells.is_blank(fee := fields.get("fee", "")):
         amount += abs(_parsed("amount", fee, cells.parse_won)) * (-1 if amount < 0 else 1)
+    currency, foreign_total = _foreign_amount(fields)
+    if foreign_total and abs(Decimal(foreign_total) - abs(amount)) < 1:
+        raise UnreadableError("foreign", f"{currency} {foreign_total}")
     cancelled = _cancelled(fields, amount)
     return Row(
         number=number,
@@ -102,6 +110,8 @@ def read_row(number: int, fields: Fields, date_orders: tuple[str, ...]) -> Row:
         trade=fields.get("trade", ""),
         invoice_kind=fields.get("invoice_kind", ""),
         item=fields.get("item", ""),
+        currency=currency,
+        foreign_total=foreign_total,
     )
 
 
@@ -129,6 +139,16 @@ def _refuse_what_was_not_paid_in_won(fields: Fields) -> None:
             raise UnreadableError("foreign", f"{currency} {foreign}".strip())
     elif re.fullmatch("[A-Z]{3}", currency) and currency not in ("KRW", "WON") and not cells.is_blank(currency):
         raise UnreadableError("foreign", f"{currency} {fields['amount']}")
+
+
+def _foreign_amount(fields: Fields) -> tuple[str, str]:
+    """The currency and amount of a charge abroad, where the list shows both beside the won."""
+    currency = fields.get("currency", "").upper()
+    number = _FOREIGN_AMOUNT.fullmatch(fields.get("foreign_amount", ""))
+    if not (number and re.fullmatch("[A-Z]{3}", currency)) or currency in ("KRW", "WON") or cells.is_blank(currency):
+        return "", ""
+    amount = Decimal(number[1].replace(",", ""))
+    return (currency, written(amount, currency)) if 0 < amount <= MAX_AMOUNT else ("", "")
 
 
 def _cancelled(fields: Fields, amount: int) -> Cancelled:

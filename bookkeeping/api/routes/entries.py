@@ -62,6 +62,8 @@ class LedgerEntry(BaseModel):
     original_approval_number: str
     card_last4: str
     memo: str
+    currency: str = Field("", description="Of a purchase abroad; otherwise empty.")
+    foreign_total: str = Field("", description='What was charged in `currency`, as decimal text with no sign: "22.00".')
     lines: list[Line]
     refund_of_id: int | None
     covered_by_id: int | None = Field(description="Void because that entry, such as a month's invoice, counts it.")

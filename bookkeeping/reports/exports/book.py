@@ -57,8 +57,9 @@ _LEDGER_HEADER = (
     "승인번호",
     "홈택스 자료",
 )
-# With it, 공급가액, 부가세 and 면세 add up to 합계. It comes last, since programs may read the others by position.
-_NOT_BROKEN_DOWN = "과세·면세 미구분"
+# These come last, since programs may read the others by position.
+_NOT_BROKEN_DOWN = "과세·면세 미구분"  # with it, 공급가액, 부가세 and 면세 add up to 합계
+_FOREIGN = ("통화", "외화 금액")  # of the whole entry, with no sign
 _FLOWS: dict[str, str] = {Flow.INCOME: "수입", Flow.EXPENSE: "비용", Flow.ASSET: "자산", Flow.PRIVATE: "개인"}
 
 
@@ -75,7 +76,7 @@ def simple_book(books: Books, photos: Mapping[int, list[str]] | None = None) -> 
 
 def ledger_csv(books: Books, photos: Mapping[int, list[str]] | None = None) -> Iterator[bytes]:
     photo_column = ["사진"] if photos else []
-    return excel_csv([*_LEDGER_HEADER, *photo_column, _NOT_BROKEN_DOWN], _ledger(books, photos))
+    return excel_csv([*_LEDGER_HEADER, *photo_column, _NOT_BROKEN_DOWN, *_FOREIGN], _ledger(books, photos))
 
 
 def _book(books: Books, by_line: Counter[int], photos: Mapping[int, list[str]]) -> Iterator[Row]:
@@ -134,6 +135,8 @@ def _ledger(books: Books, photos: Mapping[int, list[str]] | None) -> Iterator[Ro
             "있음" if row.in_hometax else "",
             *photo_cell,
             row.other_krw,
+            part.entry__currency,
+            part.entry__foreign_total,
         ]
 
 

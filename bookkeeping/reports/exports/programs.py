@@ -211,7 +211,7 @@ def _card_list(books: Books) -> Iterator[Row]:
                 part.day,
                 business_number(part.business_number),
                 part.entry__merchant,
-                str(SellerType(part.seller_type).label) if part.seller_type else None,
+                str(SellerType(part.seller_type).label) if part.seller_type not in ("", SellerType.FOREIGN) else None,
                 supply,
                 vat,
                 0,

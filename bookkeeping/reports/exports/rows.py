@@ -12,6 +12,7 @@ from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.statements.selectors import in_hometax
 from bookkeeping.tax.figures import FOOD_EVIDENCE
 from bookkeeping.tax.input_vat import Verdict, judged
+from extraction.currencies import spelled
 
 _COLUMNS = (
     "entry",
@@ -36,6 +37,8 @@ _COLUMNS = (
     "entry__lines",
     "entry__approval_number",
     "entry__payment_method",
+    "entry__currency",
+    "entry__foreign_total",
 )
 
 
@@ -84,7 +87,7 @@ class BookRow:
 
     @property
     def description(self) -> str:
-        """The memo, or else the first item booked to this row's account."""
+        """The memo, or else the first item booked to this row's account, or else the amount in a foreign currency."""
         if self.part.entry__memo:
             return str(self.part.entry__memo)
         for line in self.part.entry__lines:
@@ -92,7 +95,7 @@ class BookRow:
             is_shared_adjustment = line.get("kind", "item") != "item" and not line.get("account")
             if account == self.part.account and line.get("name") and not is_shared_adjustment:
                 return f"{line['name']} 등"
-        return ""
+        return spelled(self.part.entry__currency, self.part.entry__foreign_total)
 
 
 def book_rows(books: Books, *, with_private: bool = False) -> Iterator[BookRow]:
