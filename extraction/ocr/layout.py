@@ -1,6 +1,7 @@
 """Turn a page upright and find its lines; both engines start here."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,6 +13,7 @@ from extraction.ocr.backbone import run_backbone
 from extraction.ocr.blots import find_blots
 from extraction.ocr.decoding import stock_text
 from extraction.ocr.detector import find_strips
+from extraction.ocr.garbled import find_garbled
 from extraction.ocr.strips import Pixels, Strip
 from extraction.ocr.types import OcrPage, Rotation, TextLine
 from extraction.ocr.untangling import untangle
@@ -28,11 +30,15 @@ class Layout:
     gray: Pixels
     rotation: Rotation
     strips: list[Strip]
+    seen: Sequence[Strip] = ()  # all that the detector found at first sight, whichever way it runs
 
     def page(self, lines: list[TextLine]) -> OcrPage:
         height, width = self.gray.shape
         blots = find_blots(self.gray, [line for line in lines if line.confidence > 0.8])
-        return OcrPage(width=width, height=height, rotation=self.rotation, lines=tuple(lines), blots=blots)
+        garbled = find_garbled(self.gray.shape, self.seen, lines)
+        return OcrPage(
+            width=width, height=height, rotation=self.rotation, lines=tuple(lines), blots=blots, garbled=garbled
+        )
 
 
 def find_layout(image: Image.Image) -> Layout:
@@ -45,15 +51,17 @@ def find_layout(image: Image.Image) -> Layout:
         # A blur has no direction, and should stay as it was taken.
         if sideways := _line_length(turned_strips) > max(_line_length(strips), 15):
             gray, strips = turned, turned_strips
+    seen = strips
     strips = _closer_look(gray, strips)
     upside_down = _is_upside_down(gray, strips)
     if upside_down:
         strips = [strip.half_turned(gray.shape) for strip in strips]
+        seen = [strip.half_turned(gray.shape) for strip in seen]
         gray = np.ascontiguousarray(gray[::-1, ::-1])
     pieces = untangle(gray, strips[:_MAX_LINES])
     rotations: tuple[Rotation, ...] = (0, 90, 180, 270)
     pieces.sort(key=lambda strip: float(strip.centre[1]))
-    return Layout(gray, rotations[sideways + 2 * upside_down], pieces)
+    return Layout(gray, rotations[sideways + 2 * upside_down], pieces, seen)
 
 
 def _line_length(strips: list[Strip]) -> float:

@@ -1,5 +1,6 @@
 """The OCR protocol: an engine turns a page into text lines with boxes and confidence."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from PIL import Image
@@ -7,6 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 Rotation = Literal[0, 90, 180, 270]
 Point = tuple[float, float]
+
+_LEGIBLE = 0.9
+_VARIED = 4  # different characters: 1,000 and ---- read as well upside down
 
 
 class Char(NamedTuple):
@@ -31,6 +35,47 @@ class TextLine(BaseModel):
         inked = [char.confidence for char in self.chars if char.text != " "]
         return sum(inked) / len(inked) if inked else 0.0
 
+    @property
+    def is_legible(self) -> bool:
+        """Surely print, and surely the right way up."""
+        return self.confidence > _LEGIBLE and len(set(self.text)) >= _VARIED
+
+    @property
+    def middle(self) -> Point:
+        xs, ys = zip(*self.corners, strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+
+class Area(NamedTuple):
+    """A rectangle, in pixels of the upright page."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, lines: Sequence[TextLine]) -> "Area":
+        corners = [corner for line in lines for corner in line.corners] or [(0, 0)]
+        xs, ys = zip(*corners, strict=True)
+        return cls(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)))
+
+    @property
+    def middle(self) -> Point:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def holds(self, point: Point) -> bool:
+        return self.left <= point[0] <= self.right and self.top <= point[1] <= self.bottom
+
+
+class Inset(BaseModel):
+    """An area that was cut out and read as a page of its own, because its print lies another way up."""
+
+    model_config = ConfigDict(frozen=True)
+
+    area: Area
+    page: "OcrPage"
+
 
 class OcrPage(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -40,7 +85,12 @@ class OcrPage(BaseModel):
     rotation: Rotation = 0  # degrees anticlockwise that made the decoded page upright
     lines: tuple[TextLine, ...]
     blots: tuple[tuple[int, int, int, int], ...] = ()  # unreadable marks: left, top, right, bottom
-    exact: bool = False  # a PDF's own text
+    exact: bool = False  # a file's own text
+    garbled: tuple[Area, ...] = ()  # where an engine saw much print and read little of it
+    # These three are set by ``whole_page.read_whole``.
+    insets: tuple[Inset, ...] = ()
+    unread: tuple[Area, ...] = ()  # another paper that stayed illegible, or the whole page
+    is_blurred: bool = False  # measured only if the page is unread
 
 
 class OcrEngine(Protocol):

@@ -1,0 +1,85 @@
+"""Read all of a page. An engine reads it one way up; what that leaves is read again, or noted as unread."""
+
+from collections.abc import Iterable, Sequence
+
+from PIL import Image
+
+from extraction.ocr.ink import Ink
+from extraction.ocr.types import Area, Inset, OcrEngine, OcrPage, TextLine
+
+_MOST_TURNS = 3  # after the first reading, a page has three more ways up
+_FAIR = 0.8  # a line's confidence
+_A_SHORT_RECEIPT = 10  # lines
+
+# In characters.
+_A_WORD = 3
+_A_FEW_WORDS = 40
+_BETTER = 2  # times as many as at first
+
+
+def read_whole(engine: OcrEngine, image: Image.Image) -> OcrPage:
+    """The engine's page, with its ``insets``, ``unread`` and ``is_blurred`` filled in."""
+    page = _with_insets(engine, image, _MOST_TURNS)
+    upright = image.rotate(page.rotation, expand=True)
+    ink = Ink(upright, page.lines)
+    if _legible_chars(page.lines) < _A_FEW_WORDS and not page.insets:
+        unread = () if ink.is_blank() else (Area(0, 0, page.width, page.height),)
+        return page.model_copy(update={"unread": unread, "is_blurred": ink.is_blurred()})
+    known = [inset.area for inset in page.insets]
+    for area in [*ink.other_sheets(), *_beside_the_print(page)]:
+        if not any(area.holds(other.middle) or other.holds(area.middle) for other in known):
+            known.append(area)
+    return page.model_copy(update={"unread": tuple(known[len(page.insets) :])})
+
+
+def _with_insets(engine: OcrEngine, image: Image.Image, turns: int) -> OcrPage:
+    """Each garbled area is cut out and read as a page of its own, for which the engine finds the way up."""
+    page = engine.read(image)
+    if not (turns and _legible_chars(page.lines)):
+        return page
+    for area in page.garbled:
+        cutting = image.rotate(page.rotation, expand=True).crop(area)
+        again = _with_insets(engine, cutting, turns - 1)
+        within = [line for line in page.lines if area.holds(line.middle)]
+        if _legible_chars(again.lines) < max(_A_FEW_WORDS, _BETTER * _legible_chars(within)):
+            continue
+        if again.rotation == 0 and not _is_beside(area, page):
+            continue  # a faded stretch of the same paper
+        page = page.model_copy(
+            update={
+                "lines": _without_scraps(page, within),
+                "insets": (*page.insets, Inset(area=area, page=again)),
+                "garbled": tuple(other for other in page.garbled if other != area),
+            }
+        )
+    return page
+
+
+def _without_scraps(page: OcrPage, within: Sequence[TextLine]) -> tuple[TextLine, ...]:
+    """The page's lines, less those of an inset. Its margin may take in the edge of the page's own print, which stays."""
+    outside = [line for line in page.lines if line not in within]
+    own_print = Area.around([line for line in outside if line.is_legible])
+    return tuple(
+        line for line in page.lines if line not in within or (own_print.holds(line.middle) and line.confidence > _FAIR)
+    )
+
+
+def _is_beside(area: Area, page: OcrPage) -> bool:
+    """Not above or below the legible print, where it could be more of the same paper."""
+    legible = Area.around([line for line in page.lines if line.is_legible and not area.holds(line.middle)])
+    return not (legible.left < area.middle[0] < legible.right or area.left < legible.middle[0] < area.right)
+
+
+def _beside_the_print(page: OcrPage) -> list[Area]:
+    """On a white table or a scanner no sheet stands out, but its illegible lines do, if they are whole and many."""
+    found = []
+    for area in page.garbled:
+        lines = [line for line in page.lines if area.holds(line.middle) and len(line.chars) > _A_WORD]
+        is_whole = area.left > 0 and area.right < page.width
+        if len(lines) >= _A_SHORT_RECEIPT and is_whole and _is_beside(area, page):
+            found.append(area)
+    return found
+
+
+def _legible_chars(lines: Iterable[TextLine]) -> int:
+    return sum(len(line.chars) for line in lines if line.is_legible)
