@@ -92,6 +92,11 @@ class OcrPage(BaseModel):
     unread: tuple[Area, ...] = ()  # another paper that stayed illegible, or the whole page
     is_blurred: bool = False  # measured only if the page is unread
 
+    @property
+    def is_unread(self) -> bool:
+        """It is not blank, yet next to nothing on it was legible."""
+        return Area(0, 0, self.width, self.height) in self.unread
+
 
 class OcrEngine(Protocol):
     name: str

@@ -1,83 +1,122 @@
-"""Find out whether a file holds one purchase or several, and where each lies."""
+"""Find out whether a file holds one purchase or several, and where each lies.
+
+Each page is cut along its empty lanes, and then across its gaps, wherever that leaves a different purchase on either
+side. Neighbouring pieces that turn out to be one purchase, as a receipt and its card slip are, are joined again. What
+the frame shows of a neighbouring receipt's edge is left out: it is neither part of this purchase nor worth a question.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
 from extraction.geometry import Region
-from extraction.ocr.types import OcrPage, TextLine
+from extraction.ocr.types import Area, OcrPage, TextLine
 from extraction.reader.amounts import find_amounts, with_role
 from extraction.reader.dates import has_date
 from extraction.reader.labels import Role
+from extraction.reader.pieces import Piece, are_two_visits, area_of, clash, differ
 from extraction.reader.rows import Row, build_rows, level
 from extraction.reader.seller import has_business_number
+from extraction.reader.sheets import Sheet, sheets_of
 from extraction.reading import Reading, Support
-from extraction.schema import ReceiptV3
+from extraction.schema import foreign_of
+
+__all__ = ["Piece", "Read", "regions_of", "separate"]
 
 Read = Callable[[Sequence[Row]], Reading]
 _MIN_LINES = 5
+_MAX_LANES = 4
 _MAX_CUTS = 12
-_SAME_VISIT_MINUTES = 10
-
-
-@dataclass(frozen=True)
-class Piece:
-    rows: list[Row]
-    reading: Reading
-
-    @property
-    def receipt(self) -> ReceiptV3:
-        return self.reading.receipt
-
-    @property
-    def stands_alone(self) -> bool:
-        """Has a total, and either something that identifies a purchase or items that add up to it."""
-        receipt, support = self.receipt, self.reading.support
-        itemised = Support.ITEMS in support and len(support) > 1
-        return receipt.total_krw is not None and bool(receipt.purchased_on or receipt.business_number or itemised)
-
-    @property
-    def is_receipt(self) -> bool:
-        """Perhaps with its total out of view."""
-        return self.stands_alone or bool(
-            self.receipt.purchased_on and (self.receipt.business_number or self.receipt.items)
-        )
+_PAPERS_APART = 2.8  # usual steps from row to row: the margins of two papers leave at least this
+_MARGIN = 1.2  # row heights
+_EDGE_SHARE = 0.6  # of the print of the receipt beside it
+_IN_STEP = 0.8  # the share of one column's lines that stand level with the other's, on one paper
 
 
 def separate(pages: Sequence[OcrPage], read: Read) -> list[Piece]:
-    """One piece for each purchase, in reading order; never none."""
+    """One piece for each purchase, in reading order; never none. A row's ``page_index`` is its sheet's number."""
+    return purchases_on(sheets_of(pages), read)
 
-    def piece(rows: Sequence[Row]) -> Piece:
-        numbered = [replace(row, index=index) for index, row in enumerate(rows)]
-        return Piece(numbered, read(numbered))
 
-    sheets = [sheet for index, page in enumerate(pages) for sheet in _columns(page, index, page.lines, piece)]
+def purchases_on(sheets: Sequence[Sheet], read: Read) -> list[Piece]:
     purchases: list[Piece] = []
-    for part in (part for sheet in sheets for part in _stacked(sheet, piece)):
-        if purchases and not _differ(purchases[-1], part):
-            purchases[-1] = piece(purchases[-1].rows + part.rows)
-        else:
-            purchases.append(part)
+    for sheet in sheets:
+        for column in _columns(sheet, sheet.page.lines, read):
+            for piece in _stacked(column, read):
+                if not (sheet.cut_from and _is_background(piece, sheet, purchases)):
+                    _add(purchases, piece, read)
     return purchases
 
 
-def _columns(
-    page: OcrPage, index: int, lines: Sequence[TextLine], piece: Callable[[Sequence[Row]], Piece]
-) -> list[Piece]:
+def read_piece(rows: Sequence[Row], read: Read) -> Piece:
+    numbered = [replace(row, index=index) for index, row in enumerate(rows)]
+    return Piece(numbered, read(numbered))
+
+
+def _add(purchases: list[Piece], piece: Piece, read: Read) -> None:
+    if purchases and not differ(purchases[-1], piece):
+        purchases[-1] = _joined(purchases[-1], piece, read)
+    else:
+        purchases.append(piece)
+
+
+def _joined(first: Piece, second: Piece, read: Read) -> Piece:
+    """Two copies of one receipt, such as an e-mail's text and its attachment, would count every item twice."""
+    joined = read_piece(first.rows + second.rows, read)
+    are_copies = first.total == second.total and all(Support.ITEMS in each.reading.support for each in (first, second))
+    if are_copies:
+        fuller = max(first, second, key=lambda piece: sum(value is not None for _name, value in piece.receipt))
+        return Piece(joined.rows, fuller.reading)
+    return joined
+
+
+def _is_background(piece: Piece, sheet: Sheet, purchases: list[Piece]) -> bool:
+    """Print that lies another way up than a receipt is no part of it: it is a receipt itself, or a menu or a box."""
+    if not (purchases and purchases[-1].is_receipt and sheet.cut_from):
+        return False
+    parent, area = sheet.cut_from
+    is_cut = _reaches_frame(area, parent.page, 0) and _is_cut_off(piece)
+    return not piece.is_receipt or (is_cut and _is_fragment(piece, beside=purchases[-1]))
+
+
+def _is_edge(piece: Piece, beside: Piece) -> bool:
+    return _is_cut_off(piece) and _is_fragment(piece, beside)
+
+
+def _is_cut_off(piece: Piece) -> bool:
+    page = piece.rows[0].page
+    return not page.exact and _reaches_frame(piece.area, page, _usual_height(piece.rows))
+
+
+def _reaches_frame(area: Area, page: OcrPage, reach: float) -> bool:
+    return min(area.left, area.top, page.width - area.right, page.height - area.bottom) <= reach
+
+
+def _is_fragment(piece: Piece, beside: Piece) -> bool:
+    """Much shorter than the receipt beside it, and without a proven total under a heading of its own."""
+    has_heading = bool(piece.receipt.business_number or piece.receipt.items)
+    is_whole = piece.is_proven and has_heading and piece.receipt.purchased_on is not None
+    return beside.stands_alone and piece.length < _EDGE_SHARE * beside.length and not is_whole
+
+
+def _columns(sheet: Sheet, lines: Sequence[TextLine], read: Read) -> list[Piece]:
     """Split at a clear vertical lane if there is a receipt on each side of it."""
-    whole = piece(build_rows(page, index, lines))
     for lane in _lanes(lines):
-        left, right = (
-            [line for line, side in zip(lines, lane, strict=True) if side == wanted] for wanted in (False, True)
-        )
-        sides = [piece(build_rows(page, index, side)) for side in (left, right)]
+        left = [line for line, is_right in zip(lines, lane, strict=True) if not is_right]
+        right = [line for line, is_right in zip(lines, lane, strict=True) if is_right]
+        sides = [read_piece(build_rows(sheet.page, sheet.number, side), read) for side in (left, right)]
         # A lane between a receipt's labels and its figures leaves neither side with a labelled total.
-        totalled = [side.stands_alone and bool(_total_rows(side.rows, Role.SUBTOTAL, Role.SUPPLY)) for side in sides]
-        if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and _differ(*sides)):
-            return [part for side in (left, right) for part in _columns(page, index, side, piece)]
-    return [whole]
+        totalled = [side.stands_alone and _has_labelled_total(side) for side in sides]
+        for kept, own, other in ((left, 0, 1), (right, 1, 0)):
+            is_aside = _is_edge(sides[other], beside=sides[own]) or not sides[other].is_receipt
+            if totalled[own] and sides[own].is_proven and is_aside and not _are_in_step(lines, lane):
+                return _columns(sheet, kept, read)
+        if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and differ(*sides)):
+            return _columns(sheet, left, read) + _columns(sheet, right, read)
+    return [read_piece(build_rows(sheet.page, sheet.number, lines), read)]
 
 
 def _lanes(lines: Sequence[TextLine]) -> list[list[bool]]:
@@ -91,7 +130,20 @@ def _lanes(lines: Sequence[TextLine]) -> list[list[bool]]:
     free = np.flatnonzero(crossing.sum(0) <= len(lines) // 40)
     runs = sorted(np.split(free, np.flatnonzero(np.diff(free) > 1) + 1), key=len, reverse=True)
     sides = [(cells.x > xs[run].mean()).tolist() for run in runs if len(run)]
-    return [side for side in sides if _MIN_LINES <= sum(side) <= len(lines) - _MIN_LINES][:4]
+    return [side for side in sides if _MIN_LINES <= sum(side) <= len(lines) - _MIN_LINES][:_MAX_LANES]
+
+
+def _are_in_step(lines: Sequence[TextLine], lane: list[bool]) -> bool:
+    """Whether the lines on the two sides of a lane make common rows, as the columns of one paper do."""
+    cells = level(lines)
+    is_right = np.array(lane)
+    offsets = np.abs(np.subtract.outer(cells.y[is_right], cells.y[~is_right])) / np.median(cells.height)
+    is_level = offsets < 0.3
+    return bool(max(is_level.any(0).mean(), is_level.any(1).mean()) >= _IN_STEP)
+
+
+def _has_labelled_total(piece: Piece) -> bool:
+    return bool(foreign_of(piece.receipt) or _total_rows(piece.rows, Role.SUBTOTAL, Role.SUPPLY))
 
 
 def _total_rows(rows: Sequence[Row], *also: Role) -> list[int]:
@@ -99,21 +151,48 @@ def _total_rows(rows: Sequence[Row], *also: Role) -> list[int]:
     return [amount.row.index for amount in totals if amount.sure]
 
 
-def _stacked(sheet: Piece, piece: Callable[[Sequence[Row]], Piece]) -> list[Piece]:
+def _stacked(column: Piece, read: Read) -> list[Piece]:
     """Try a cut at the widest gap between each total, date or business number and the next."""
-    rows, totals = sheet.rows, _total_rows(sheet.rows)
+    rows = column.rows
     marked = [row.index for row in rows if has_date(row) or has_business_number(row)]
-    if not totals or len(marked) < 2:
-        return [sheet]
-    anchors = sorted({*totals, *marked})
+    if len(marked) < 2 or not (totals := _total_rows(rows)):
+        return [column]
     gaps = {at: rows[at].y - rows[at - 1].y for at in range(1, len(rows))}
+    usual_gap = median(gaps.values())
+    anchors = sorted({*totals, *marked})
     cuts = [max(range(upper + 1, lower + 1), key=gaps.__getitem__) for upper, lower in pairwise(anchors)]
     for cut in sorted(cuts, key=gaps.__getitem__, reverse=True)[:_MAX_CUTS]:
-        if marked[0] < cut <= marked[-1]:
-            upper, lower = piece(rows[:cut]), piece(rows[cut:])
-            if _differ(upper, lower) and not _is_part_payment(sheet, upper, lower):
-                return _stacked(upper, piece) + _stacked(lower, piece)
-    return [sheet]
+        is_wide = gaps[cut] >= _PAPERS_APART * usual_gap
+        if not (marked[0] < cut <= marked[-1] and (is_wide or totals[0] < cut <= totals[-1])):
+            continue
+        upper = read_piece(rows[:cut], read)
+        lower = read_piece(rows[cut:], read)
+        if is_wide and _is_stray(upper, beside=lower):
+            return _stacked(lower, read)
+        if is_wide and _is_stray(lower, beside=upper):
+            return _stacked(upper, read)
+        are_papers = is_wide or _are_plainly_two(upper, lower)
+        if are_papers and differ(upper, lower) and not _is_part_payment(column, upper, lower):
+            return _stacked(upper, read) + _stacked(lower, read)
+    return [column]
+
+
+def _is_stray(piece: Piece, beside: Piece) -> bool:
+    """The edge of another receipt above or below. It names another day or seller; a receipt's own end does not."""
+    is_foreign_to_it = clash(piece, beside, "purchased_on") or clash(piece, beside, "business_number")
+    is_complete = bool(beside.is_proven and beside.receipt.purchased_on and beside.receipt.business_number)
+    return _is_edge(piece, beside) and (is_foreign_to_it or differ(piece, beside)) and is_complete
+
+
+def _are_plainly_two(upper: Piece, lower: Piece) -> bool:
+    """With no gap between them, a second total and date are more often one receipt's discount and its coupon."""
+    both_itemised = all(Support.ITEMS in piece.reading.support for piece in (upper, lower))
+    both_named = bool(upper.receipt.business_number and lower.receipt.business_number)
+    is_other_payment = clash(upper, lower, "approval_number") and (
+        clash(upper, lower, "purchased_on") or are_two_visits(upper, lower)
+    )
+    is_exact = upper.rows[0].page.exact  # an e-mail's text has no gaps
+    return upper.stands_alone and lower.stands_alone and (both_itemised or both_named or is_other_payment or is_exact)
 
 
 def _is_part_payment(whole: Piece, upper: Piece, lower: Piece) -> bool:
@@ -121,48 +200,25 @@ def _is_part_payment(whole: Piece, upper: Piece, lower: Piece) -> bool:
     return len(tenders) > 1 and sum(tenders) == upper.receipt.total_krw and lower.receipt.total_krw in tenders
 
 
-def _differ(first: Piece, second: Piece) -> bool:
-    """A card slip repeats its receipt's total, date and seller; anything else is another purchase."""
-    if not (first.is_receipt and second.is_receipt):
-        return False
-    one, other = first.receipt, second.receipt
+def _usual_height(rows: Sequence[Row]) -> float:
+    return median(row.height for row in rows)
 
-    def clash(name: str) -> bool:
-        return None not in (values := (getattr(one, name), getattr(other, name))) and values[0] != values[1]
 
-    if not (first.stands_alone and second.stands_alone):
-        return clash("purchased_on") or (clash("business_number") and clash("purchased_time"))
-    if clash("total_krw"):
-        # One doubtful figure is more likely a misreading than a second purchase.
-        return (
-            clash("business_number")
-            or clash("purchased_on")
-            or bool(first.reading.support and second.reading.support)
-            or (clash("purchased_time") and first.rows[0].page_index != second.rows[0].page_index)
-        )
-    minutes = [int(time[:2]) * 60 + int(time[3:]) for time in (one.purchased_time, other.purchased_time) if time]
-    later = len(minutes) == 2 and abs(minutes[0] - minutes[1]) > _SAME_VISIT_MINUTES
-    both_itemised = bool(one.items and other.items)
-    return (
-        clash("kind")
-        or (clash("approval_number") and one.evidence == other.evidence)
-        or (clash("business_number") and (both_itemised or later))
-        or (both_itemised and (clash("purchased_on") or clash("purchased_time")))
-        or (clash("purchased_on") and bool(one.business_number and other.business_number))
-    )
+def areas_of(purchase: Piece) -> dict[int, Area]:
+    """Its print with a margin, by the number of each sheet that it lies on."""
+    areas = {}
+    for number in dict.fromkeys(row.page_index for row in purchase.rows):
+        rows = [row for row in purchase.rows if row.page_index == number]
+        left, top, right, bottom = area_of(rows)
+        margin = round(_MARGIN * _usual_height(rows))
+        areas[number] = Area(left - margin, top - margin, right + margin, bottom + margin)
+    return areas
 
 
 def regions_of(purchase: Piece, alone_on_page: set[int]) -> list[Region]:
-    regions = []
-    for index in sorted({row.page_index for row in purchase.rows}):
-        rows = [row for row in purchase.rows if row.page_index == index]
-        if index in alone_on_page:
-            regions.append(Region(page=index))
-            continue
-        size = np.array([rows[0].page.width, rows[0].page.height])
-        corners = np.array([corner for row in rows for mark in row.marks for corner in mark.line.corners])
-        margin = float(np.median([row.height for row in rows]))
-        left, top = ((corners.min(0) - margin) / size).clip(0, 1).round(4).tolist()
-        right, bottom = ((corners.max(0) + margin) / size).clip(0, 1).round(4).tolist()
-        regions.append(Region(page=index, left=left, top=top, right=right, bottom=bottom))
-    return regions
+    """For a purchase that lies on no inset."""
+    pages = {row.page_index: row.page for row in purchase.rows}
+    return [
+        Region(page=index) if index in alone_on_page else Sheet(index, pages[index]).region_in_file(area)
+        for index, area in areas_of(purchase).items()
+    ]
