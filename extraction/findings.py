@@ -70,6 +70,16 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
         None,
         "The file seems to hold {count} receipts. Split it so that each is booked.",
     ),
+    "page_unread": (
+        Decision.CONFIRM,
+        None,
+        "Page {pages} is too blurred or faint to read. Photograph that page again.",
+    ),
+    "paper_unread": (
+        Decision.CONFIRM,
+        None,
+        "Another paper in the picture could not be read. If it is a receipt, photograph it by itself.",
+    ),
     "join_unproved": (
         Decision.CONFIRM,
         None,

@@ -12,6 +12,7 @@ from extraction.findings import Decision, Finding, decide
 from extraction.model_reader.record import Consultation
 from extraction.ocr.engines import DEFAULT_ENGINE, get_engine
 from extraction.ocr.types import OcrPage
+from extraction.ocr.whole_page import read_whole
 from extraction.reader import BuiltinReader
 from extraction.reading import Reader, Reading
 from extraction.schema import DEFAULT_VERSION, Document, Version, as_version
@@ -63,7 +64,7 @@ def extract(
         with step("decode"):
             source = imaging.text_layer(data, index) or imaging.render_page(data, index)
         with step("recognise"):
-            pages.append(source if isinstance(source, OcrPage) else get_engine(engine).read(source))
+            pages.append(source if isinstance(source, OcrPage) else read_whole(get_engine(engine), source))
     with step("read"):
         reading = reader.read(pages, today)
     with step("validate"):

@@ -41,6 +41,14 @@ FINDINGS = {
         _("Is this more than one receipt?"),
         _("The file seems to hold %(count)s receipts. Split it so that each is booked."),
     ),
+    "page_unread": (
+        _("A page could not be read"),
+        _("Page %(pages)s is too blurred or faint to read. Photograph that page again."),
+    ),
+    "paper_unread": (
+        _("Another paper could not be read"),
+        _("There is another paper in the picture. If it is a receipt, photograph it again by itself."),
+    ),
     "join_unproved": (
         _("Are these photos of one receipt?"),
         _("They could not be fitted together. A part may be missing, or belong to another receipt."),
@@ -102,7 +110,8 @@ FAILURES = {
     "too_large": _("The file is over the limit of 30 MB."),
     "too_many_pixels": _("The image is over the limit of 120 megapixels."),
     "too_many_pages": _("The file is over the limit of 20 pages."),
-    "unsupported": _("This is not a JPEG, PNG, WebP, HEIC, TIFF or PDF file."),
+    "too_complex": _("The e-mail or web page is too complex to read. Print the receipt to a PDF, and use that."),
+    "unsupported": _("This is not a JPEG, PNG, WebP, HEIC, TIFF, PDF, e-mail or HTML file."),
     "damaged": _("The file is damaged or incomplete. Save or send it again."),
     "locked": _("The PDF is locked with a password. Save a copy without one."),
     "file_lost": _("The stored file is missing or damaged. Upload the same file again to put it back."),
@@ -117,7 +126,7 @@ SUPPORT = {
     "tenders": _("The payments add up to the total"),
     "discount": _("The subtotal less discounts is the total"),
     "repeated": _("The total is printed again on another line"),
-    "exact_text": _("The PDF's own text was read"),
+    "exact_text": _("The file's own text was read"),
 }
 
 

@@ -62,6 +62,8 @@ def _is_wanted(first: Extraction, reader: ModelReader) -> bool:
     """A picture that is not a receipt stays here, and several receipts are read one by one once they are split."""
     if any(each.code in ("no_receipt", "several_purchases") for each in first.findings):
         return False
+    if not first.reading.rows:  # a blur, which may be of anything
+        return False
     if foreign_of(first.reading.receipt):  # the won is not on the paper, so a model could only guess it
         return False
     return reader.policy == "always" or first.decision is not Decision.POST

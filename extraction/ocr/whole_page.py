@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from PIL import Image
 
-from extraction.ocr.ink import Ink
 from extraction.ocr.types import Area, Inset, OcrEngine, OcrPage, TextLine
 
 _MOST_TURNS = 3  # after the first reading, a page has three more ways up
@@ -19,6 +18,8 @@ _BETTER = 2  # times as many as at first
 
 def read_whole(engine: OcrEngine, image: Image.Image) -> OcrPage:
     """The engine's page, with its ``insets``, ``unread`` and ``is_blurred`` filled in."""
+    from extraction.ocr.ink import Ink  # here, so that a web process never loads OpenCV for it
+
     page = _with_insets(engine, image, _MOST_TURNS)
     upright = image.rotate(page.rotation, expand=True)
     ink = Ink(upright, page.lines)

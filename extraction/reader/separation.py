@@ -31,7 +31,8 @@ _MIN_LINES = 5
 _MAX_LANES = 4
 _MAX_CUTS = 12
 _PAPERS_APART = 2.8  # usual steps from row to row: the margins of two papers leave at least this
-_MARGIN = 1.2  # row heights
+_MARGIN = 1  # row heights
+_WELL_PROVEN = 2  # supports
 _EDGE_SHARE = 0.6  # of the print of the receipt beside it
 _IN_STEP = 0.8  # the share of one column's lines that stand level with the other's, on one paper
 
@@ -96,27 +97,39 @@ def _reaches_frame(area: Area, page: OcrPage, reach: float) -> bool:
 
 
 def _is_fragment(piece: Piece, beside: Piece) -> bool:
-    """Much shorter than the receipt beside it, and without a proven total under a heading of its own."""
+    """It has no amounts, or it is much shorter than the receipt beside it and no whole receipt itself."""
     has_heading = bool(piece.receipt.business_number or piece.receipt.items)
     is_whole = piece.is_proven and has_heading and piece.receipt.purchased_on is not None
-    return beside.stands_alone and piece.length < _EDGE_SHARE * beside.length and not is_whole
+    is_short = piece.length < _EDGE_SHARE * beside.length
+    has_amounts = piece.total is not None or bool(piece.receipt.items)
+    return beside.stands_alone and (is_short or not has_amounts) and not is_whole
 
 
 def _columns(sheet: Sheet, lines: Sequence[TextLine], read: Read) -> list[Piece]:
     """Split at a clear vertical lane if there is a receipt on each side of it."""
+    whole = read_piece(build_rows(sheet.page, sheet.number, lines), read)
     for lane in _lanes(lines):
         left = [line for line, is_right in zip(lines, lane, strict=True) if not is_right]
         right = [line for line, is_right in zip(lines, lane, strict=True) if is_right]
         sides = [read_piece(build_rows(sheet.page, sheet.number, side), read) for side in (left, right)]
+        if not _are_in_step(lines, lane):
+            if _is_aside(sides[1], beside=sides[0], whole=whole):
+                return _columns(sheet, left, read)
+            if _is_aside(sides[0], beside=sides[1], whole=whole):
+                return _columns(sheet, right, read)
         # A lane between a receipt's labels and its figures leaves neither side with a labelled total.
         totalled = [side.stands_alone and _has_labelled_total(side) for side in sides]
-        for kept, own, other in ((left, 0, 1), (right, 1, 0)):
-            is_aside = _is_edge(sides[other], beside=sides[own]) or not sides[other].is_receipt
-            if totalled[own] and sides[own].is_proven and is_aside and not _are_in_step(lines, lane):
-                return _columns(sheet, kept, read)
         if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and differ(*sides)):
             return _columns(sheet, left, read) + _columns(sheet, right, read)
-    return [read_piece(build_rows(sheet.page, sheet.number, lines), read)]
+    return [whole]
+
+
+def _is_aside(piece: Piece, beside: Piece, whole: Piece) -> bool:
+    """A keyboard, a menu or an edge, beside a receipt that is proven as well without it."""
+    is_complete = beside.is_proven and (_has_labelled_total(beside) or Support.ITEMS in beside.reading.support)
+    loses_nothing = len(beside.reading.support) >= min(len(whole.reading.support), _WELL_PROVEN)
+    is_no_receipt = not piece.is_receipt and not (piece.reading.support and _has_labelled_total(piece))
+    return is_complete and loses_nothing and (is_no_receipt or _is_edge(piece, beside))
 
 
 def _lanes(lines: Sequence[TextLine]) -> list[list[bool]]:
@@ -178,10 +191,11 @@ def _stacked(column: Piece, read: Read) -> list[Piece]:
 
 
 def _is_stray(piece: Piece, beside: Piece) -> bool:
-    """The edge of another receipt above or below. It names another day or seller; a receipt's own end does not."""
-    is_foreign_to_it = clash(piece, beside, "purchased_on") or clash(piece, beside, "business_number")
-    is_complete = bool(beside.is_proven and beside.receipt.purchased_on and beside.receipt.business_number)
-    return _is_edge(piece, beside) and (is_foreign_to_it or differ(piece, beside)) and is_complete
+    """The edge of another receipt, above or below a complete one. It names another day, seller or payment."""
+    clashes = any(clash(piece, beside, field) for field in ("purchased_on", "business_number", "approval_number"))
+    signs = (beside.receipt.purchased_on, beside.receipt.business_number, Support.ITEMS in beside.reading.support)
+    is_complete = beside.is_proven and sum(map(bool, signs)) >= 2
+    return is_complete and _is_edge(piece, beside) and (clashes or differ(piece, beside))
 
 
 def _are_plainly_two(upper: Piece, lower: Piece) -> bool:
