@@ -1,6 +1,6 @@
 """Accuracy, CPU time and memory of each OCR engine on a folder of labelled photos.
 
-python -m tools.benchmark PHOTOS LABELS [--engines ppocr tesseract]
+python -m tools.benchmark PHOTOS LABELS [--engines ppocr tesseract] [--every N]
 """
 
 import argparse
@@ -79,8 +79,9 @@ def main() -> None:
     parser.add_argument("labels", type=Path)
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=ENGINES)
     parser.add_argument("--jobs", type=int, default=1, help="measurements to run at once")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth photo")
     args = parser.parse_args()
-    samples = load_labels(args.labels, args.photos)
+    samples = load_labels(args.labels, args.photos)[:: args.every]
     large = _fifty_megapixels(samples[0][0])
 
     # A fresh process for each measurement, so that none pays for another's models.
