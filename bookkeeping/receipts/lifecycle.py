@@ -35,16 +35,26 @@ def reopen(receipt: Receipt) -> None:
     receipt = lock_shop(receipt.shop_id).receipts.get(pk=receipt.pk)
     if receipt.closed_as in ("", Closed.VOIDED):
         return
-    for child in receipt.children.filter(HOLDS_ITS_BYTES):
-        if not child.is_waiting:
-            raise RefusedError(_("A receipt made from this one is in use. Void its entry first."))
-        close(child, Closed.DISCARDED)
+    _set_aside_descendants(receipt)
     if receipt.parent and receipt.parent.closed_as not in (Closed.SPLIT, Closed.REPLACED):
         raise RefusedError(_("The file that this came from was brought back. Use that one."))
-    if receipt.was_uploaded_again:
-        raise RefusedError(_("The same file has been uploaded again since. Use that one."))
+    if obstacle := receipt.obstacle_to_return:
+        raise RefusedError(obstacle)
     receipt.closed_as = ""
     receipt.save(update_fields=["closed_as"])
+
+
+def _set_aside_descendants(receipt: Receipt) -> None:
+    """A new photo may have been replaced or split in its turn."""
+    for child in receipt.children.filter(HOLDS_ITS_BYTES):
+        if child.closed_as in (Closed.REPLACED, Closed.SPLIT):
+            _set_aside_descendants(child)
+        elif child.closed_as == Closed.JOINED:
+            raise RefusedError(_("A photo made from this one is part of a joined receipt. Undo the join first."))
+        elif not child.is_waiting:
+            raise RefusedError(_("A receipt made from this one is in use. Void its entry first."))
+        child.closed_as = Closed.DISCARDED
+        child.save(update_fields=["closed_as"])
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.common import lost_files
@@ -29,6 +30,7 @@ class Closed(models.TextChoices):
     VOIDED = "voided", _("Entry voided")
     REPLACED = "replaced", _("Replaced by a new photo")
     SPLIT = "split", _("Split into parts")
+    JOINED = "joined", _("Joined with other photos")
 
 
 IN_PROGRESS = (Status.QUEUED, Status.READING)
@@ -68,6 +70,9 @@ class Receipt(models.Model):
     created_at = models.DateTimeField(_("Uploaded"), auto_now_add=True)
     # The file that this one was cut from, or the photo that it replaces.
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children")
+    # A long receipt is joined from pieces, which keep their files. Its own only shows them as pages.
+    is_joined = models.BooleanField(default=False)
+    joined_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="pieces")
     is_sample = models.BooleanField(default=False)
 
     file = models.FileField(max_length=200)
@@ -141,6 +146,27 @@ class Receipt(models.Model):
     def was_uploaded_again(self) -> bool:
         """Possible only while this one is set aside or voided."""
         return self.shop.receipts.filter(HOLDS_ITS_BYTES, sha256=self.sha256).exclude(pk=self.pk).exists()
+
+    @property
+    def whole(self) -> "Receipt":
+        """The long receipt that it is a piece of, or else itself."""
+        return self.joined_into.whole if self.joined_into else self
+
+    @property
+    def can_be_taken_apart(self) -> bool:
+        """Not while another receipt stands in its place."""
+        return self.is_joined and self.closed_as in ("", Closed.DISCARDED, Closed.VOIDED) and self.pieces.exists()
+
+    @property
+    def obstacle_to_return(self) -> str | None:
+        """Why a closed receipt cannot count again: its purchase would be there twice."""
+        if self.joined_into_id:
+            return gettext("This photo is part of a joined receipt. Undo the join first.")
+        if self.is_joined and not self.pieces.exists():
+            return gettext("This receipt was taken apart. Join its photos again instead.")
+        if self.was_uploaded_again:
+            return gettext("The same file has been uploaded again since. Use that one.")
+        return None
 
     @property
     def needs_splitting(self) -> bool:

@@ -55,6 +55,7 @@ def _closing(closed_as: Closed) -> str:
         Closed.VOIDED: _("Someone voided this receipt's entry while you had it open."),
         Closed.REPLACED: _("Someone replaced this receipt with a new photo while you had it open."),
         Closed.SPLIT: _("Someone split this file into several receipts while you had it open."),
+        Closed.JOINED: _("Someone joined this photo with others while you had it open."),
     }[closed_as]
 
 

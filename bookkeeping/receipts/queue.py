@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from bookkeeping.celery import app
 from bookkeeping.common import clock, outages
-from bookkeeping.receipts.models import Receipt, ReceiptQuerySet, Status
+from bookkeeping.receipts.models import IN_PROGRESS, Receipt, ReceiptQuerySet, Status
 from bookkeeping.shops.models import Shop
 from extraction.model_reader.asking import LONGEST_WAIT_SECONDS
 
@@ -57,6 +57,7 @@ def _wake(receipt_id: int) -> bool:
 def next_due() -> int | None:
     """Shops take turns, so that one's batch does not keep another's single photo waiting."""
     due = Receipt.objects.filter(status=Status.QUEUED, due_at__lte=timezone.now())
+    due = due.exclude(pieces__status__in=IN_PROGRESS)  # a joined receipt is read from what its pieces show
     leases = Receipt.objects.filter(shop=OuterRef("pk"), lease_until__lte=_lease_horizon()).order_by("-lease_until")
     shops = Shop.objects.filter(pk__in=due.values("shop")).alias(served=Subquery(leases.values("lease_until")[:1]))
     longest_unserved = shops.order_by(F("served").asc(nulls_first=True), "pk").values("pk")[:1]

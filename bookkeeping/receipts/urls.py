@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bookkeeping.receipts.views import files, inbox, review
+from bookkeeping.receipts.views import files, inbox, joins, review
 
 _receipt = [
     path("", review.receipt_page, name="receipt"),
@@ -12,6 +12,7 @@ _receipt = [
     path("discard/", review.discard, name="discard"),
     path("reopen/", review.reopen, name="reopen"),
     path("separate/", review.separate, name="separate_photo"),
+    path("take-apart/", joins.take_apart, name="take_apart"),
     path("pages/<int:page>.jpg", files.image, name="receipt_image"),
     path("thumbnail.jpg", files.thumbnail, name="receipt_thumbnail"),
     path("original/", files.original, name="receipt_original"),
@@ -20,6 +21,7 @@ _receipt = [
 urlpatterns = [
     path("receipts/", inbox.inbox, name="inbox"),
     path("receipts/review/", review.review, name="review"),
+    path("receipts/join/", joins.join, name="join_photos"),
     path("receipts/<int:receipt_id>/", include(_receipt)),
     path("uploads/", inbox.upload, name="upload"),
     path("uploads/<int:upload_id>/approve-old-dates/", inbox.approve_old_dates, name="approve_old_dates"),

@@ -137,8 +137,9 @@ def restore(
     if not entry.is_void:
         return entry
     receipts = shop.receipts.filter(posting__entry=entry)
-    if any(receipt.was_uploaded_again for receipt in receipts):
-        raise RefusedError(_("The same file has been uploaded again since. Use that one."))
+    for receipt in receipts:
+        if obstacle := receipt.obstacle_to_return:
+            raise RefusedError(obstacle)
     if entry.evidence not in INVOICES:  # the charges that were voided with it, which it then covers again
         for charge in filter(links.has_evidence, shop.entries.filter(released_by=entry)):
             ledger.set_void(charge, void=False, user=user)

@@ -55,7 +55,7 @@ class Join:
 
     @property
     def is_proved(self) -> bool:
-        """With no printed total, nothing shows how many of a run of like rows there are, or that no photo is missing."""
+        """With no printed total, nothing shows how long a run of like rows is, or that no photo is missing."""
         has_total = self.reading.receipt.total_status == "read"
         return has_total and bool(self.seams) and all(map(self._holds, range(len(self.seams))))
 

@@ -98,7 +98,7 @@ def test_a_visitor_is_sent_to_sign_in(address):
     ("role", "allowed"),
     [
         ("accountant", READING | BOOKS),
-        ("employee", READING | {"upload", "replace_photo"}),
+        ("employee", READING | {"upload", "replace_photo", "join_photos", "take_apart"}),
         ("bookkeeper", ROUTES.keys() - OWNERS_ALONE),
     ],
 )

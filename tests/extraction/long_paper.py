@@ -3,7 +3,8 @@
 from extraction.ocr.types import OcrPage
 from tests.extraction.paper import page, width
 
-GOODS = "양배추 청경채 팽이버섯 숙주 부추 마늘 생강 쪽파 고구마 단호박 가지 오이 피망 연근 우엉 무 배추 시금치".split()
+GOODS = ["양배추", "청경채", "팽이버섯", "숙주", "부추", "마늘", "생강", "쪽파", "고구마"]
+GOODS += ["단호박", "가지", "오이", "피망", "연근", "우엉", "무", "배추", "시금치"]
 
 
 def row(left, right):

@@ -1,14 +1,29 @@
 from django import template
 
-from bookkeeping.receipts import wording
+from bookkeeping.receipts import long_receipts, pieces, wording
 from bookkeeping.receipts.models import Receipt
+from extraction.imaging import MAX_FILE_BYTES
 
 register = template.Library()
 register.filter("finding_title", wording.title)
 register.filter("finding_facts", wording.facts)
 register.filter("support_wording", wording.support)
+register.filter("entry_stamp", long_receipts.entry_stamp)
 
 
 @register.filter
 def failure_wording(receipt: Receipt) -> str:
     return wording.failure(receipt.failure, receipt.failure_detail)
+
+
+@register.filter
+def original_photos(receipt: Receipt) -> list[Receipt]:
+    """Of a joined receipt, from the top down once that is known."""
+    photos = pieces.photos_of(receipt)
+    order = receipt.reading.result.page_order if receipt.reading else []
+    return [photos[page] for page in order] if len(order) == len(photos) else photos
+
+
+@register.simple_tag
+def max_file_bytes() -> str:
+    return str(MAX_FILE_BYTES)

@@ -22,7 +22,9 @@ def image(request: ShopRequest, receipt_id: int, page: int) -> HttpResponse:
 
 @shop_view()
 def thumbnail(request: ShopRequest, receipt_id: int) -> HttpResponse:
-    return picture_response(get_receipt(request, receipt_id), 0, thumbnail=True)
+    receipt = get_receipt(request, receipt_id)
+    page_order = receipt.reading.result.page_order if receipt.reading else []
+    return picture_response(receipt, page_order[0] if page_order else 0, thumbnail=True)
 
 
 @shop_view()

@@ -3,7 +3,6 @@
 import hashlib
 
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,13 +10,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from bookkeeping.common import lost_files, typed
-from bookkeeping.common.errors import RefusedError
-from bookkeeping.receipts import intake, posting, samples, selectors, wording
-from bookkeeping.receipts.models import Upload
+from bookkeeping.common import typed
+from bookkeeping.receipts import intake, join_offers, posting, samples, selectors
+from bookkeeping.receipts.views import uploading
 from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.shops.access import ShopRequest, shop_view
-from extraction.imaging import MAX_FILE_BYTES
 
 _PAGE_SIZE = 50
 
@@ -48,12 +45,8 @@ def inbox(request: ShopRequest) -> HttpResponse:
         "has_any": receipts.exists(),
         "untried_samples": samples.untried(request.shop),
         "old_dates": selectors.old_dates_by_upload(request.shop) if "edit_books" in request.rights else {},
-        "limits": {
-            "files": intake.MAX_FILES,
-            "files_message": intake.too_many_files(),
-            "bytes": str(MAX_FILE_BYTES),
-            "bytes_message": wording.failure("too_large"),
-        },
+        "join_offers": join_offers.offers(receipts) if "upload" in request.rights else [],
+        "limits": {"files": intake.MAX_FILES, "files_message": intake.too_many_files()},
     }
     return render(request, "receipts/live.html" if "HX-Request" in request.headers else "receipts/inbox.html", context)
 
@@ -69,7 +62,7 @@ def upload(request: ShopRequest) -> HttpResponse:
     else:
         batch = intake.start_upload(request.shop, user=request.user)
     intake.check_room(batch, more=len(files))
-    results = [_take(request, batch, file) for file in files]
+    results = [uploading.take(request, batch, file) for file in files]
     if request.headers.get("Accept") == "application/json":
         return JsonResponse({"upload": batch.pk, "files": results})
     for result in results:
@@ -101,17 +94,3 @@ def remove_samples(request: ShopRequest) -> HttpResponse:
     samples.remove(request.shop)
     messages.success(request, _("The samples and their entries are gone."))
     return redirect("inbox", request.shop.pk)
-
-
-def _take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> dict[str, str]:
-    name = file.name or ""
-    try:
-        received = intake.receive(batch, intake.inspect(name, file), user=request.user)
-    except RefusedError as refusal:
-        return {"name": name, "result": "refused", "message": str(refusal)}
-    if received.is_new:
-        return {"name": name, "result": "new"}
-    receipt = received.receipt
-    url = receipt.get_absolute_url() if visible(request).filter(pk=receipt.pk).exists() else ""
-    message = lost_files.PUT_BACK if isinstance(received, intake.PutBack) else _("This file was uploaded before.")
-    return {"name": name, "result": "known", "message": str(message), "url": url}
