@@ -16,10 +16,10 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import intake, join_offers, lifecycle, long_receipts, posting, reading
 from bookkeeping.receipts.models import Closed, Receipt, Status
-from bookkeeping.reconciliation import entries
+from bookkeeping.reconciliation import entries, rows
 from bookkeeping.reports.exports.bundle import bundle
 from bookkeeping.reports.exports.rows import Books
-from bookkeeping.statements import booking, importing
+from bookkeeping.statements import importing
 from extraction import pipeline
 from tests.bookkeeping.factories import DAY, PASSWORD, as_file, codes, picture, url, values_of
 from tests.extraction.long_paper import items, photo, rows_of, total_of
@@ -97,10 +97,10 @@ def edit(entry, user, **changes):
 
 
 def book_card_row(shop, owner, amount):
-    rows = f"이용일자,이용가맹점,이용금액,승인번호\n{DAY},새들녘 식자재,{amount},30417788"
-    statement = importing.receive(shop, "카드.csv", io.BytesIO(rows.encode()), user=owner)
-    importing.run(statement.pk)
-    booking.book_all(shop, user=owner)
+    text = f"이용일자,이용가맹점,이용금액,승인번호\n{DAY},새들녘 식자재,{amount},30417788"
+    statement = importing.receive(shop, "카드.csv", io.BytesIO(text.encode()), user=owner)
+    importing.accept(statement, user=owner)
+    rows.book(shop, [shop.statement_rows.get().pk], user=owner)
     assert shop.statement_rows.get().entry.total_krw == amount
 
 

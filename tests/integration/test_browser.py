@@ -1,9 +1,11 @@
 """An owner's way through the app in Chromium."""
 
 import base64
+import io
 from datetime import timedelta
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from extraction.pipeline import today_in_korea
@@ -14,6 +16,7 @@ from tools.samples import sample
 pytestmark = [pytest.mark.slow, pytest.mark.needs("font", "chromium")]
 
 DAY = today_in_korea() - timedelta(days=2)
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 HAND_OVER = """([kind, name, encoded]) => {
   const files = new DataTransfer();
   files.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
@@ -115,7 +118,7 @@ def test_a_dropped_upload_is_retried_and_a_shared_photo_is_offered(open_app):
     page = open_app()
     page.route("**/uploads/", lambda route: route.abort(), times=1)
     page.set_input_files("#files", [jpeg("mismatched")])
-    page.locator("#upload-notes").get_by_role("button").click()
+    page.locator("#upload-notes").get_by_role("button", name="다시").click()
     expect(page.locator("[data-status=confirm]")).to_have_count(1)
 
     session = page.context.new_cdp_session(page)
@@ -127,3 +130,69 @@ def test_a_dropped_upload_is_retried_and_a_shared_photo_is_offered(open_app):
     expect(page.locator("[data-status=posted]")).to_have_count(1)
     page.reload()
     expect(page.locator("#shared")).to_be_hidden()
+
+
+def part(name, top, bottom):
+    """Of the clean sample, between two fractions of its height."""
+    whole = Image.open(io.BytesIO(sample("clean", DAY)))
+    output = io.BytesIO()
+    whole.crop((0, whole.height * top, whole.width, whole.height * bottom)).save(output, "PNG")
+    return {"name": f"{name}.png", "mimeType": "image/png", "buffer": output.getvalue()}
+
+
+@pytest.mark.parametrize("back_ends", ["embedded"], indirect=True)
+def test_a_long_receipt_is_photographed_in_parts_with_no_network_then_taken_apart_and_joined_again(open_app):
+    page = open_app(**PHONE)
+    page.context.set_offline(True)
+    page.get_by_label("사진 찍기").set_input_files(part("top", 0, 0.52))
+    page.get_by_label("이어서 찍기").set_input_files(part("foot", 0.34, 1))
+    expect(page.locator("#upload-notes .error")).to_have_count(2)
+    page.context.set_offline(False)
+    expect(page.locator("[data-status=posted]")).to_contain_text("38,600원")
+    expect(page.locator("[data-status]")).to_have_count(1)
+
+    page.locator("[data-status=posted] a").tap()
+    expect(page.locator("#pieces img")).to_have_count(2)
+    page.get_by_role("button", name="합치기 취소").tap()
+    expect(page.locator("[data-status]")).to_have_count(2)
+    page.locator(".join-offer").get_by_role("button", name="한 영수증으로 합치기").tap()
+    expect(page.locator(".big-amount")).to_have_text("38,600원")
+
+
+@pytest.mark.parametrize("back_ends", ["embedded"], indirect=True)
+def test_a_retake_with_no_network_outlasts_its_page(open_app):
+    page = open_app(**PHONE)
+    inbox = page.url
+    page.set_input_files("#files", [jpeg("blurred")])
+    page.locator("[data-status=retake] a").tap()
+    page.wait_for_url("**/receipts/1/")
+    page.context.set_offline(True)
+    page.get_by_label("사진 찍기").set_input_files(jpeg("clean"))
+    expect(page.locator("#upload-notes .error")).to_contain_text("이 기기에 보관")
+
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto(inbox)
+    expect(page.locator("[data-status=posted]")).to_have_count(1)
+    expect(page.locator("[data-status]")).to_have_count(1)
+
+
+@pytest.mark.parametrize("back_ends", ["embedded"], indirect=True)
+def test_uploads_go_on_after_a_new_sign_in(open_app):
+    page = open_app()
+
+    def sign_in():
+        page.get_by_label("이메일").fill(EMAIL)
+        page.get_by_label("비밀번호").fill(PASSWORD)
+        page.get_by_role("button", name="로그인").click()
+
+    # Signing in on another tab changes the token under this one.
+    page.context.add_cookies([{"name": "csrftoken", "value": "a" * 32, "url": page.url.split("/shops/")[0]}])
+    page.set_input_files("#files", [jpeg("mismatched")])
+    expect(page.locator("[data-status=confirm]")).to_have_count(1)
+
+    page.context.clear_cookies(name="jangbu_session")
+    page.set_input_files("#files", [jpeg("clean")])
+    page.locator("#upload-notes").get_by_role("link", name="로그인").click()
+    sign_in()
+    expect(page.locator("[data-status=posted]")).to_have_count(1)
