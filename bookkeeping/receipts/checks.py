@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from bookkeeping.ledger import dates, identity, periods, tax_figures
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.values import EntryValues
+from bookkeeping.receipts import pieces
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation import doubts, photos, typed_values
 from bookkeeping.reconciliation.inquiry import Inquiry
@@ -29,6 +30,8 @@ def against_the_books(
         findings.append(doubts.CLOSED_PERIOD.about(date=values.purchased_on.isoformat()))
     if _is_own_sale(receipt.shop, values):
         findings.append(doubts.OWN_SHOP.about())
+    if not values.is_split and any(entry.values.is_split for entry in pieces.replaced_entries(receipt)):
+        findings.append(doubts.WAS_DIVIDED.about())
     if not receipt.is_sample:  # the samples' dates age with the release
         findings += typed_values.old_date(values.purchased_on)
     return findings

@@ -7,7 +7,7 @@ from typing import Any
 from bookkeeping.ledger import tax_figures
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.values import TAX_FIGURES, EntryValues
-from bookkeeping.receipts import checks, drafts
+from bookkeeping.receipts import checks, drafts, pieces
 from bookkeeping.receipts.models import Receipt, Status
 from bookkeeping.reconciliation import typed_values
 from extraction.findings import Finding
@@ -59,7 +59,7 @@ def starting_values(receipt: Receipt) -> dict[str, Any]:
         initial |= dict.fromkeys(("total_krw", *TAX_FIGURES)) | {"lines": []}
     if initial["kind"] == "purchase" and (initial["merchant"] or initial["business_number"]):
         initial |= Defaults(receipt.shop).fill(_with_blanks_filled(initial)).model_dump(include={"merchant", "account"})
-    return initial
+    return initial | pieces.earlier_choices(receipt)
 
 
 def _with_blanks_filled(fields: dict[str, Any]) -> EntryValues:

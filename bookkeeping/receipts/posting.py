@@ -13,7 +13,7 @@ from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle
+from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle, pieces
 from bookkeeping.receipts.models import Receipt, Status, Upload
 from bookkeeping.reconciliation import doubts, foreign, photos, typed_values
 from bookkeeping.reconciliation.doubts import UnansweredError, answer_key
@@ -28,8 +28,10 @@ __all__ = ["UnansweredError", "answer_key"]  # released here
 def settle(receipt: Receipt, document: ReceiptV3, findings: list[Finding]) -> None:
     """Posts a receipt that was just read, or leaves it waiting. The caller holds the shop's lock."""
     values = drafts.complete_values(document)
+    values = values and values.but(**pieces.earlier_choices(receipt))
     receipt.findings = findings
-    if values and decide(findings) != Decision.RETAKE:
+    # One that was joined with others while it was being read posts nothing of its own.
+    if values and decide(findings) != Decision.RETAKE and not receipt.closed_as:
         inquiry = photos.inquire(receipt, values)
         receipt.findings = [*findings, *checks.against_the_books(receipt, values, inquiry)]
         if decide(receipt.findings) == Decision.POST:
@@ -38,7 +40,8 @@ def settle(receipt: Receipt, document: ReceiptV3, findings: list[Finding]) -> No
                 return
     receipt.status = receipt.outcome = Status.RETAKE if decide(findings) == Decision.RETAKE else Status.CONFIRM
     receipt.save()
-    _take_won_from_row(receipt)
+    if receipt.is_waiting:
+        _take_won_from_row(receipt)
 
 
 @transaction.atomic
@@ -159,7 +162,7 @@ def _approve_old_date(upload: Upload, receipt_id: int, user: User) -> Entry | No
     if not (receipt.is_waiting and has_only_an_old_date(receipt) and receipt.reading):
         return None
     document = receipt.reading.result.receipt
-    values = EntryValues(**drafts.draft(document))
+    values = EntryValues(**drafts.draft(document) | pieces.earlier_choices(receipt))
     inquiry = photos.inquire(receipt, values)
     others = [each for each in checks.against_the_books(receipt, values, inquiry) if each.code != doubts.DATE_OLD.code]
     entry = None if others else _post_as_read(receipt, document, values, inquiry, user=user, unasked=False)
@@ -194,6 +197,7 @@ def _post(
     unasked: bool = False,
     covers: Collection[int] | None = None,
 ) -> Entry:
+    typed = {**values.model_dump(mode="json", include=set(pieces.earlier_choices(receipt))), **typed}
     entry = photos.post(receipt, values, inquiry, user=user, basis=basis, unasked=unasked, typed=typed, covers=covers)
     _mark_posted(receipt)
     return entry

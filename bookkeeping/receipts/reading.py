@@ -10,7 +10,7 @@ from django.db import transaction
 from bookkeeping.common.lost_files import LostFileError
 from bookkeeping.common.outages import is_outage
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.receipts import posting, quarantine, queue, second_reading
+from bookkeeping.receipts import pieces, posting, quarantine, queue, second_reading
 from bookkeeping.receipts.models import FILE_LOST, Receipt
 from extraction import pipeline
 from extraction.errors import BadFileError, EngineUnavailableError
@@ -36,12 +36,7 @@ def read(receipt_id: int) -> None:
     try:
         with queue.lease_kept(held):
             receipt = Receipt.objects.get(pk=receipt_id)
-            data = receipt.read_bytes()
-            if receipt.was_interrupted:
-                first = quarantine.extract(data, engine=settings.OCR_ENGINE, seconds=queue.LONGEST_READING_SECONDS)
-            else:
-                first = pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=show_progress)
-            result = second_reading.with_model(receipt, first, data)
+            result = _extract(receipt, show_progress)
             if (wait := wait_before_next_round(result.consultation, receipt.model_waits + 1)) is None:
                 record(held, result)
                 facts = {"receipt": receipt_id, "shop": receipt.shop_id, "decision": result.decision}
@@ -64,6 +59,21 @@ def read(receipt_id: int) -> None:
             queue.wait_out_outage(held)
         else:
             queue.try_later(held, type(error).__name__)
+
+
+def _extract(receipt: Receipt, on_step: Callable[[str], None]) -> pipeline.Extraction:
+    def extract(data: bytes) -> pipeline.Extraction:
+        if receipt.was_interrupted:
+            return quarantine.extract(data, engine=settings.OCR_ENGINE, seconds=queue.LONGEST_READING_SECONDS)
+        return pipeline.extract(data, engine=settings.OCR_ENGINE, on_step=on_step)
+
+    data = receipt.read_bytes()
+    if receipt.is_joined and (photos := pieces.photos_of(receipt)):
+        first = pieces.read_joined(photos, engine=settings.OCR_ENGINE, extract=extract)
+    else:
+        first = extract(data)
+    # A model's tokens are not spent on a piece that is already part of another receipt.
+    return first if receipt.closed_as else second_reading.with_model(receipt, first, data)
 
 
 @transaction.atomic

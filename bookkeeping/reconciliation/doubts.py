@@ -66,6 +66,13 @@ OWN_SHOP = Doubt(
     _("The seller seems to be your shop. A sale must not be booked as an expense."),
     needs_tick=True,
 )
+WAS_DIVIDED = Doubt(
+    "was_divided",
+    "items",
+    "The entry of one of the joined photos was divided between accounts.",
+    _("Were some items for another account?"),
+    _("The entry of one photo was divided between accounts. Divide the joined receipt's items again."),
+)
 LIKELY_DUPLICATE = Doubt(
     "likely_duplicate",
     "total_krw",

@@ -5,25 +5,37 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('receipts', '0005_separated_photos'),
+        ("receipts", "0005_separated_photos"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='receipt',
-            name='is_joined',
+            model_name="receipt",
+            name="is_joined",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='receipt',
-            name='joined_into',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pieces', to='receipts.receipt'),
+            model_name="receipt",
+            name="joined_into",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="pieces", to="receipts.receipt"
+            ),
         ),
         migrations.AlterField(
-            model_name='receipt',
-            name='closed_as',
-            field=models.CharField(blank=True, choices=[('discarded', 'Set aside'), ('voided', 'Entry voided'), ('replaced', 'Replaced by a new photo'), ('split', 'Split into parts'), ('joined', 'Joined with other photos')], max_length=20, verbose_name='Closed as'),
+            model_name="receipt",
+            name="closed_as",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("discarded", "Set aside"),
+                    ("voided", "Entry voided"),
+                    ("replaced", "Replaced by a new photo"),
+                    ("split", "Split into parts"),
+                    ("joined", "Joined with other photos"),
+                ],
+                max_length=20,
+                verbose_name="Closed as",
+            ),
         ),
     ]

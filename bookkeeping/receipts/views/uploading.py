@@ -52,7 +52,9 @@ def take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> Ta
         message = lost_files.PUT_BACK if isinstance(received, intake.PutBack) else _("This file was uploaded before.")
         return _taken(request, name, "known", photo, str(message))
     if obstacle:
-        return _taken(request, name, "apart", photo, f"{obstacle} {_('The new photo is kept as a receipt of its own.')}")
+        return _taken(
+            request, name, "apart", photo, f"{obstacle} {_('The new photo is kept as a receipt of its own.')}"
+        )
     return _taken(request, name, "new", photo)
 
 
