@@ -245,6 +245,7 @@ def test_a_closed_period_stops_the_undo(uploaded, join, shop, owner):
 @pytest.mark.parametrize("what", ["confirmed", "edited", "set aside", "joined"])
 def test_what_someone_else_has_just_done_stops_the_join(uploaded, join, shop, owner, what):
     top, foot, other = uploaded(UP_TO_SUBTOTAL, FROM_SUBTOTAL, MIDDLE)
+    seen = [long_receipts.entry_stamp(top.entry)]
     match what:
         case "confirmed":
             posting.confirm(foot, values_of(total_krw=1_000), user=owner)
@@ -255,8 +256,8 @@ def test_what_someone_else_has_just_done_stops_the_join(uploaded, join, shop, ow
         case "joined":
             join(foot, other)
     before = booked(shop)
-    with pytest.raises(RefusedError):
-        join(top, foot)
+    with pytest.raises(RefusedError, match=r"meanwhile|dealt with"):
+        long_receipts.join([top, foot], user=owner, seen_entries=seen)
     assert booked(shop) == before
     assert fresh(top).closed_as == ""
 

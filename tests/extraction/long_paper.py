@@ -29,7 +29,7 @@ def rows_of(listed, day="2026-11-03", approval="30417788", discount=0):
     return [
         "[영 수 증]",
         "상호: 새들녘 식자재",
-        "사업자번호: 123-45-67891",
+        "사업자번호: 987-65-43215",
         f"{day} 09:12:40",
         row("상품명", "단가   수량       금액"),
         *(row(name, f"{price:,}   {count:>4}  {price * count:>9,}") for name, price, count in listed),
