@@ -54,7 +54,7 @@ def _cover(outlines: Sequence[Floats], cell: Floats) -> Floats:
 
 
 def _best_rectangle(gains: Floats) -> tuple[float, Area]:
-    """For every band of rows, the best run of columns ends where its running sum stands highest above an earlier low."""
+    """In each band of rows, the best run of columns ends where its running sum is highest above an earlier low."""
     sums = np.pad(gains.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
     bands = sums[None] - sums[:, None]  # by top row, bottom row and right column
     rises = bands - np.minimum.accumulate(bands, 2)

@@ -57,7 +57,7 @@ def _with_insets(engine: OcrEngine, image: Image.Image, turns: int) -> OcrPage:
 
 
 def _without_scraps(page: OcrPage, within: Sequence[TextLine]) -> tuple[TextLine, ...]:
-    """The page's lines, less those of an inset. Its margin may take in the edge of the page's own print, which stays."""
+    """The page's lines, less an inset's. Its margin may take in some of the page's own print, which stays."""
     outside = [line for line in page.lines if line not in within]
     own_print = Area.around([line for line in outside if line.is_legible])
     return tuple(

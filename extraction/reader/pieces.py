@@ -73,6 +73,9 @@ def differ(first: Piece, second: Piece) -> bool:
     """A card slip repeats its receipt's total, date and seller; anything else is another purchase."""
     if not (first.is_receipt and second.is_receipt):
         return False
+    are_apart = first.rows[0].page_index != second.rows[0].page_index
+    if are_apart and foreign_of(first.receipt) and foreign_of(second.receipt):
+        return False  # their reader tells invoices apart by their numbers
     is_other_day = clash(first, second, "purchased_on")
     is_other_seller = clash(first, second, "business_number")
     is_other_time = clash(first, second, "purchased_time")
@@ -83,7 +86,6 @@ def differ(first: Piece, second: Piece) -> bool:
         if _pays_part_of(first, second) or _pays_part_of(second, first):
             return False
         # One doubtful figure is more likely a misreading than a second purchase.
-        are_apart = first.rows[0].page_index != second.rows[0].page_index
         are_proven = first.is_proven and second.is_proven
         return is_other_seller or is_other_day or are_proven or (is_other_time and are_apart)
     return (

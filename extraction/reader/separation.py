@@ -111,8 +111,12 @@ def _columns(sheet: Sheet, lines: Sequence[TextLine], read: Read) -> list[Piece]
     for lane in _lanes(lines):
         left = [line for line, is_right in zip(lines, lane, strict=True) if not is_right]
         right = [line for line, is_right in zip(lines, lane, strict=True) if is_right]
-        sides = [read_piece(build_rows(sheet.page, sheet.number, side), read) for side in (left, right)]
-        if not _are_in_step(lines, lane):
+        rows = [build_rows(sheet.page, sheet.number, side) for side in (left, right)]
+        are_in_step = _are_in_step(lines, lane)
+        if are_in_step and not all(any(map(_is_marked, side)) for side in rows):
+            continue
+        sides = [read_piece(side, read) for side in rows]
+        if not are_in_step:
             if _is_aside(sides[1], beside=sides[0], whole=whole):
                 return _columns(sheet, left, read)
             if _is_aside(sides[0], beside=sides[1], whole=whole):
@@ -156,19 +160,24 @@ def _are_in_step(lines: Sequence[TextLine], lane: list[bool]) -> bool:
 
 
 def _has_labelled_total(piece: Piece) -> bool:
-    return bool(foreign_of(piece.receipt) or _total_rows(piece.rows, Role.SUBTOTAL, Role.SUPPLY))
+    return bool(foreign_of(piece.receipt) or _totals(piece.rows, Role.SUBTOTAL, Role.SUPPLY))
 
 
-def _total_rows(rows: Sequence[Row], *also: Role) -> list[int]:
+def _is_marked(row: Row) -> bool:
+    return has_date(row) or has_business_number(row)
+
+
+def _totals(rows: Sequence[Row], *also: Role) -> dict[int, int]:
+    """The labelled totals, by the index of their rows."""
     totals = with_role(find_amounts(rows), Role.DUE, Role.TOTAL, Role.APPROVED, *also)
-    return [amount.row.index for amount in totals if amount.sure]
+    return {amount.row.index: amount.value for amount in totals if amount.sure}
 
 
 def _stacked(column: Piece, read: Read) -> list[Piece]:
     """Try a cut at the widest gap between each total, date or business number and the next."""
     rows = column.rows
-    marked = [row.index for row in rows if has_date(row) or has_business_number(row)]
-    if len(marked) < 2 or not (totals := _total_rows(rows)):
+    marked = [row.index for row in rows if _is_marked(row)]
+    if len(marked) < 2 or not (totals := _totals(rows)):
         return [column]
     gaps = {at: rows[at].y - rows[at - 1].y for at in range(1, len(rows))}
     usual_gap = median(gaps.values())
@@ -176,7 +185,7 @@ def _stacked(column: Piece, read: Read) -> list[Piece]:
     cuts = [max(range(upper + 1, lower + 1), key=gaps.__getitem__) for upper, lower in pairwise(anchors)]
     for cut in sorted(cuts, key=gaps.__getitem__, reverse=True)[:_MAX_CUTS]:
         is_wide = gaps[cut] >= _PAPERS_APART * usual_gap
-        if not (marked[0] < cut <= marked[-1] and (is_wide or totals[0] < cut <= totals[-1])):
+        if not (marked[0] < cut <= marked[-1] and (is_wide or _may_part_two(rows, cut, totals))):
             continue
         upper = read_piece(rows[:cut], read)
         lower = read_piece(rows[cut:], read)
@@ -188,6 +197,14 @@ def _stacked(column: Piece, read: Read) -> list[Piece]:
         if are_papers and differ(upper, lower) and not _is_part_payment(column, upper, lower):
             return _stacked(upper, read) + _stacked(lower, read)
     return [column]
+
+
+def _may_part_two(rows: Sequence[Row], cut: int, totals: dict[int, int]) -> bool:
+    """A cheap test before both sides are read: each has a total, and either another amount or a seller of its own."""
+    above = {value for index, value in totals.items() if index < cut}
+    below = {value for index, value in totals.items() if index >= cut}
+    both_named = any(map(has_business_number, rows[:cut])) and any(map(has_business_number, rows[cut:]))
+    return bool(above and below) and (above.isdisjoint(below) or both_named)
 
 
 def _is_stray(piece: Piece, beside: Piece) -> bool:
