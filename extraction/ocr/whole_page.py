@@ -20,9 +20,8 @@ def read_whole(engine: OcrEngine, image: Image.Image) -> OcrPage:
     """The engine's page, with its ``insets``, ``unread`` and ``is_blurred`` filled in."""
     from extraction.ocr.ink import Ink  # here, so that a web process never loads OpenCV for it
 
-    page = _with_insets(engine, image, _MOST_TURNS)
-    upright = image.rotate(page.rotation, expand=True)
-    ink = Ink(upright, page.lines)
+    page = _with_insets(engine, image, engine.read(image), _MOST_TURNS)
+    ink = Ink(_upright(image, page), page.lines)
     if _legible_chars(page.lines) < _A_FEW_WORDS and not page.insets:
         unread = () if ink.is_blank() else (Area(0, 0, page.width, page.height),)
         return page.model_copy(update={"unread": unread, "is_blurred": ink.is_blurred()})
@@ -33,27 +32,31 @@ def read_whole(engine: OcrEngine, image: Image.Image) -> OcrPage:
     return page.model_copy(update={"unread": tuple(known[len(page.insets) :])})
 
 
-def _with_insets(engine: OcrEngine, image: Image.Image, turns: int) -> OcrPage:
+def _with_insets(engine: OcrEngine, image: Image.Image, page: OcrPage, turns: int) -> OcrPage:
     """Each garbled area is cut out and read as a page of its own, for which the engine finds the way up."""
-    page = engine.read(image)
     if not (turns and _legible_chars(page.lines)):
         return page
     for area in page.garbled:
-        cutting = image.rotate(page.rotation, expand=True).crop(area)
-        again = _with_insets(engine, cutting, turns - 1)
+        cutting = _upright(image, page).crop(area)
+        again = engine.read(cutting)
         within = [line for line in page.lines if area.holds(line.middle)]
         if _legible_chars(again.lines) < max(_A_FEW_WORDS, _BETTER * _legible_chars(within)):
             continue
         if again.rotation == 0 and not _is_beside(area, page):
             continue  # a faded stretch of the same paper
+        inset = Inset(area=area, page=_with_insets(engine, cutting, again, turns - 1))
         page = page.model_copy(
             update={
                 "lines": _without_scraps(page, within),
-                "insets": (*page.insets, Inset(area=area, page=again)),
+                "insets": (*page.insets, inset),
                 "garbled": tuple(other for other in page.garbled if other != area),
             }
         )
     return page
+
+
+def _upright(image: Image.Image, page: OcrPage) -> Image.Image:
+    return image.rotate(page.rotation, expand=True) if page.rotation else image
 
 
 def _without_scraps(page: OcrPage, within: Sequence[TextLine]) -> tuple[TextLine, ...]:
