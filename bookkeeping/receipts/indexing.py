@@ -6,7 +6,11 @@ from bookkeeping.ledger import search
 
 
 def printed_lines(ocr_pages: list[dict[str, Any]]) -> list[str]:
-    return ["".join(char[0] for char in line["chars"]) for page in ocr_pages for line in page["lines"]]
+    lines = []
+    for page in ocr_pages:
+        lines += ["".join(char[0] for char in line["chars"]) for line in page["lines"]]
+        lines += printed_lines([inset["page"] for inset in page.get("insets", ())])
+    return lines
 
 
 def index_paper(instance: Any, **signal: Any) -> None:

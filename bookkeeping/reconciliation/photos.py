@@ -105,6 +105,11 @@ def separate(receipt: Receipt, user: User) -> None:
     rematching.after_entries(receipt.shop, [entry], earlier_keys)
 
 
+def hand_over(receipt: Receipt, part: Receipt) -> None:
+    """A part that was cut from the photo stands for it from now on. The caller holds the shop's lock."""
+    Posting.objects.filter(receipt=receipt).update(receipt=part)
+
+
 def _join(
     receipt: Receipt, entry: Entry, values: EntryValues | None, typed: Mapping[str, Any], user: User | None
 ) -> Entry:
