@@ -61,9 +61,11 @@ class Charges:
         if len(rivals) != 1 or rivals[0] not in self.offered or any(row.question for row in rivals[0].rows):
             return None
         charge = rivals[0]
+        paper = self._paper
+        if len({paper.card_last4, charge.key.card_last4} - {""}) > 1:
+            return None
         if self._has_amount(charge):
             return charge
-        paper = self._paper
         is_named = any(identity.same_seller_abroad(own, key) for own in self._keys for key in charge.keys)
         is_likely = exchange.is_rate_within(exchange.LIKELY, paper.currency, paper.foreign_total, charge.key.total_krw)
         return charge if is_named and is_likely and charge.key.may_be_abroad else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from extraction.geometry import Box
 from extraction.reader.rows import GAP, Row
 
+WORD = re.compile(r"[^\W\d] ?[^\W\d]")  # a lone letter is often a misread currency sign
 _CELL = re.compile(f"[^{GAP}]+")
 
 
@@ -51,7 +52,7 @@ def label_before(row: Row, start: int, rows: Sequence[Row], since: int = 0) -> s
 
     ``since`` is where the row's previous value of the same kind ends.
     """
-    beside = [text for text in row.text[since:start].split(GAP) if re.search(r"[^\W\d]", text)]
+    beside = [text for text in row.text[since:start].split(GAP) if WORD.search(text)]
     if beside:
         return beside[-1]
     position = rows.index(row)

@@ -21,7 +21,8 @@ _MOSTLY_ENGLISH = 8  # letters for each syllable: the buyer's name and address m
 _TITLE_ROWS = 8
 _CENTS = re.compile(r"[0-9][.,][0-9]{2}(?![0-9./])")
 _PAPER = re.compile(r"\b(invoice|receipt|credit note)\b", re.IGNORECASE)
-_KOREAN_SELLER = re.compile(r"(?<![0-9])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9])|\b(seoul|busan|korea)\b", re.IGNORECASE)
+_BUSINESS_NUMBER = re.compile(r"(?<![0-9])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9])")
+_KOREAN_SELLER = re.compile(rf"{_BUSINESS_NUMBER.pattern}|\b(seoul|busan|korea)\b", re.IGNORECASE)
 _REFUND_TITLE = re.compile(
     r"\bcredit (note|memo)\b|^refund( receipt| confirmation)?(\t|$)|\brefund from\b", re.IGNORECASE
 )
@@ -32,7 +33,7 @@ _NUMBER = re.compile(r"(?:invoice|receipt|order)\s*(?:number|no\.?|#|id)[\s:#]*(
 _PAID_BY_CARD = re.compile(r"\b(visa|master ?card|amex|american express|jcb|unionpay)\b", re.IGNORECASE)
 _LAST_FOUR = re.compile(
     rf"(?:{_PAID_BY_CARD.pattern}|card)[-–\s(:]*(?:ending(?: in| with)?|[-*x•·. ]*)\s*"
-    r"(?P<digits>[0-9]{4})(?![-0-9*x]| [0-9*x])",
+    r"(?P<digits>[0-9]{4})(?![-0-9*x]| [0-9*x]{4})",
     re.IGNORECASE,
 )
 
@@ -43,6 +44,8 @@ def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
     if not (_is_in_english(text) or _CENTS.search(text)):
         return None
     lines = summary_of(rows)
+    if _is_in_english(text) and not _BUSINESS_NUMBER.search(text):
+        lines = _without_conversions(lines)
     total = charged(lines)
     currency = _currency(total, rows)
     if not _is_foreign(rows, lines, total, currency):
@@ -57,7 +60,7 @@ def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
         "schema_version": "4",
         "total_status": "not_printed",
         "purchased_on": dated and dated.day,
-        "category": categorise(rows),
+        "category": categorise(seller[0] if seller else "", text),
         "kind": "refund" if is_refund else "purchase",
         "raw_date": dated and dated.text,
         "merchant": seller and seller[0],
@@ -78,6 +81,14 @@ def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
         parts=_invoices_by_page(rows, today),
         rows=[row.text for row in rows],
     )
+
+
+def _without_conversions(lines: list[Line]) -> list[Line]:
+    """A payment service may add a line with its own figure in won, which need not be what the card is billed."""
+    in_won = {line.money.row for line in lines if WON in line.money.currencies}
+    others = [line for line in lines if line.money.row not in in_won]
+    total = charged(others)
+    return others if total and total.money.currencies else lines
 
 
 def _currency(total: Line | None, rows: Sequence[Row]) -> str | None:

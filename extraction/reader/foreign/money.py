@@ -75,6 +75,7 @@ _AMOUNT = re.compile(
     rf"(?<![0-9.,/:#])(?P<number>{_NUMBER})(?![0-9/:]|[-.,][0-9]| ?%)"
     rf"(?: ?(?P<after>{_SIGN})(?![A-Za-z]| ?[0-9]))?(?P<credit>\)| ?CR\b|-$)?"
 )
+_FROM_A_TILL = re.compile(r"\b(cashier|dine.?in|eftpos)\b|^change\b.*[0-9]$", re.IGNORECASE | re.MULTILINE)
 _CENTS = re.compile(r"[.,]([0-9]{2})$")
 _CODE = re.compile(rf"(?<![A-Za-z])({'|'.join((*CURRENCIES, WON))})(?![A-Za-z])")
 
@@ -125,7 +126,7 @@ def currency_of(total: Money | None, label: str, rows: Sequence[Row]) -> str | N
         return possible[0]
     text = "\n".join(row.text for row in rows)
     named = [*_CODE.findall(text), *_mentioned(_NAMES, text)]
-    if "USD" not in possible or re.search(r"\b(cashier|change|table|server)\b", text, re.IGNORECASE):
+    if "USD" not in possible or _FROM_A_TILL.search(text):
         named += ["USD"] if US_ADDRESS.search(text) else places_in(text)
     return next((code for code in named if code in possible or not possible), possible[0] if possible else None)
 

@@ -39,10 +39,11 @@ _NO_NAME = re.compile(
     re.IGNORECASE,
 )
 _MAIL_ADDRESS = re.compile(r"<?[^\s<>]+@[^\s<>]+>?|\[?#[-0-9]+\]?")
-_TRADES: dict[Category, str] = {
-    "transport": r"air(?:lines?|ways)|taxi|uber|lyft|rail(?:way)?|parking|fuel|fare|car rental",
-    "meal": r"restaurant|cafe|coffee|bistro|grill|diner|bakery|pizza|ramen|sushi|gratuity",
-    "supplies": r"shipping|ship to|supermarket|mart|supply|supplies|hardware",
+# Words of the seller's name, then words anywhere. The buyer's name is on the paper too, and is often a restaurant's.
+_TRADES: dict[Category, tuple[str, str]] = {
+    "transport": (r"air(?:lines?|ways)?|taxi|uber|lyft|rail(?:way)?|parking", "fare|unleaded|e-ticket"),
+    "meal": ("restaurant|cafe|coffee|bistro|grill|diner|bakery|pizza|ramen|sushi", "gratuity|dine.?in"),
+    "supplies": ("supermarket|market|mart|supply|supplies|hardware", "shipping(?! address)"),
 }
 
 
@@ -96,8 +97,9 @@ def _is_name(text: str) -> bool:
     return has_letters and len(text) <= _LONGEST_NAME and not (_NO_NAME.search(text) or _BUYER.search(text))
 
 
-def categorise(rows: Sequence[Row]) -> Category:
+def categorise(seller: str, text: str) -> Category:
     """Most of what a shop buys abroad is a service."""
-    text = "\n".join(row.text for row in rows)
-    found = (category for category, words in _TRADES.items() if re.search(rf"\b(?:{words})\b", text, re.IGNORECASE))
-    return next(found, "other")
+    for category, (names, cues) in _TRADES.items():
+        if re.search(rf"\b(?:{names})\b", seller, re.IGNORECASE) or re.search(rf"\b(?:{cues})\b", text, re.IGNORECASE):
+            return category
+    return "other"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from extraction.reader.foreign.cells import label_before
+from extraction.reader.foreign.cells import WORD, label_before
 from extraction.reader.foreign.money import Money, money_in
-from extraction.reader.rows import Row
+from extraction.reader.rows import GAP, Row
 
 
 class Role(Enum):
@@ -50,13 +50,14 @@ class Line:
 
 
 def summary_of(rows: Sequence[Row]) -> list[Line]:
-    """From the top down. A second amount beside a total, as in "Total $22.00 (₩31,240)", shares its label."""
+    """From the top down. Further amounts after a label, as in "Total  20.00  2.00  22.00", share it."""
     lines = []
     for row in rows:
         since = 0
         label = ""
         for money in money_in(row):
-            label = label_before(row, money.start, rows, since) if _has_own_label(money, since) else label
+            if not WORD.search(row.text[:since]) or _has_own_label(row.text[since : money.start]):
+                label = label_before(row, money.start, rows, since)
             since = money.stop
             role = next((role for role, pattern in _PATTERNS if pattern.search(label)), Role.OTHER)
             if role is not Role.OTHER:
@@ -64,9 +65,9 @@ def summary_of(rows: Sequence[Row]) -> list[Line]:
     return lines
 
 
-def _has_own_label(money: Money, since: int) -> bool:
-    between = money.row.text[since : money.start]
-    return not since or "\t" in between or any(pattern.search(between) for _role, pattern in _PATTERNS)
+def _has_own_label(since_last_amount: str) -> bool:
+    has_new_cell = bool(WORD.search(since_last_amount.partition(GAP)[2]))
+    return has_new_cell or any(pattern.search(since_last_amount) for _role, pattern in _PATTERNS)
 
 
 def last(lines: Sequence[Line], role: Role) -> Line | None:
@@ -77,9 +78,9 @@ def last(lines: Sequence[Line], role: Role) -> Line | None:
         return None
     of_the_whole = [line for line in surely_money if role is Role.TOTAL and _OF_THE_WHOLE.search(line.label)]
     lowest = (of_the_whole or surely_money)[-1]
-    if role is Role.TAX:  # "VAT (10% on $20.00)  $2.00"
-        return lowest
-    return next(line for line in surely_money if (line.money.row, line.label) == (lowest.money.row, lowest.label))
+    # Of a row's amounts the last is the sum, but one in another currency is only a conversion: "$22.00 (₩31,240)".
+    beside = [line for line in surely_money if (line.money.row, line.label) == (lowest.money.row, lowest.label)]
+    return [line for line in beside if line.money.currencies in (beside[0].money.currencies, ())][-1]
 
 
 def charged(lines: Sequence[Line]) -> Line | None:

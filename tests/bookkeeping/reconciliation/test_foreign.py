@@ -123,6 +123,11 @@ def test_an_uncertain_row_is_offered_and_one_tap_joins_it(
     assert shop.entries.get().foreign_amount == "USD 22.00"
 
 
+def test_a_row_of_another_card_is_not_taken_unasked(invoice, imported):
+    imported("shinhan", IN_DOLLARS | {"이용카드": "1234-****-****-7788"})
+    assert invoice("Receipt, Visa - 4421").status == "confirm"
+
+
 def test_two_charges_from_the_seller_are_both_offered(invoice, imported, browser):
     imported("lotte", NAMED, days_later(NAMED, 2) | {"amount": 31_310})
     assert offered(browser, invoice()) == [31_240, 31_310]

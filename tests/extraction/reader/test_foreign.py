@@ -88,6 +88,9 @@ def test_the_rest_of_the_paper_tells_the_currency(total, foot, currency):
         (["Total  $22.00 (₩31,240)"], "22.00"),
         (["Amount paid      Payment method", "$22.00           Bank transfer"], "22.00"),
         (["Invoice total  $22.00", "Storage total  $9.00"], "22.00"),
+        (["Item     Net       VAT      Gross", "Total    £20.00    £2.00    £22.00"], "22.00"),
+        (["Total    E20.00    E2.00    E22.00"], "22.00"),
+        (["Total  $22.00", "Total amount of this transaction:  ₩31,240"], "22.00"),
         (["Total  $0.00", "Amount due  $0.00"], "0.00"),
     ],
 )
@@ -163,6 +166,15 @@ def test_a_receipt_that_lists_a_refund_is_asked_about():
 
 def test_a_quotation_is_no_payment():
     assert "not_a_payment" in read(invoice("Total  $22.00", head="Harbor Pixel\nProforma Invoice")).codes
+
+
+def test_the_tax_is_not_the_amount_that_it_is_on():
+    assert read(invoice("VAT (10% on $20.00)     $2.00", "Total     $22.00")).foreign.tax == "2.00"
+
+
+@pytest.mark.parametrize(("head", "category"), [("Heron Cafe", "meal"), ("Harbor Pixel\nBill to: Moon Cafe", "other")])
+def test_the_category_goes_by_the_seller_and_not_the_buyer(head, category):
+    assert read(invoice("Total  $22.00", head=head)).category == category
 
 
 def test_the_card_is_read():
