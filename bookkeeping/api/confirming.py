@@ -95,11 +95,11 @@ def _paper_doubts(
     correction = corrections.Correction(receipt, values)
     by_values = correction.standing_doubts()
     raised_again = {doubt.code for doubt in correction.new_doubts()}
-    from_paper = corrections.without_repeats(corrections.paper_doubts(receipt))
+    from_paper = corrections.paper_doubts(receipt)
     by_document = [doubt for doubt in from_paper if not changed & corrections.fields_in_doubt([doubt])]
     standing = [doubt for doubt in by_document if doubt not in by_values]
     settled = [doubt for doubt in by_values if doubt not in by_document and doubt.code not in raised_again]
-    return standing, settled
+    return corrections.without_repeats(standing), settled
 
 
 def _changed(receipt: Receipt, document: ReceiptV2 | ReceiptV3) -> set[str]:

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common import typed
@@ -67,6 +68,18 @@ class DayField(forms.Field):
             return typed.parse_date(str(value))
         except ValueError:
             raise forms.ValidationError(_("Enter a real date with the year first, such as 26.1.5.")) from None
+
+
+class RecentDayField(DayField):
+    """The day of a purchase or a sale, whose year can be left out."""
+
+    def to_python(self, value: Any) -> date | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            return typed.parse_recent_date(str(value), timezone.localdate())
+        except ValueError:
+            raise forms.ValidationError(_("Enter a real date, such as 1220, 12.20 or 26.12.20.")) from None
 
 
 class YesNoField(forms.TypedChoiceField):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 
@@ -14,6 +15,9 @@ _DATES = (
     re.compile(r"([0-9]{4}|[0-9]{2}) ?[-./년 ] ?([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?"),
     re.compile(r"([0-9]{4}|[0-9]{2})([0-9]{2})([0-9]{2})"),
 )
+
+_MONTH_AND_DAY = re.compile(r"([0-9]{2})([0-9]{2})|([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?")
+_LEAP_YEARS_APART = 4
 
 
 def clean_text(text: str) -> str:
@@ -53,6 +57,19 @@ def parse_date(text: str) -> date:
         if match := pattern.fullmatch(plain(text)):
             year, month, day = map(int, match.groups())
             return date(year + 2000 if len(match[1]) == 2 else year, month, day)
+    raise ValueError(f"not a date: {text!r}")
+
+
+def parse_recent_date(text: str, today: date) -> date:
+    """With no year, the latest such day that is not in the future: on 3 January 2027, ``1220`` is in 2026."""
+    match = _MONTH_AND_DAY.fullmatch(plain(text))
+    if not match:
+        return parse_date(text)
+    month, day = (int(number) for number in match.groups() if number)
+    for year in range(today.year, today.year - _LEAP_YEARS_APART - 1, -1):
+        with suppress(ValueError):
+            if date(year, month, day) <= today:
+                return date(year, month, day)
     raise ValueError(f"not a date: {text!r}")
 
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from bookkeeping.common.fields import (
     BusinessNumberField,
     CurrencyField,
-    DayField,
     ForeignAmountField,
+    RecentDayField,
     TextField,
     WonField,
     YesNoField,
@@ -58,7 +58,7 @@ LineFormSet = forms.formset_factory(LineForm, extra=0, max_num=_MOST_LINES, vali
 
 class EntryForm(forms.Form):
     total_krw = WonField()
-    purchased_on = DayField()
+    purchased_on = RecentDayField()
     merchant = TextField(max_length=200, required=False)
     # An asset account is what makes a purchase an asset.
     kind = forms.ChoiceField(

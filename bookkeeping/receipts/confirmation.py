@@ -8,7 +8,7 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import rules
 from bookkeeping.ledger.forms import EntryForm
 from bookkeeping.ledger.models import Entry
-from bookkeeping.receipts import corrections, posting, questions
+from bookkeeping.receipts import corrections, posting, questions, selectors
 from bookkeeping.receipts.models import Receipt, Status
 from bookkeeping.receipts.questions import Answers
 from bookkeeping.reconciliation.doubts import UnansweredError
@@ -43,7 +43,14 @@ class Confirmation:
             "questions": questions.ask(self.receipt, self.doubts, self.answered, self.answers.covers),
             "in_doubt": questions.fields_in_doubt(self.doubts),
             "asks_again": self.asks_again,
+            "old_dates": self._old_dates(),
         }
+
+    def _old_dates(self) -> int:
+        """How many of its upload's receipts one tap in the inbox would approve, if this is one of them."""
+        if not posting.has_only_an_old_date(self.receipt):
+            return 0
+        return len(selectors.old_dates_by_upload(self.receipt.shop).get(self.receipt.upload_id, ()))
 
     def _post(self, user: User) -> Entry:
         shop = self.receipt.shop

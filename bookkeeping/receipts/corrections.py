@@ -22,6 +22,8 @@ _ALSO_IN_DOUBT = {
 _READ_AS_LINES = ("items", "adjustments")
 _REPEATS = ("total_not_on_paper", "date_not_on_paper", "total_unsupported", "date_unclear")
 _OFFERS_BOTH = ("readers_differ", "date_ambiguous")
+# Each sets another figure against the total. Together they are one question, and the first of them asks it.
+WHICH_AMOUNT = ("items_mismatch", "vat_mismatch", "tenders_mismatch", "total_ambiguous", "readers_differ")
 
 
 def paper_doubts(receipt: Receipt) -> list[Finding]:
@@ -34,12 +36,17 @@ def lacks_only_won(receipt: Receipt) -> bool:
 
 
 def without_repeats(doubts: Iterable[Finding]) -> list[Finding]:
-    """A model's objection often asks again about a figure that an earlier question offers."""
+    """Which amount is right is asked once. A model's objection often repeats a figure that was offered too."""
     kept: list[Finding] = []
+    offers: list[set[int | str]] = []
     for doubt in doubts:
-        offers = [set(each.values.values()) for each in kept if each.code in _OFFERS_BOTH]
-        if doubt.code not in _REPEATS or not any(set(doubt.values.values()) <= offered for offered in offers):
+        figures = set(doubt.values.values())
+        is_offered = doubt.code in _REPEATS and any(figures <= offered for offered in offers)
+        is_asked = doubt.code in WHICH_AMOUNT and any(each.code in WHICH_AMOUNT for each in kept)
+        if not (is_offered or is_asked):
             kept.append(doubt)
+        if doubt.code in _OFFERS_BOTH:
+            offers.append(figures)
     return kept
 
 
@@ -71,7 +78,7 @@ def _with_blanks_filled(fields: dict[str, Any]) -> EntryValues:
 
 class Correction:
     def __init__(self, receipt: Receipt, given: EntryValues) -> None:
-        self._doubts = without_repeats(paper_doubts(receipt)) if receipt.status == Status.CONFIRM else []
+        self._doubts = paper_doubts(receipt) if receipt.status == Status.CONFIRM else []
         self._shown = _with_blanks_filled(starting_values(receipt))
         self._given = given
         self._changed = set(given.changed_since(self._shown))

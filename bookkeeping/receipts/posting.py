@@ -102,7 +102,9 @@ def confirm(
         *(correction.standing_doubts() if needs_paper_answers else ()),
         *correction.new_doubts(),
     ]
-    doubts.require_answers(list({answer_key(each): each for each in findings}.values()), answered)
+    findings = list({answer_key(each): each for each in findings}.values())
+    if doubts.unanswered(corrections.without_repeats(findings), answered):
+        raise UnansweredError(findings)
     return _post(receipt, values, inquiry, user=user, basis=Basis.PERSON, typed=correction.typed(values), covers=covers)
 
 

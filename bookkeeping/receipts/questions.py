@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
@@ -15,7 +17,7 @@ from bookkeeping.ledger import refunds, returned_items
 from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.ledger.values import EntryValues, Line
 from bookkeeping.receipts import posting
-from bookkeeping.receipts.corrections import fields_in_doubt, without_repeats
+from bookkeeping.receipts.corrections import WHICH_AMOUNT, fields_in_doubt, without_repeats
 from bookkeeping.receipts.marks import Mark, PhotoPage, photo_pages
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation import doubts as catalogue
@@ -27,6 +29,8 @@ __all__ = ["Mark", "PhotoPage", "fields_in_doubt", "photo_pages"]  # released he
 
 # Nothing was read for these, so only filling in the field can answer them.
 _ANSWERED_BY_TYPING = ("date_missing", "date_in_future", "total_not_printed", "foreign_currency", "vat_implausible")
+_DATE_UNKNOWN = ("date_missing", "date_in_future")
+_TOTAL_UNKNOWN = ("total_not_printed", "foreign_currency")
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,14 @@ class Question:
     entry: Entry | None
     coverable: list[tuple[Entry, bool]] = field(default_factory=list)  # each with whether it is ticked
     returnable: list[Line] = field(default_factory=list)
+    related: list[Finding] = field(default_factory=list)  # other doubts that its answer settles
+
+    @property
+    def asks_for(self) -> str:
+        """The field that the page moves into the question, if typing is its usual answer."""
+        if self.finding.code in _DATE_UNKNOWN:
+            return "purchased_on"
+        return "total_krw" if self.finding.code in _TOTAL_UNKNOWN else ""
 
     @property
     def can_be_accepted(self) -> bool:
@@ -93,8 +105,12 @@ def ask(
     shop = receipt.shop if receipt else shop
     printed_krw = receipt.reading.result.receipt.total_krw if receipt and receipt.reading else None
     answered = set(answered)
+    doubts = list(doubts)
+    about_the_amount = [doubt for doubt in doubts if doubt.code in WHICH_AMOUNT]
     questions = []
     for doubt in without_repeats(doubts):
+        together = about_the_amount if doubt in about_the_amount else [doubt]
+        choices = _distinct(choice for each in together for choice in _choices(each, printed_krw))
         key = catalogue.answer_key(doubt)
         named = _entries(shop, doubt, "entry_id")
         ticked = covers if covers is not None else typed.ids(str(doubt.values.get("suggested_ids", "")).split())
@@ -102,7 +118,8 @@ def ask(
             Question(
                 finding=doubt,
                 key=key,
-                choices=_billed(receipt) if doubt.code == "foreign_currency" else _choices(doubt, printed_krw),
+                choices=_billed(receipt) if doubt.code == "foreign_currency" else choices,
+                related=together[1:],
                 needs_tick=doubt.code in catalogue.DOUBTS and catalogue.DOUBTS[doubt.code].needs_tick,
                 is_ticked=key in answered,
                 entry=named[0] if named else None,
@@ -134,6 +151,10 @@ def _choices(doubt: Finding, printed_krw: int | None) -> list[Choice]:
     """One-tap answers. Each puts one of the doubt's values into a field of the form."""
     if doubt.code == "kind_unclear":
         return [Choice("", str(kind.label), "kind", kind.value) for kind in (Kind.PURCHASE, Kind.REFUND)]
+    if doubt.code in _DATE_UNKNOWN:
+        today = timezone.localdate()
+        days = {_("Today"): today, _("Yesterday"): today - timedelta(days=1)}
+        return [Choice(_short(day), name, "purchased_on", day.isoformat()) for name, day in days.items()]
     if doubt.code == catalogue.INVOICE_WITHOUT_VAT.code:
         return [_choice(_("A tenth on top"), "vat_krw", doubt.values["vat_krw"]), _choice(_("No VAT"), "vat_krw", 0)]
     yes = _("Yes, that is right")
@@ -173,12 +194,21 @@ def _billed(receipt: Receipt | None) -> list[Choice]:
     if paper.foreign_total and not Decimal(paper.foreign_total):
         return [_choice(_("Nothing was billed"), "total_krw", 0)]
     keys = [charge.key for charge in foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).offered]
-    return [
-        _choice(
-            f"{date_format(key.purchased_on, 'MONTH_DAY_FORMAT')} · {key.merchant}", "total_krw", abs(key.total_krw)
-        )
-        for key in keys
-    ]
+    return _distinct(
+        _choice(f"{_short(key.purchased_on)} · {key.merchant}", "total_krw", abs(key.total_krw)) for key in keys
+    )
+
+
+def _distinct(choices: Iterable[Choice]) -> list[Choice]:
+    """Each value once, under its first label."""
+    by_value: dict[int | str, Choice] = {}
+    for choice in choices:
+        by_value.setdefault(choice.value, choice)
+    return list(by_value.values())
+
+
+def _short(day: date) -> str:
+    return date_format(day, "MONTH_DAY_FORMAT")
 
 
 def _choice(label: str, target: str, amount_krw: int | str, *, is_item_sum: bool = False) -> Choice:

@@ -10,6 +10,7 @@ _receipt = [
     path("replace/", review.replace_photo, name="replace_photo"),
     path("read-again/", review.read_again, name="read_again"),
     path("discard/", review.discard, name="discard"),
+    path("undo-discard/", review.undo_discard, name="undo_discard"),
     path("reopen/", review.reopen, name="reopen"),
     path("separate/", review.separate, name="separate_photo"),
     path("take-apart/", joins.take_apart, name="take_apart"),

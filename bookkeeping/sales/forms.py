@@ -5,12 +5,12 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.common.fields import DayField, TextField, WonField
+from bookkeeping.common.fields import RecentDayField, TextField, WonField
 from bookkeeping.ledger.models import Channel
 
 
 class DaySalesForm(forms.Form):
-    day = DayField(label=_("Date"))
+    day = RecentDayField(label=_("Date"))
     memo = TextField(label=_("Memo"), max_length=500, required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from extraction.currencies import AMOUNT_PATTERN, CODE_PATTERN
+from extraction.currencies import AMOUNT_PATTERN, CODE_PATTERN, spelled
 from extraction.schema.base import Closed
 from extraction.schema.v3 import ReceiptV3
 
@@ -18,6 +18,11 @@ class Foreign(Closed):
         description='What was charged in that currency, tax included, as decimal text: "22.00", or "1200" of yen.'
     )
     tax: ForeignAmount | None = Field(description="The seller's own tax as printed. It is never Korean VAT.")
+
+    @property
+    def amount(self) -> str:
+        """For people, as in "USD 1,200.00"."""
+        return spelled(self.currency, self.total)
 
     @model_validator(mode="after")
     def _is_not_won(self) -> Self:

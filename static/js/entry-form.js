@@ -2,6 +2,7 @@
 
 // A second tap meant for the last receipt can land on this one's answers.
 const SETTLING_MS = 400;
+const LEAST_PHOTO_PX = 110;
 
 // Only for the running sum; the server parses what is saved.
 function parseWon(text) {
@@ -59,7 +60,21 @@ function setUpLines(form) {
 
 function setUpQuestions(form) {
   const questions = [...form.querySelectorAll("[data-question]")];
-  const isAnswered = (question) => question.querySelector("[name=answered]:checked");
+  const isTypedIn = (question) => {
+    const input = form.elements[question.dataset.asksFor];
+    return input && input.value !== input.defaultValue;
+  };
+  const isAnswered = (question) => question.querySelector("[name=answered]:checked") || isTypedIn(question);
+
+  // What has to be typed stands with its question, where a phone shows it without scrolling.
+  for (const question of form.querySelectorAll("[data-asks-for]")) {
+    question.append(form.querySelector(`[data-field=${question.dataset.asksFor}]`));
+  }
+  // Picking a day only fills in the field: an iPhone reports today as soon as its calendar opens.
+  for (const calendar of form.querySelectorAll("[data-calendar]")) {
+    calendar.addEventListener("click", () => calendar.showPicker?.());
+    calendar.addEventListener("change", () => (form.elements.purchased_on.value = calendar.value));
+  }
 
   function ask(question) {
     for (const choice of form.querySelectorAll("[data-digit]")) {
@@ -77,7 +92,7 @@ function setUpQuestions(form) {
     const { sets, value } = choice.dataset;
     form.elements[sets].value = sets.endsWith("_krw") ? grouped(Number(value)) : value;
     form.dispatchEvent(new Event("input"));
-    for (const other of choice.parentElement.children) other.setAttribute("aria-pressed", other === choice);
+    for (const other of choice.parentElement.querySelectorAll("button")) other.setAttribute("aria-pressed", other === choice);
     choice.closest("[data-question]").querySelector("[name=answered]").checked = true;
     const open = questions.find((question) => !isAnswered(question));
     if (!open) return form.requestSubmit();
@@ -92,6 +107,17 @@ function setUpQuestions(form) {
   const empty = [form.elements.total_krw, form.elements.purchased_on].find((input) => !input.value);
   if (wrong) wrong.focus();
   else if (matchMedia("(pointer: fine)").matches) (empty ?? questions[0])?.focus({ preventScroll: true });
+}
+
+// On a phone the photo is above the question, and gives up height until the answers are clear of the save button.
+function keepAnswersInView(form) {
+  const viewer = document.querySelector(".viewer");
+  const question = form.querySelector("[data-question]");
+  if (!viewer || !question) return;
+  const [photo, asked] = [viewer, question].map((element) => element.getBoundingClientRect());
+  const room = innerHeight - (form.querySelector(".actions")?.offsetHeight ?? 0);
+  const hidden = asked.bottom + scrollY - room;
+  if (hidden > 0 && photo.bottom <= asked.top) viewer.style.height = `${Math.max(photo.height - hidden, LEAST_PHOTO_PX)}px`;
 }
 
 function setUpReturnedItems(form) {
@@ -127,6 +153,7 @@ function setUpKeys(form) {
 for (const form of document.querySelectorAll("[data-entry-form]")) {
   setUpLines(form);
   setUpQuestions(form);
+  keepAnswersInView(form);
   setUpReturnedItems(form);
   setUpKeys(form);
 }

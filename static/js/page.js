@@ -2,6 +2,9 @@
 
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {}); // only over HTTPS, or on this machine
 
+// A form that came back with a question is the answer to a POST, which Back cannot show again. This makes it a GET.
+history.replaceState(history.state, "", location.href);
+
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submit-on-change]")) target.form.requestSubmit();
   if (target.matches("[data-select-all]")) {

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bookkeeping.common.filters import won
-from bookkeeping.common.typed import parse_date, parse_won
+from bookkeeping.common.typed import parse_date, parse_recent_date, parse_won
 
 
 @pytest.mark.parametrize("text", ["12,000원", "₩12,000", "１２０００", " 12 000 ", "￦12,000", "\\12000", "12000.00"])
@@ -52,3 +52,19 @@ def test_a_short_year_comes_first():
 def test_an_impossible_or_unclear_date_is_refused(text):
     with pytest.raises(ValueError):
         parse_date(text)
+
+
+@pytest.mark.parametrize("text", ["1220", "12.20", "12/20", "12-20", "12월 20일", "12. 20.", "１２２０", "26.12.20"])
+@pytest.mark.parametrize("today", [date(2026, 12, 20), date(2027, 1, 3), date(2027, 12, 19)], ids=str)
+def test_a_date_with_no_year_is_the_latest_that_is_not_in_the_future(text, today):
+    assert parse_recent_date(text, today) == date(2026, 12, 20)
+
+
+def test_a_leap_day_with_no_year():
+    assert parse_recent_date("2.29", date(2028, 2, 28)) == date(2024, 2, 29)
+
+
+@pytest.mark.parametrize("text", ["105", "1320", "2.30", "20.12", "0000"])
+def test_a_short_date_that_would_need_a_guess_is_refused(text):
+    with pytest.raises(ValueError):
+        parse_recent_date(text, date(2026, 12, 29))

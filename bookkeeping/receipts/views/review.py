@@ -99,8 +99,17 @@ def read_again(request: ShopRequest, receipt_id: int) -> HttpResponse:
 @require_POST
 def discard(request: ShopRequest, receipt_id: int) -> HttpResponse:
     receipt = lifecycle.close(get_receipt(request, receipt_id), Closed.DISCARDED)
-    messages.success(request, _("Set aside. You can bring it back from the archive."))
+    undo_url = reverse("undo_discard", args=[receipt.shop_id, receipt.pk])
+    messages.success(request, _("Set aside in the archive."), extra_tags=undo_url)
     return redirect(_next_url(request, receipt))
+
+
+@shop_view("edit_books")
+@require_POST
+def undo_discard(request: ShopRequest, receipt_id: int) -> HttpResponse:
+    receipt = get_receipt(request, receipt_id)
+    lifecycle.undo_setting_aside(receipt)
+    return redirect(receipt)
 
 
 @shop_view("edit_books")
