@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
+from decimal import Decimal
 from itertools import groupby
+from typing import NamedTuple
 
 from extraction.currencies import written
 from extraction.findings import Finding, finding
@@ -139,22 +141,32 @@ def _oddities(rows: Sequence[Row], kind_is_certain: bool) -> Iterator[Finding]:
         yield finding("not_a_payment")
 
 
-def _invoices_by_page(rows: Sequence[Row], today: date) -> list[list[Region]]:
-    """Where each invoice lies, if the file holds several.
+class _Heading(NamedTuple):
+    number: str | None
+    day: date | None
+    total: Decimal | None
 
-    A page begins another invoice if it has a title and a total, and its number or its date differs from the last one's.
-    """
+    def differs_from(self, earlier: "_Heading") -> bool:
+        """A later page of one invoice repeats its number, or has no date, whatever total it shows."""
+        if self.number and earlier.number:
+            return self.number != earlier.number
+        return bool(self.day and earlier.day) and (self.day, self.total) != (earlier.day, earlier.total)
+
+
+def _invoices_by_page(rows: Sequence[Row], today: date) -> list[list[Region]]:
+    """Where each invoice lies, if the file holds several. Each begins on a page with a total."""
     invoices: list[list[Region]] = []
-    marks: tuple[str | None, date | None] = (None, None)
+    first: _Heading | None = None
     for index, grouped in groupby(rows, lambda row: row.page_index):
         page = list(grouped)
-        text = "\n".join(row.text for row in page)
-        number, dated = _NUMBER.search(text), find_date(page, today)
-        own = (number[1] if number else None, dated.day if dated else None)
-        differs = any(new and old and new != old for new, old in zip(own, marks, strict=True))
-        is_same_number = bool(own[0]) and own[0] == marks[0]
-        if not invoices or (differs and not is_same_number and _PAPER.search(text) and charged(summary_of(page))):
+        number = _NUMBER.search("\n".join(row.text for row in page))
+        dated = find_date(page, today)
+        total = charged(summary_of(page))
+        own = _Heading(
+            number[1] if number else None, dated.day if dated else None, total.money.value if total else None
+        )
+        if first is None or (total and own.differs_from(first)):
             invoices.append([])
-            marks = own
+            first = own
         invoices[-1].append(Region(page=index))
     return invoices if len(invoices) > 1 else []

@@ -6,7 +6,7 @@ import pytest
 
 from extraction import pipeline
 from extraction.schema import foreign_of
-from tests.extraction.paper import TODAY, read, read_body
+from tests.extraction.paper import HEAD, TODAY, read, read_body
 from tests.extraction.pdfs import text_pdf
 
 MARCH_4 = date(2026, 3, 4)
@@ -210,6 +210,16 @@ def test_each_invoice_of_a_file_is_noticed():
     got = read(invoice("Total  $22.00"), april)
     assert "several_purchases" in got.codes
     assert [[region.page for region in part] for part in got.reading.parts] == [[0], [1]]
+
+
+def test_two_receipts_of_one_day_with_no_numbers_are_noticed():
+    pages = [f"Heron Cafe\nMarch 4, 2026\nLatte  {total}\nTotal  {total}" for total in ("$4.50", "$9.00")]
+    assert "several_purchases" in read(*pages).codes
+
+
+def test_a_korean_receipt_beside_a_foreign_one_is_noticed():
+    korean = HEAD + "참치김밥  4,500\n합계  4,500\n신용카드  4,500"
+    assert "several_purchases" in read(invoice("Total  $22.00"), korean).codes
 
 
 def test_an_invoice_of_two_pages_is_one():
