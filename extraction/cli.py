@@ -60,7 +60,7 @@ def _positive(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, HEIC, TIFF or PDF")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="JPEG, PNG, WebP, HEIC, TIFF, PDF, e-mail or HTML")
     parser.add_argument("--json", action="store_true", help="print one JSON line a file, in UTF-8")
     parser.add_argument("--join", action="store_true", help="the files are photos of one long receipt, in any order")
     parser.add_argument(

@@ -35,7 +35,7 @@ _LOGO_PIXELS = 100_000
 _BANNER_PIXELS = 1_000_000
 
 _HEADER_LINE = re.compile(rb"(From |[!-9;-~]+:)")
-_MAIL_HEADERS = re.compile(rb"^(from|to|date|subject|received|mime-version|content-type):", re.I | re.M)
+_MAIL_HEADERS = re.compile(rb"(^|[\r\n])(from|to|date|subject|received|mime-version|content-type):", re.I)
 _HTML_TAG = re.compile(rb"<(!doctype html|html|head|meta|body|table|div|p|h1|pre)[\s>]", re.I)
 _FORWARDING_MARK = re.compile(r"forwarded message|original message|전달된 (메시지|메일)|원본 (메시지|메일)", re.I)
 _QUOTED_HEADER = re.compile(
@@ -117,8 +117,13 @@ def _add_web_page(contents: _Contents, data: bytes) -> None:
 
 
 def _add_mail(contents: _Contents, data: bytes) -> None:
-    if data.count(b"\n--") > _MOST_PARTS or data.count(b"\n") > _MOST_LINES:
+    if (
+        data.count(b"\n--") + data.count(b"\r--") > _MOST_PARTS
+        or max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES
+    ):
         raise refusal("too_complex")
+    if b"\0" not in data:  # no raw attachment to spoil; a space after "base64" would keep it from being decoded
+        data = b"\n".join(line.rstrip() for line in data.splitlines())
     message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
     if any(isinstance(defect, _CUT_SHORT) for defect in message.defects):
         raise refusal("damaged")

@@ -14,11 +14,12 @@ _MAKES_SENSE = 0.8  # a line's confidence; print that is the wrong way up gets a
 _LEGIBLE_COST = 4
 _LEAST_PRINT = 30  # in squares of a line's height: about five short lines
 _MOST_AREAS = 3
-_MARGIN = 3  # line heights
+_STRAY_SHARE = 0.25  # of the unread print
+_MARGIN = 6  # line heights
 
 
 def find_garbled(shape: tuple[int, ...], seen: Sequence[Strip], lines: Sequence[TextLine]) -> tuple[Area, ...]:
-    """Rectangles that hold much unread print and little legible print, the fullest first.
+    """Rectangles that hold much unread print and little legible print.
 
     Each cell of a coarse grid gains for the unread print in it and loses, four times as much, for legible print. The
     rectangle with the greatest sum therefore takes in a receipt that lies sideways and stops short of the upright one
@@ -33,17 +34,55 @@ def find_garbled(shape: tuple[int, ...], seen: Sequence[Strip], lines: Sequence[
     legible = _cover([np.array(line.corners) for line in lines if line.is_legible], cell)
     gains = (unread - _LEGIBLE_COST * legible).reshape(_GRID, _SUBCELLS, _GRID, _SUBCELLS).mean((1, 3))
     unit = float(np.median([min(strip.length, strip.height) for strip in seen]))
-    areas: list[Area] = []
-    while len(areas) < _MOST_AREAS:
-        gain, (left, top, right, bottom) = _best_rectangle(gains)
-        if gain * cell.prod() < _LEAST_PRINT * unit**2:
-            break
-        rows, columns = np.nonzero(gains[top:bottom, left:right] > 0)
-        start = np.array([left + columns.min(), top + rows.min()]) * cell - _MARGIN * unit
-        stop = np.array([left + columns.max() + 1, top + rows.max() + 1]) * cell + _MARGIN * unit
-        areas.append(Area(*start.clip(0).astype(int).tolist(), *np.minimum(stop, (width, height)).astype(int).tolist()))
-        gains[top:bottom, left:right] = -_LEGIBLE_COST
+    margins = np.ceil(_MARGIN * unit / cell).astype(int).tolist()
+    areas = []
+    for cells in _rectangles(gains, _LEAST_PRINT * unit**2 / cell.prod()):
+        edges = np.array(_grown(cells, gains, *margins)) * np.tile(cell, 2)
+        areas.append(Area(*edges.round().astype(int).tolist()))
     return tuple(areas)
+
+
+def _rectangles(gains: Floats, least: float) -> list[Area]:
+    """Two are one where little lies between them, as when a line of an upturned receipt happens to make sense."""
+    found: list[Area] = []
+    untaken = gains.copy()
+    for _area in range(_MOST_AREAS):
+        gain, cells = _best_rectangle(untaken)
+        if gain < least:
+            break
+        rows, columns = np.nonzero(untaken[_window(cells)] > 0)
+        untaken[_window(cells)] = -_LEGIBLE_COST
+        xs = columns + cells.left
+        ys = rows + cells.top
+        cells = Area(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+        for other in list(found):
+            both = Area(*map(min, cells[:2], other[:2]), *map(max, cells[2:], other[2:]))
+            if _is_mostly_unread(gains[_window(both)]):
+                found.remove(other)
+                cells = both
+        found.append(cells)
+    return found
+
+
+def _is_mostly_unread(gains: Floats) -> bool:
+    legible = -gains[gains < 0].sum() / _LEGIBLE_COST
+    return bool(legible < _STRAY_SHARE * gains[gains > 0].sum())
+
+
+def _grown(cells: Area, gains: Floats, columns: int, rows: int) -> Area:
+    """Outwards until it meets legible print, since the detector misses some of the print that lies sideways."""
+    left, top, right, bottom = cells
+    for _step in range(columns):
+        left -= left > 0 and bool(gains[top:bottom, left - 1].min() >= 0)
+        right += right < _GRID and bool(gains[top:bottom, right].min() >= 0)
+    for _step in range(rows):
+        top -= top > 0 and bool(gains[top - 1, left:right].min() >= 0)
+        bottom += bottom < _GRID and bool(gains[bottom, left:right].min() >= 0)
+    return Area(left, top, right, bottom)
+
+
+def _window(cells: Area) -> tuple[slice, slice]:
+    return slice(cells.top, cells.bottom), slice(cells.left, cells.right)
 
 
 def _cover(outlines: Sequence[Floats], cell: Floats) -> Floats:

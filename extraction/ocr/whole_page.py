@@ -8,6 +8,7 @@ from extraction.ocr.types import Area, Inset, OcrEngine, OcrPage, TextLine
 
 _MOST_TURNS = 3  # after the first reading, a page has three more ways up
 _FAIR = 0.8  # a line's confidence
+_EDGE = 0.015  # of the width: print any nearer to the frame goes on beyond it
 _A_SHORT_RECEIPT = 10  # lines
 
 # In characters.
@@ -79,7 +80,8 @@ def _beside_the_print(page: OcrPage) -> list[Area]:
     found = []
     for area in page.garbled:
         lines = [line for line in page.lines if area.holds(line.middle) and len(line.chars) > _A_WORD]
-        is_whole = area.left > 0 and area.right < page.width
+        extent = Area.around(lines)
+        is_whole = extent.left > _EDGE * page.width and extent.right < (1 - _EDGE) * page.width
         if len(lines) >= _A_SHORT_RECEIPT and is_whole and _is_beside(area, page):
             found.append(area)
     return found

@@ -7,7 +7,7 @@ from functools import partial
 
 from extraction.findings import Finding, finding
 from extraction.geometry import Region
-from extraction.ocr.types import OcrPage
+from extraction.ocr.types import Area, OcrPage
 from extraction.reader.pieces import Piece
 from extraction.reader.purchase import read_purchase
 from extraction.reader.separation import Read, areas_of, purchases_on
@@ -68,13 +68,19 @@ def _first_of(purchases: list[Piece], sheets: Sequence[Sheet], unread: list[Regi
     if len(purchases) == 1 and not unread:
         own_parts = [[Region(page=by_number[region.page].file_page) for region in part] for part in reading.parts]
         return reading.model_copy(update={"boxes": boxes, "parts": own_parts})
-    parts = [
-        [by_number[number].region_in_file(area) for number, area in areas_of(purchase).items()]
-        for purchase in purchases
-    ]
+    areas = [areas_of(purchase) for purchase in purchases]
+    sharing = Counter(number for part in areas for number in part)
+    parts = [[_region(by_number[number], area, sharing[number]) for number, area in part.items()] for part in areas]
     parts += [[region] for region in unread]
     rows = [row.text for purchase in purchases for row in purchase.rows]
     return reading.model_copy(update={"boxes": boxes, "parts": _widened(parts), "rows": rows})
+
+
+def _region(sheet: Sheet, area: Area, purchases: int) -> Region:
+    """An inset with one receipt in it is cut out as it was read, with whatever of its print was missed."""
+    if sheet.cut_from and purchases == 1 and not sheet.page.insets:
+        area = Area(0, 0, sheet.page.width, sheet.page.height)
+    return sheet.region_in_file(area)
 
 
 def _widened(parts: list[list[Region]]) -> list[list[Region]]:

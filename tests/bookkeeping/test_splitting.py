@@ -4,11 +4,13 @@ import pytest
 from PIL import Image
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.models import ClosedPeriod, Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts import posting
 from bookkeeping.receipts.models import Receipt
-from tests.bookkeeping.factories import DAY, picture, shown_form, url
+from bookkeeping.reconciliation import entries
+from extraction.findings import finding
+from tests.bookkeeping.factories import DAY, ILLEGIBLE, item, picture, shown_form, url
 
 TWO = {"parts": [[{"page": 0, "bottom": 0.4}], [{"page": 0, "top": 0.4}]]}
 
@@ -68,3 +70,106 @@ def test_a_split_can_be_undone_until_a_part_is_posted(browser, read):
     assert list(Receipt.objects.waiting()) == [receipt]
     split_and_undo(total=8_700)
     assert receipt.closed_as == "split"
+
+
+def box(y):
+    return [{"page": 0, "corners": [(0.1, y), (0.9, y), (0.9, y + 0.05), (0.1, y + 0.05)]}]
+
+
+READ_AT_THE_TOP = {"boxes": {"purchased_on": box(0.1), "total_krw": box(0.3)}}
+READ_FROM_BOTH = {"boxes": {"purchased_on": box(0.7), "total_krw": box(0.3)}}
+OTHER_PURCHASE = {"total_krw": 3_300, "merchant": "구름다리 커피", "items": [item("커피", 3_300)]}
+
+
+def booked():
+    return sorted(Entry.objects.live().values_list("total_krw", flat=True))
+
+
+def split_in_two(browser, receipt):
+    browser.post(url("split", receipt), {"how": "rows", "at": 50})
+    receipt.refresh_from_db()
+    return receipt.children.order_by("pk")
+
+
+def test_a_posted_file_can_be_split_from_its_entrys_page(browser, read):
+    receipt = read(reading=READ_AT_THE_TOP)
+    assert url("split", receipt) in browser.get(receipt.entry.get_absolute_url()).text
+    assert "from this file is in the ledger" in browser.get(url("split", receipt)).text
+
+
+def test_the_entry_of_a_posted_file_stays_with_the_part_that_it_was_read_from(browser, read, owner):
+    receipt = read(reading=READ_AT_THE_TOP)
+    entry = entries.edit(receipt.entry, receipt.entry.values.but(memo="직원 간식"), user=owner, seen_revision=1)
+    top, bottom = split_in_two(browser, receipt)
+    read(bottom, **OTHER_PURCHASE)
+    assert booked() == [3_300, 8_700]
+    assert (top.entry, top.entry.memo) == (entry, "직원 간식")
+    assert (receipt.closed_as, receipt.entry) == ("split", None)
+    assert not Receipt.objects.in_progress().exists()
+    assert browser.get(url("receipt", top), follow=True).status_code == 200
+
+
+def test_an_entry_that_was_read_from_both_parts_is_booked_afresh(browser, read):
+    receipt = read(reading=READ_FROM_BOTH)
+    top, bottom = split_in_two(browser, receipt)
+    assert booked() == []
+    read(top)
+    read(bottom, **OTHER_PURCHASE)
+    assert booked() == [3_300, 8_700]
+
+
+def test_an_entry_typed_as_the_sum_of_both_is_booked_afresh(browser, read, owner):
+    receipt = read(reading=READ_AT_THE_TOP, purchased_on=None, items=None)
+    posting.confirm(receipt, EntryValues(total_krw=12_000, purchased_on=DAY), user=owner)
+    top, bottom = split_in_two(browser, receipt)
+    read(top)
+    read(bottom, **OTHER_PURCHASE)
+    assert booked() == [3_300, 8_700]
+
+
+def test_an_entry_that_the_file_was_only_kept_with_is_left_alone(browser, read, post, owner):
+    entry = post(total_krw=50_000)
+    receipt = read(**ILLEGIBLE)
+    posting.attach(receipt, entry.pk, user=owner)
+    assert [child.status for child in split_in_two(browser, receipt)] == ["queued", "queued"]
+    assert booked() == [50_000]
+
+
+@pytest.mark.parametrize("reading", [READ_AT_THE_TOP, READ_FROM_BOTH])
+def test_a_posted_file_is_split_only_once(browser, read, reading):
+    receipt = read(reading=reading)
+    split_in_two(browser, receipt)
+    browser.post(url("split", receipt), {"how": "columns", "at": 30})
+    assert receipt.children.count() == 2
+
+
+def test_a_split_changes_no_closed_period(browser, read, shop):
+    receipt = read(reading=READ_FROM_BOTH)
+    ClosedPeriod.objects.create(shop=shop, starts_on=DAY, ends_on=DAY, closed_by=receipt.uploaded_by)
+    assert not split_in_two(browser, receipt).exists()
+    assert (booked(), receipt.status, receipt.closed_as) == ([8_700], "posted", "")
+
+
+def test_a_voided_file_is_not_split(browser, read, owner):
+    receipt = read(reading=READ_AT_THE_TOP)
+    entries.void(receipt.entry, user=owner)
+    assert not split_in_two(browser, receipt).exists()
+
+
+def test_the_split_of_a_posted_file_is_undone_only_once_its_entry_is_void(browser, read, owner):
+    receipt = read(reading=READ_AT_THE_TOP)
+    top, bottom = split_in_two(browser, receipt)
+    read(bottom, **ILLEGIBLE)
+    browser.post(url("reopen", receipt))
+    assert list(Receipt.objects.waiting()) == [bottom]
+    entries.void(top.entry, user=owner)
+    browser.post(url("reopen", receipt))
+    assert (list(Receipt.objects.waiting()), booked()) == ([receipt], [])
+
+
+def test_an_unread_page_is_named_and_can_be_waved_through(browser, read):
+    receipt = read(reading=TWO | {"doubts": [finding("page_unread", pages="2")]})
+    assert "Page 2 is too blurred" in browser.get(url("receipt", receipt)).text
+    browser.post(url("keep_whole", receipt))
+    receipt.refresh_from_db()
+    assert (receipt.is_waiting, receipt.findings) == (True, [])

@@ -87,6 +87,7 @@ SAME_RECEIPT = {
     "nested tables": lambda: f"<table><tr><td></td><td>{table()}</td><td>&nbsp;</td></tr></table>".encode(),
     "mail": lambda: mail(table()),
     "mail in both forms": lambda: mail(table(), text="\n".join(ROWS)),
+    "mail with spaces at the ends of lines": lambda: bytes(mail(table())).replace(b"\n", b" \r"),
     "plain mail": lambda: mail(text="\n".join(ROWS)),
     "quoted plain mail": lambda: mail(text="\n".join("> " + row.replace("\t", "   ") for row in ROWS)),
     "mail in ks_c_5601": lambda: raw_mail(b"ks_c_5601-1987", table().encode("cp949")),

@@ -63,9 +63,13 @@ def confirm(request: ShopRequest, receipt_id: int) -> HttpResponse:
 def split(request: ShopRequest, receipt_id: int) -> HttpResponse:
     receipt = get_receipt(request, receipt_id)
     if request.method != "POST":
-        return _split_screen(request, receipt) if receipt.is_waiting else redirect(receipt)
+        return _split_screen(request, receipt) if splitting.can_split(receipt) else redirect(receipt)
     children = splitting.split(receipt, SplitForm(request.POST, receipt).parts(), user=request.user)
-    messages.success(request, _("Split into %(count)s receipts, which are being read.") % {"count": len(children)})
+    if any(child.entry for child in children):
+        message = _("Split into %(count)s receipts. The entry stays, and the rest is being read.")
+    else:
+        message = _("Split into %(count)s receipts, which are being read.")
+    messages.success(request, message % {"count": len(children)})
     return redirect("inbox", request.shop.pk)
 
 
@@ -151,4 +155,5 @@ def _split_screen(request: ShopRequest, receipt: Receipt) -> HttpResponse:
         for number, part in enumerate(parts, 1)
         for region in part
     ]
-    return _screen(request, "receipts/split.html", receipt, pages=photo_pages(receipt), parts=parts, regions=regions)
+    context = {"parts": parts, "regions": regions, "unread": splitting.unread_findings(receipt)}
+    return _screen(request, "receipts/split.html", receipt, pages=photo_pages(receipt), **context)

@@ -104,7 +104,7 @@ def smudged(text):
 
 BLANK = OcrPage(width=600, height=800, lines=())
 BLURRED = OcrPage(width=600, height=800, lines=(), unread=(Area(0, 0, 600, 800),), is_blurred=True)
-TERMS = "교환과 환불은 30일 이내에\n영수증을 가지고 오시면 됩니다\n10,000원 이상 사시면 주차가\n두 시간 무료입니다\n감사합니다"
+TERMS = "교환은 30일 이내에\n영수증과 함께 오세요\n10,000원 이상 사시면 주차가\n두 시간 무료입니다\n감사합니다"
 MENU = "김치찌개   9,000\n\n된장찌개   8,000\n제육볶음  11,000\n\n공깃밥     1,000\n계란말이   7,000"
 
 
@@ -147,7 +147,7 @@ def with_inset(text, other, turn=90):
 def test_a_receipt_another_way_up_is_another_purchase():
     got = read_pages(with_inset(receipt(), OTHER))
     (left,), (right,) = got.reading.parts
-    assert left.right < 0.5 < right.left
+    assert left.right < 0.5 == right.left
 
 
 def test_a_menu_or_the_receipts_own_slip_another_way_up_asks_nothing():
