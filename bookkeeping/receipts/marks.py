@@ -37,7 +37,7 @@ def photo_pages(receipt: Receipt, url: Callable[[int], str], in_doubt: Iterable[
         for box in boxes:
             points = " ".join(f"{x:.4f},{y:.4f}" for x, y in box.corners)
             pages[box.page].marks.append(Mark(in_form, points, group in in_doubt))
-    return [pages[index] for index in result.page_order] or pages
+    return [pages[index] for index in receipt.page_order]
 
 
 def _all_print(page: OcrPage) -> list[Mark]:

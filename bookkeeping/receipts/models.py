@@ -181,6 +181,12 @@ class Receipt(models.Model):
         """For each page, the turn that made it upright."""
         return list(self.reading.rotations) if self.reading else [0] * self.pages
 
+    @property
+    def page_order(self) -> list[int]:
+        """From the top down. The photos of a long receipt may have come in any order."""
+        found = self.reading.result.page_order if self.is_joined and self.reading else []
+        return found or list(range(self.pages))
+
     def read_bytes(self) -> bytes:
         """Raises LostFileError."""
         return lost_files.read_sound(str(self.file.name), self.sha256)

@@ -44,6 +44,7 @@ def join_pages(
     started = time.perf_counter()
     reading = reader.read(pages, today)
     findings = validate(reading, today=today, version=version)
+    findings.sort(key=lambda each: each.code != "join_unproved")  # it is the likely cause of any other
     return Extraction(
         document=as_version(reading.receipt, version),
         decision=decide(findings),

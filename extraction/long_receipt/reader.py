@@ -57,7 +57,14 @@ class Join:
     def is_proved(self) -> bool:
         """With no printed total, nothing shows how long a run of like rows is, or that no photo is missing."""
         has_total = self.reading.receipt.total_status == "read"
-        return has_total and bool(self.seams) and all(map(self._holds, range(len(self.seams))))
+        seams_hold = bool(self.seams) and all(map(self._holds, range(len(self.seams))))
+        return has_total and seams_hold and self._agrees_with_foot
+
+    @property
+    def _agrees_with_foot(self) -> bool:
+        """A photo higher up may end at a subtotal, but the lowest that has a total of its own must have this one."""
+        totals = [photo.alone.receipt.total_krw for photo in self.order if photo.alone.support]
+        return not totals or totals[-1] == self.reading.receipt.total_krw
 
     def _holds(self, place: int) -> bool:
         seam = self.seams[place]
@@ -98,11 +105,15 @@ class LongReceiptReader:
             for field, its_boxes in join.reading.boxes.items()
         }
         doubts = join.reading.doubts
-        leaves_nothing_out = all(photo.rows and len(photo.alone.parts) < 2 for photo in photos)
-        if not (join.is_proved and leaves_nothing_out):
+        if not (join.is_proved and all(map(_shows_one_paper, photos))):
             doubts = [finding("join_unproved"), *doubts]
         order += [photo.index for photo in photos if photo.index not in order]
         return join.reading.model_copy(update={"boxes": boxes, "doubts": doubts, "page_order": order})
+
+
+def _shows_one_paper(photo: Photo) -> bool:
+    """Only its rows are joined, so a receipt that lies beside them, or a photo too blurred for any, would be lost."""
+    return bool(photo.rows) and len(photo.alone.parts) < 2 and not (photo.page.insets or photo.page.unread)
 
 
 def _without_repeats(photos: Sequence[Photo]) -> list[Photo]:

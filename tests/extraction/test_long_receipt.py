@@ -8,7 +8,7 @@ from extraction import imaging
 from extraction.errors import BadFileError
 from extraction.long_receipt import MAX_PHOTOS, extract_joined, join_pages
 from extraction.long_receipt.binding import bind
-from extraction.ocr.types import OcrPage
+from extraction.ocr.types import Area, OcrPage
 from tests.extraction.long_paper import items, photo, row, rows_of, total_of
 from tests.extraction.paper import TODAY
 
@@ -140,6 +140,14 @@ def test_the_same_photo_twice_asks_and_counts_once():
 
 def test_a_photo_with_no_print_is_not_passed_over():
     assert_asks(join(TOP, MIDDLE, FOOT, OcrPage(width=600, height=800, lines=())))
+
+
+def test_a_paper_beside_the_long_one_is_not_passed_over():
+    assert_asks(join(TOP, MIDDLE.model_copy(update={"unread": (Area(0, 0, 80, 300),)}), FOOT))
+
+
+def test_the_question_about_the_join_comes_before_those_that_it_causes():
+    assert codes(join(TOP, FOOT))[0] == "join_unproved"
 
 
 def test_photos_with_no_print_at_all_ask_for_new_ones():

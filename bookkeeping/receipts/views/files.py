@@ -23,8 +23,7 @@ def image(request: ShopRequest, receipt_id: int, page: int) -> HttpResponse:
 @shop_view()
 def thumbnail(request: ShopRequest, receipt_id: int) -> HttpResponse:
     receipt = get_receipt(request, receipt_id)
-    page_order = receipt.reading.result.page_order if receipt.reading else []
-    return picture_response(receipt, page_order[0] if page_order else 0, thumbnail=True)
+    return picture_response(receipt, receipt.page_order[0], thumbnail=True)
 
 
 @shop_view()
