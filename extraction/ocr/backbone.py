@@ -33,7 +33,7 @@ def opened_recogniser() -> onnx.ModelProto:
 
 @cache
 def _session() -> onnxruntime.InferenceSession:
-    return onnx_models.open_quantised(opened_recogniser(), onnx_models.RECOGNISER)
+    return onnx_models.open_backbone(opened_recogniser())
 
 
 def run_backbone(crop: NDArray[np.uint8]) -> tuple[Floats, Floats]:

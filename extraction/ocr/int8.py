@@ -1,7 +1,7 @@
-"""Rewrite a PP-OCR network so that most of its multiplications are of 8-bit integers.
+"""Rewrite the recogniser as it is loaded, so that most of its multiplications are of 8-bit integers.
 
-Both networks are a chain of "mixers": a 1 x 1 convolution that widens the channels, a GELU, and another that
-narrows them. A 1 x 1 convolution is a matrix product, and these products are three quarters of the work. Each is
+The backbone is a chain of "mixers": a 1 x 1 convolution that widens the channels, a GELU, and another that
+narrows them. A 1 x 1 convolution is a matrix product, and these products are most of its work. Each is
 replaced by onnxruntime's DynamicQuantizeMatMul, which rounds its input to 256 steps between that input's own
 extremes, so nothing is ever clipped. The rest of the network stays in floating point.
 
@@ -11,6 +11,8 @@ Two figures for each input channel, measured on synthetic print, halve the error
   channel by some factor, and multiplying its weights by the same, changes no result and shares the steps out.
 - Its mean. A weight rounded up by 0.001, on a channel whose mean is 2, adds 0.002 to every result.
   That much is taken off the bias.
+
+The Hangul head normalises its channels itself, and needs neither figure.
 """
 
 from collections.abc import Mapping
@@ -18,6 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from extraction.ocr.strips import Floats
@@ -54,18 +57,27 @@ def find_mixers(model: onnx.ModelProto) -> list[Mixer]:
     return [Mixer(Product(*run[:2]), Product(*run[-2:])) for run in runs if [node.op_type for node in run] == _MIXER]
 
 
-def quantise(model: onnx.ModelProto, calibration: Mapping[str, Floats]) -> None:
+def quantise_mixers(model: onnx.ModelProto, calibration: Mapping[str, Floats]) -> None:
     """Replace the model's mixers in place. ``calibration`` has a row of peaks and one of means for each source."""
-    graph = model.graph
     mixers = {mixer.narrow.result: mixer for mixer in find_mixers(model)}
-    writer = _Writer(graph, calibration)
-    for node in graph.node:
+    writer = _Writer(model)
+    for node in model.graph.node:
         if node.output[0] in mixers:
-            writer.add_mixer(mixers[node.output[0]])
+            writer.add_mixer(mixers[node.output[0]], calibration)
         else:
             writer.nodes.append(node)
-    _keep_needed(graph, writer.nodes)
-    model.opset_import.append(helper.make_opsetid(_RUNTIME_OPERATORS, 1))
+    writer.finish()
+
+
+def quantise_linear_layers(model: onnx.ModelProto) -> None:
+    """Replace torch's linear layers in place. One whose weights are computed, not stored, stays as it is."""
+    writer = _Writer(model)
+    for node in model.graph.node:
+        if node.op_type == "Gemm" and node.input[1] in writer.stored:
+            writer.add_linear_layer(node)
+        else:
+            writer.nodes.append(node)
+    writer.finish()
 
 
 def largest_product() -> onnx.ModelProto:
@@ -80,39 +92,64 @@ def largest_product() -> onnx.ModelProto:
     return helper.make_model(graph, ir_version=6, opset_imports=operators)
 
 
+def _rounded(weights: Floats) -> tuple[NDArray[np.int8], Floats]:
+    """Whole numbers, and for each output channel the step that they count."""
+    steps = np.maximum(np.abs(weights).max(0), 1e-9) / _LARGEST_WEIGHT
+    return np.rint(weights / steps).astype(np.int8), steps
+
+
 class _Writer:
-    """Collects the nodes of the new graph."""
+    """Collects the nodes of a model's new graph."""
 
-    def __init__(self, graph: onnx.GraphProto, calibration: Mapping[str, Floats]) -> None:
+    def __init__(self, model: onnx.ModelProto) -> None:
         self.nodes: list[onnx.NodeProto] = []
-        self._graph = graph
-        self._calibration = calibration
-        self._stored = {tensor.name: tensor for tensor in graph.initializer}
+        self.stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+        self._model = model
 
-    def add_mixer(self, mixer: Mixer) -> None:
+    def add_linear_layer(self, layer: onnx.NodeProto) -> None:
+        source, weights, bias = layer.input
+        product = self._add_multiplication(source, *_rounded(self.stored[weights].T), self.stored[bias])
+        self.nodes.append(helper.make_node("Identity", [product], layer.output))
+
+    def add_mixer(self, mixer: Mixer, calibration: Mapping[str, Floats]) -> None:
         channels_last = self._add_node("Transpose", [mixer.widen.source], perm=[0, 2, 3, 1])
-        wide = self._add_product(mixer.widen, channels_last)
+        wide = self._add_product(mixer.widen, channels_last, calibration[mixer.widen.source])
         activated = self._add_node("Gelu", [wide], domain=_RUNTIME_OPERATORS)
-        narrow = self._add_product(mixer.narrow, activated)
+        narrow = self._add_product(mixer.narrow, activated, calibration[mixer.narrow.source])
         self.nodes.append(helper.make_node("Transpose", [narrow], [mixer.narrow.result], perm=[0, 3, 1, 2]))
 
-    def _add_product(self, product: Product, source: str) -> str:
-        weights = numpy_helper.to_array(self._stored[product.convolution.input[1]])[:, :, 0, 0].T
-        bias = numpy_helper.to_array(self._stored[product.add_bias.input[1]]).ravel()
-        peaks, means = self._calibration[product.source].astype(np.float32)
+    def finish(self) -> None:
+        """Give the model its new graph, less the nodes and weights that no output depends on any more."""
+        graph = self._model.graph
+        needed = {output.name for output in graph.output}
+        kept = []
+        for node in reversed(self.nodes):
+            if needed.intersection(node.output):
+                needed.update(node.input)
+                kept.append(node)
+        weights = [numpy_helper.from_array(values, name) for name, values in self.stored.items() if name in needed]
+        graph.CopyFrom(helper.make_graph(kept[::-1], graph.name, graph.input, graph.output, weights))
+        self._model.opset_import.append(helper.make_opsetid(_RUNTIME_OPERATORS, 1))
+
+    def _add_product(self, product: Product, source: str, measured: Floats) -> str:
+        weights = self.stored[product.convolution.input[1]][:, :, 0, 0].T
+        bias = self.stored[product.add_bias.input[1]].ravel()
+        peaks, means = measured.astype(np.float32)
 
         # The square root leaves a channel's values and its weights equally hard to round.
         weight_sizes = np.sqrt(np.square(weights).mean(1))
         factors = np.sqrt(np.maximum(peaks, 1e-2) / np.maximum(weight_sizes, 1e-4))
-        weights = weights * factors[:, None]
-        steps = np.maximum(np.abs(weights).max(0), 1e-9) / _LARGEST_WEIGHT
-        rounded = np.rint(weights / steps)
-        bias = bias + (means / factors) @ (weights - rounded * steps)
-
         balanced = self._add_node("Mul", [source, self._store(1 / factors)])
+        weights = weights * factors[:, None]
+
+        counts, steps = _rounded(weights)
+        bias = bias + (means / factors) @ (weights - counts * steps)
+        return self._add_multiplication(balanced, counts, steps, bias)
+
+    def _add_multiplication(self, source: str, counts: NDArray[np.int8], steps: Floats, bias: Floats) -> str:
         no_zero_point = ""
-        stored = [self._store(rounded.astype(np.int8)), self._store(steps), no_zero_point, self._store(bias)]
-        return self._add_node("DynamicQuantizeMatMul", [balanced, *stored], domain=_RUNTIME_OPERATORS)
+        inputs = [source, self._store(counts), self._store(steps), no_zero_point, self._store(bias)]
+        return self._add_node("DynamicQuantizeMatMul", inputs, domain=_RUNTIME_OPERATORS)
 
     def _add_node(self, operator: str, inputs: list[str], domain: str = "", perm: list[int] | None = None) -> str:
         output = f"int8.result.{len(self.nodes)}"
@@ -120,18 +157,6 @@ class _Writer:
         return output
 
     def _store(self, values: np.ndarray) -> str:
-        name = f"int8.constant.{len(self._graph.initializer)}"
-        self._graph.initializer.append(numpy_helper.from_array(values, name))
+        name = f"int8.constant.{len(self.stored)}"
+        self.stored[name] = values
         return name
-
-
-def _keep_needed(graph: onnx.GraphProto, nodes: list[onnx.NodeProto]) -> None:
-    """Make these the graph's nodes, less those and the weights that no output depends on any more."""
-    needed = {output.name for output in graph.output}
-    kept = []
-    for node in reversed(nodes):
-        if needed.intersection(node.output):
-            needed.update(node.input)
-            kept.append(node)
-    weights = [tensor for tensor in graph.initializer if tensor.name in needed]
-    graph.CopyFrom(helper.make_graph(kept[::-1], graph.name, graph.input, graph.output, weights))

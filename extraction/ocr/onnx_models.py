@@ -1,6 +1,7 @@
-"""The PP-OCRv6 models that ship inside the pinned ``rapidocr`` package."""
+"""Load the networks. The PP-OCRv6 ones ship inside the pinned ``rapidocr`` package."""
 
 import hashlib
+from functools import cache
 from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,7 @@ from extraction.ocr import int8
 
 DETECTOR = "PP-OCRv6_det_small.onnx"
 RECOGNISER = "PP-OCRv6_rec_small.onnx"
+CALIBRATION = "backbone_calibration.npz"  # in this package; tools/recogniser/calibrate.py writes it
 
 # The Hangul head fits one backbone only, and another would misread without any error.
 _SHA256 = {
@@ -30,19 +32,21 @@ def stock_model(name: str) -> bytes:
     return content
 
 
-def calibration_name(name: str) -> str:
-    """The file in this package that ``python -m tools.recogniser.calibrate`` writes for a stock model."""
-    return f"{Path(name).stem}.calibration.npz"
-
-
-def open_quantised(model: onnx.ModelProto, name: str) -> onnxruntime.InferenceSession:
-    """A session of the stock model called ``name``, in 8-bit integers if this CPU gets them right."""
+def open_backbone(model: onnx.ModelProto) -> onnxruntime.InferenceSession:
     if multiplies_exactly():
-        with files("extraction.ocr").joinpath(calibration_name(name)).open("rb") as calibration:
-            int8.quantise(model, np.load(calibration))
+        with files("extraction.ocr").joinpath(CALIBRATION).open("rb") as calibration:
+            int8.quantise_mixers(model, np.load(calibration))
     return open_session(model.SerializeToString())
 
 
+def open_head(content: bytes) -> onnxruntime.InferenceSession:
+    model = onnx.load_from_string(content)
+    if multiplies_exactly():
+        int8.quantise_linear_layers(model)
+    return open_session(model.SerializeToString())
+
+
+@cache
 def multiplies_exactly() -> bool:
     """An x86 CPU without VNNI adds pairs of 8-bit products in 16 bits, which overflow without any error.
 

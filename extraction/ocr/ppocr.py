@@ -23,7 +23,7 @@ class PpocrEngine:
     name = "ppocr"
 
     def __init__(self) -> None:
-        self._head = onnx_models.open_session(files("extraction.ocr").joinpath("hangul_head.onnx").read_bytes())
+        self._head = onnx_models.open_head(files("extraction.ocr").joinpath("hangul_head.onnx").read_bytes())
 
     def read(self, image: Image.Image) -> OcrPage:
         with cores.reading_a_page():

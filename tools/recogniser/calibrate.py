@@ -1,4 +1,4 @@
-"""Measure the stock networks on synthetic print, for extraction/ocr/int8.py. Refit the head afterwards.
+"""Measure the backbone on synthetic print, for extraction/ocr/int8.py. Refit the head afterwards.
 
 python -m tools.recogniser.calibrate
 """
@@ -40,14 +40,10 @@ def calibrate(model: onnx.ModelProto, samples: Iterable[Floats]) -> dict[str, np
     }
 
 
-def _save(name: str, calibration: dict[str, np.ndarray]) -> None:
-    np.savez(_FOLDER / onnx_models.calibration_name(name), allow_pickle=False, **calibration)
-
-
 def main() -> None:
     source = LineSource()
     lines = [network_input(source.draw()[0]) for _ in range(_LINES)]
-    _save(onnx_models.RECOGNISER, calibrate(opened_recogniser(), lines))
+    np.savez(_FOLDER / onnx_models.CALIBRATION, allow_pickle=False, **calibrate(opened_recogniser(), lines))
 
 
 if __name__ == "__main__":
