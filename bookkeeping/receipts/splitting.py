@@ -51,7 +51,8 @@ def by_page(pages: int, starts: Sequence[int]) -> Parts:
 
 
 def can_split(receipt: Receipt) -> bool:
-    return receipt.is_waiting or (receipt.status == Status.POSTED and not receipt.closed_as)
+    """A posted receipt that was joined from several photos is taken apart instead."""
+    return receipt.is_waiting or (receipt.status == Status.POSTED and not (receipt.closed_as or receipt.is_joined))
 
 
 def split(receipt: Receipt, parts: Parts, *, user: User) -> list[Receipt]:

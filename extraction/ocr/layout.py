@@ -22,6 +22,7 @@ _MAX_LINES = 1500
 _SMALL_PRINT = 0.45  # of the frame's area, below which the print is searched again on its own
 _AMOUNT = re.compile(r"[1-9][0-9]{0,2} ?[,.] ?[0-9]{2}0")
 _AMOUNT_ASPECT = 3.0
+_DATE_ASPECT = 9.0
 _DIGIT_CLASSES = [ALPHABET.index(char) for char in "23457,"]  # the others read as well upside down
 
 
@@ -102,9 +103,17 @@ def _is_upside_down(gray: Pixels, strips: list[Strip]) -> bool:
     lines.sort(key=lambda strip: abs(strip.length / strip.height - _AMOUNT_ASPECT))
     lead = 0
     for strip in lines[:30]:
-        crop = strip.crop(gray)[:, :320]
-        upright, turned = (int((run_backbone(crop[::way, ::way])[1][:, _DIGIT_CLASSES] > 0.9).sum()) for way in (1, -1))
-        lead += upright - turned
+        lead += _upright_lead(strip.crop(gray)[:, :320])
         if lead >= 6 or lead <= -10:
-            break
+            return lead < 0
+    # Amounts such as 6,000 and 9,000 tell nothing, but dates and telephone numbers do.
+    if abs(lead) < 4:
+        lines.sort(key=lambda strip: abs(strip.length / strip.height - _DATE_ASPECT))
+        lead += sum(_upright_lead(strip.crop(gray)) for strip in lines[:6])
     return lead < -2
+
+
+def _upright_lead(crop: Pixels) -> int:
+    """How many more digits show in the line as it lies than turned over."""
+    upright, turned = (int((run_backbone(crop[::way, ::way])[1][:, _DIGIT_CLASSES] > 0.9).sum()) for way in (1, -1))
+    return upright - turned

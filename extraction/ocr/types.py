@@ -56,8 +56,11 @@ class Area(NamedTuple):
 
     @classmethod
     def around(cls, lines: Sequence[TextLine]) -> "Area":
-        corners = [corner for line in lines for corner in line.corners] or [(0, 0)]
-        xs, ys = zip(*corners, strict=True)
+        return cls.spanning([corner for line in lines for corner in line.corners])
+
+    @classmethod
+    def spanning(cls, points: Sequence[Point]) -> "Area":
+        xs, ys = zip(*(points or [(0, 0)]), strict=True)
         return cls(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)))
 
     @property
@@ -75,6 +78,15 @@ class Inset(BaseModel):
 
     area: Area
     page: "OcrPage"
+
+    def place(self, point: Point) -> Point:
+        """A point of the inset's upright page, in pixels of the page that it was cut from."""
+        x = point[0] / self.page.width
+        y = point[1] / self.page.height
+        for _quarter in range(self.page.rotation // 90):
+            x, y = 1 - y, x
+        left, top, right, bottom = self.area
+        return left + x * (right - left), top + y * (bottom - top)
 
 
 class OcrPage(BaseModel):

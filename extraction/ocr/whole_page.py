@@ -1,6 +1,6 @@
 """Read all of a page. An engine reads it one way up; what that leaves is read again, or noted as unread."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from PIL import Image
 
@@ -48,7 +48,7 @@ def _with_insets(engine: OcrEngine, image: Image.Image, page: OcrPage, turns: in
         inset = Inset(area=area, page=_with_insets(engine, cutting, again, turns - 1))
         page = page.model_copy(
             update={
-                "lines": _without_scraps(page, within),
+                "lines": _without_scraps(page, inset),
                 "insets": (*page.insets, inset),
                 "garbled": tuple(other for other in page.garbled if other != area),
             }
@@ -60,13 +60,21 @@ def _upright(image: Image.Image, page: OcrPage) -> Image.Image:
     return image.rotate(page.rotation, expand=True) if page.rotation else image
 
 
-def _without_scraps(page: OcrPage, within: Sequence[TextLine]) -> tuple[TextLine, ...]:
-    """The page's lines, less an inset's. Its margin may take in some of the page's own print, which stays."""
-    outside = [line for line in page.lines if line not in within]
-    own_print = Area.around([line for line in outside if line.is_legible])
-    return tuple(
-        line for line in page.lines if line not in within or (own_print.holds(line.middle) and line.confidence > _FAIR)
-    )
+def _without_scraps(page: OcrPage, inset: Inset) -> tuple[TextLine, ...]:
+    """The page's lines, less those that are the inset's. Its margin may take in some of the page's own amounts."""
+    places = {line: [inset.place(corner) for corner in line.corners] for line in inset.page.lines}
+    its_print = Area.spanning([corner for line, corners in places.items() if line.is_legible for corner in corners])
+    own_print = Area.around([line for line in page.lines if line.is_legible and not inset.area.holds(line.middle)])
+
+    def is_own(line: TextLine) -> bool:
+        if not inset.area.holds(line.middle):
+            return True
+        rivals = (rival for rival, corners in places.items() if Area.spanning(corners).holds(line.middle))
+        if its_print.holds(line.middle) or any(rival.confidence > line.confidence for rival in rivals):
+            return False
+        return own_print.holds(line.middle) or line.confidence > _FAIR
+
+    return tuple(filter(is_own, page.lines))
 
 
 def _is_beside(area: Area, page: OcrPage) -> bool:

@@ -78,8 +78,8 @@ def _is_background(piece: Piece, sheet: Sheet, purchases: list[Piece]) -> bool:
     """Print that lies another way up than a receipt is no part of it: it is a receipt itself, or a menu or a box."""
     if not (purchases and purchases[-1].is_receipt and sheet.cut_from):
         return False
-    parent, area = sheet.cut_from
-    is_cut = _reaches_frame(area, parent.page, 0) and _is_cut_off(piece)
+    parent, inset = sheet.cut_from
+    is_cut = _reaches_frame(inset.area, parent.page, 0) and _is_cut_off(piece)
     return not piece.is_receipt or (is_cut and _is_fragment(piece, beside=purchases[-1]))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from extraction.geometry import Box, Region
-from extraction.ocr.types import Area, OcrPage, Point
+from extraction.ocr.types import Area, Inset, OcrPage, Point
 
 
 @dataclass(frozen=True)
@@ -14,32 +14,31 @@ class Sheet:
 
     number: int
     page: OcrPage
-    cut_from: "tuple[Sheet, Area] | None" = None
+    cut_from: "tuple[Sheet, Inset] | None" = None
 
     @property
     def file_page(self) -> int:
         return self.cut_from[0].file_page if self.cut_from else self.number
 
     def box_in_file(self, box: Box) -> Box:
-        return Box(page=self.file_page, corners=tuple(map(self._point_in_file, box.corners)))
+        corners = ((x * self.page.width, y * self.page.height) for x, y in box.corners)
+        return Box(page=self.file_page, corners=tuple(map(self._in_file, corners)))
 
     def region_in_file(self, area: Area) -> Region:
         corners = ((area.left, area.top), (area.right, area.bottom))
-        fractions = ((x / self.page.width, y / self.page.height) for x, y in corners)
-        xs, ys = zip(*map(self._point_in_file, fractions), strict=True)
+        xs, ys = zip(*map(self._in_file, corners), strict=True)
         return Region(page=self.file_page, left=min(xs), top=min(ys), right=max(xs), bottom=max(ys))
 
-    def _point_in_file(self, point: Point) -> Point:
-        """Both are fractions of a page."""
-        x, y = point
-        if self.cut_from is None:
-            return round(min(max(x, 0), 1), 4), round(min(max(y, 0), 1), 4)
-        for _quarter in range(self.page.rotation // 90):
-            x, y = 1 - y, x
-        parent, area = self.cut_from
-        x = (area.left + x * (area.right - area.left)) / parent.page.width
-        y = (area.top + y * (area.bottom - area.top)) / parent.page.height
-        return parent._point_in_file((x, y))
+    def _in_file(self, point: Point) -> Point:
+        """From this sheet's pixels to fractions of the file's page."""
+        if self.cut_from:
+            parent, inset = self.cut_from
+            return parent._in_file(inset.place(point))
+        return _fraction(point[0], self.page.width), _fraction(point[1], self.page.height)
+
+
+def _fraction(pixels: float, side: int) -> float:
+    return round(min(max(pixels / side, 0), 1), 4)
 
 
 def sheets_of(pages: Sequence[OcrPage]) -> list[Sheet]:
@@ -49,6 +48,6 @@ def sheets_of(pages: Sequence[OcrPage]) -> list[Sheet]:
     def with_insets(sheet: Sheet) -> Iterator[Sheet]:
         yield sheet
         for inset in sheet.page.insets:
-            yield from with_insets(Sheet(next(numbers), inset.page, (sheet, inset.area)))
+            yield from with_insets(Sheet(next(numbers), inset.page, (sheet, inset)))
 
     return [sheet for index, page in enumerate(pages) for sheet in with_insets(Sheet(index, page))]

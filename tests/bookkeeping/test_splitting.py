@@ -173,3 +173,9 @@ def test_an_unread_page_is_named_and_can_be_waved_through(browser, read):
     browser.post(url("keep_whole", receipt))
     receipt.refresh_from_db()
     assert (receipt.is_waiting, receipt.findings) == (True, [])
+
+
+def test_a_posted_receipt_that_was_joined_from_photos_is_not_split(browser, read):
+    receipt = read(reading=READ_AT_THE_TOP)
+    Receipt.objects.filter(pk=receipt.pk).update(is_joined=True)
+    assert not split_in_two(browser, receipt).exists()

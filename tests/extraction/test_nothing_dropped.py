@@ -59,6 +59,7 @@ def test_a_second_receipt_another_way_up_gets_its_own_reading(turn):
     data = side_by_side(receipt(4_400, 3), receipt(15_400, 4).rotate(turn, expand=True))
     result = extract(data, today=TODAY)
     assert codes(result) == ["several_purchases"]
+    assert [item.amount_krw for item in result.document.items] == [result.document.total_krw]
     assert sorted(after_splitting(data, result)) == [4_400, 15_400]
     assert Extraction.model_validate_json(result.model_dump_json()) == result
 
