@@ -70,6 +70,8 @@ function setUpQuestions(form) {
   for (const question of form.querySelectorAll("[data-asks-for]")) {
     question.append(form.querySelector(`[data-field=${question.dataset.asksFor}]`));
   }
+  const refusal = form.querySelector(".errorlist.nonfield");
+  if (refusal) questions[0]?.append(refusal);
   // Picking a day only fills in the field: an iPhone reports today as soon as its calendar opens.
   for (const calendar of form.querySelectorAll("[data-calendar]")) {
     calendar.addEventListener("click", () => calendar.showPicker?.());
