@@ -14,6 +14,7 @@ Mask = NDArray[np.bool_]
 _SIDE = 640  # of the small copy in which all is measured
 _WIDEST_MARK = np.ones((25, 25), np.uint8)
 _FAINTEST_INK = 0.04  # darker than the paper around it, by this share
+_PURE_WHITE = 250
 _SHARP = 3.0  # a photo of print scores 7 or more, and print too blurred to read about 2
 
 # Shares of a page.
@@ -54,6 +55,10 @@ class Ink:
             _edge_strength(self._smooth, way, self._marks) < _SHARP * _edge_strength(softer, way, self._marks)
             for way in ((1, 0), (0, 1))
         )
+
+    def is_document(self) -> bool:
+        """Mostly pure white, as a sheet that a program made is and a photo never is."""
+        return bool(np.median(self._paper) >= _PURE_WHITE)
 
     def is_blank(self) -> bool:
         """Even paper, with at most a logo, a bar code or a page number on it."""

@@ -14,6 +14,7 @@ _A_SHORT_RECEIPT = 10  # lines
 # In characters.
 _A_WORD = 3
 _A_FEW_WORDS = 40
+_A_CAPTION = 150
 _BETTER = 2  # times as many as at first
 
 
@@ -23,7 +24,9 @@ def read_whole(engine: OcrEngine, image: Image.Image) -> OcrPage:
 
     page = _with_insets(engine, image, engine.read(image), _MOST_TURNS)
     ink = Ink(_upright(image, page), page.lines)
-    if _legible_chars(page.lines) < _A_FEW_WORDS and not page.insets:
+    legible = _legible_chars(page.lines)
+    is_caption = legible < _A_CAPTION and ink.is_document() and ink.is_blurred()  # of a blurred picture
+    if (legible < _A_FEW_WORDS or is_caption) and not page.insets:
         unread = () if ink.is_blank() else (Area(0, 0, page.width, page.height),)
         return page.model_copy(update={"unread": unread, "is_blurred": ink.is_blurred()})
     known = [inset.area for inset in page.insets]

@@ -13,7 +13,7 @@ from statistics import median
 import numpy as np
 
 from extraction.geometry import Region
-from extraction.ocr.types import Area, OcrPage, TextLine
+from extraction.ocr.types import Area, Inset, OcrPage, TextLine
 from extraction.reader.amounts import find_amounts, with_role
 from extraction.reader.dates import has_date
 from extraction.reader.labels import Role
@@ -47,7 +47,9 @@ def purchases_on(sheets: Sequence[Sheet], read: Read) -> list[Piece]:
     for sheet in sheets:
         for column in _columns(sheet, sheet.page.lines, read):
             for piece in _stacked(column, read):
-                if not (sheet.cut_from and _is_background(piece, sheet, purchases)):
+                if sheet.cut_from:
+                    _add_from_inset(purchases, piece, sheet.cut_from, read)
+                else:
                     _add(purchases, piece, read)
     return purchases
 
@@ -64,6 +66,21 @@ def _add(purchases: list[Piece], piece: Piece, read: Read) -> None:
         purchases.append(piece)
 
 
+def _add_from_inset(purchases: list[Piece], piece: Piece, cut_from: tuple[Sheet, Inset], read: Read) -> None:
+    """Print that lies another way up than a receipt is never more of it: it is a receipt, a slip or background."""
+    parent, inset = cut_from
+    last = purchases[-1]
+    is_cut = _reaches_frame(inset.area, parent.page, 0) and _is_cut_off(piece)
+    if is_cut and _is_fragment(piece, beside=last):
+        return
+    if piece.stands_alone and last.total is None and not last.is_receipt:
+        purchases[-1] = piece
+    elif not piece.stands_alone and piece.reading.support and _has_labelled_total(piece) and piece.total != last.total:
+        purchases.append(piece)
+    elif piece.is_receipt or not last.is_receipt:
+        _add(purchases, piece, read)
+
+
 def _joined(first: Piece, second: Piece, read: Read) -> Piece:
     """Two copies of one receipt, such as an e-mail's text and its attachment, would count every item twice."""
     joined = read_piece(first.rows + second.rows, read)
@@ -72,15 +89,6 @@ def _joined(first: Piece, second: Piece, read: Read) -> Piece:
         fuller = max(first, second, key=lambda piece: sum(value is not None for _name, value in piece.receipt))
         return Piece(joined.rows, fuller.reading)
     return joined
-
-
-def _is_background(piece: Piece, sheet: Sheet, purchases: list[Piece]) -> bool:
-    """Print that lies another way up than a receipt is no part of it: it is a receipt itself, or a menu or a box."""
-    if not (purchases and purchases[-1].is_receipt and sheet.cut_from):
-        return False
-    parent, inset = sheet.cut_from
-    is_cut = _reaches_frame(inset.area, parent.page, 0) and _is_cut_off(piece)
-    return not piece.is_receipt or (is_cut and _is_fragment(piece, beside=purchases[-1]))
 
 
 def _is_edge(piece: Piece, beside: Piece) -> bool:

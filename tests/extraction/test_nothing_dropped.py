@@ -12,7 +12,7 @@ from extraction.ocr.ink import Ink
 from extraction.ocr.whole_page import read_whole
 from extraction.pipeline import Extraction, extract
 from tools import samples
-from tools.thermal import render_receipt
+from tools.thermal import find_font, render_receipt
 
 pytestmark = pytest.mark.needs("font")
 TODAY = date(2026, 12, 25)
@@ -74,6 +74,14 @@ def test_a_blurred_page_is_retaken_and_the_other_is_booked():
     result = extract(data, today=TODAY)
     assert result.findings[1].message.startswith("Page 2 ")
     assert after_splitting(data, result) == [4_400, ["image_unclear"]]
+
+
+def test_a_legible_caption_does_not_explain_the_blurred_picture_under_it():
+    sheet = Image.new("RGB", (1700, 2400), "white")
+    caption = "11월 경비 증빙 자료 두 번째 장\n사무실 소모품을 사고 받은 종이\n담당자 확인 후 보관할 것"
+    ImageDraw.Draw(sheet).text((150, 150), caption, "black", find_font().font_variant(size=44), spacing=30)
+    sheet.paste(blurred(receipt(15_400, 4)), (150, 600))
+    assert "page_unread" in codes(extract(pages("PDF", receipt(4_400, 3), sheet), today=TODAY))
 
 
 def test_a_blank_page_with_a_logo_asks_nothing():

@@ -150,6 +150,11 @@ def test_a_receipt_another_way_up_is_another_purchase():
     assert left.right < 0.5 == right.left
 
 
+def test_a_turned_paper_that_shows_only_another_total_is_another_purchase():
+    foot = "공급가액     9,000\n부가세         900\n합계         9,900"
+    assert len(read_pages(with_inset(receipt(), foot)).reading.parts) == 2
+
+
 def test_a_menu_or_the_receipts_own_slip_another_way_up_asks_nothing():
     for other in (MENU, SLIP):
         got = read_pages(with_inset(receipt(), other))
@@ -161,7 +166,7 @@ def test_marks_on_a_turned_receipt_are_placed_on_the_files_page(turn, corner):
     got = read_pages(with_inset(MENU, receipt(), turn))
     (box,) = got.reading.boxes["merchant"]  # at the receipt's top left
     x, y = box.corners[0]
-    assert (got.total_krw, box.page) == (4_400, 0)
+    assert (got.decision, got.total_krw, box.page) == ("post", 4_400, 0)
     assert f"{'top' if y < 0.5 else 'bottom'} {'left' if x < 0.75 else 'right'}" == corner
 
 
