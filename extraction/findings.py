@@ -136,6 +136,7 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
         "No total is printed; the sum of the items, {items_krw:,} won, is used.",
     ),
     "items_unreadable": (Decision.POST, "items", "The items could not all be read; the total rests on other lines."),
+    "merchant_unclear": (Decision.POST, "merchant", "The seller's name, {merchant}, was not read clearly."),
     "business_number_invalid": (
         Decision.POST,
         "business_number",

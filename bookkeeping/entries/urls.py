@@ -5,6 +5,7 @@ from bookkeeping.entries.views import by_hand, entry, ledger, periods, rules, un
 _entry = [
     path("", entry.entry_page, name="entry"),
     path("edit/", entry.edit, name="edit_entry"),
+    path("name/", entry.confirm_name, name="confirm_name"),
     path("void/", entry.void, name="void_entry"),
     path("restore/", entry.restore, name="restore_entry"),
     path("refund/", by_hand.new_refund, name="new_refund"),

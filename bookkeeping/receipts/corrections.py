@@ -9,7 +9,7 @@ from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.values import TAX_FIGURES, EntryValues
 from bookkeeping.receipts import checks, drafts, pieces
 from bookkeeping.receipts.models import Receipt, Status
-from bookkeeping.reconciliation import typed_values
+from bookkeeping.reconciliation import sellers, typed_values
 from extraction.findings import Finding
 
 # A doubt's field, and the others that are in doubt with it.
@@ -60,6 +60,7 @@ def starting_values(receipt: Receipt) -> dict[str, Any]:
         return {}
     result = receipt.reading.result
     initial = drafts.draft(result.receipt)
+    initial["merchant"] = sellers.name_for(receipt, initial["merchant"], initial["business_number"])
     if receipt.status != Status.CONFIRM and not result.items_clear:
         initial["lines"] = []  # half-read lines would only contradict the total that is typed in
     if any(doubt.code == "foreign_currency" for doubt in receipt.doubts):

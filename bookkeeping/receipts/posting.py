@@ -15,7 +15,7 @@ from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle, pieces
 from bookkeeping.receipts.models import Receipt, Status, Upload
-from bookkeeping.reconciliation import doubts, foreign, photos, typed_values
+from bookkeeping.reconciliation import doubts, foreign, photos, sellers, typed_values
 from bookkeeping.reconciliation.doubts import UnansweredError, answer_key
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.shops.models import Shop, User
@@ -27,9 +27,10 @@ __all__ = ["UnansweredError", "answer_key"]  # released here
 
 def settle(receipt: Receipt, document: ReceiptV3, findings: list[Finding]) -> None:
     """Posts a receipt that was just read, or leaves it waiting. The caller holds the shop's lock."""
-    values = drafts.complete_values(document)
-    values = values and values.but(**pieces.earlier_choices(receipt))
     receipt.findings = findings
+    receipt.save(update_fields=["stored_findings"])  # an entry that it joins reads them to weigh its name
+    values = _values_read(receipt, document)
+    values = values and values.but(**pieces.earlier_choices(receipt))
     # One that was joined with others while it was being read posts nothing of its own.
     if values and decide(findings) != Decision.RETAKE and not receipt.closed_as:
         inquiry = photos.inquire(receipt, values)
@@ -42,6 +43,11 @@ def settle(receipt: Receipt, document: ReceiptV3, findings: list[Finding]) -> No
     receipt.save()
     if receipt.is_waiting:
         _take_won_from_row(receipt)
+
+
+def _values_read(receipt: Receipt, document: ReceiptV3) -> EntryValues | None:
+    values = drafts.complete_values(document)
+    return values and sellers.with_known_name(receipt, values)
 
 
 @transaction.atomic
@@ -115,7 +121,7 @@ def attach(receipt: Receipt, entry_id: int, *, user: User) -> Entry:
     entry = receipt.shop.entries.counted().spending().filter(pk=entry_id, is_sample=receipt.is_sample).first()
     if entry is None:
         raise RefusedError(_("This entry is void. Restore it before you edit it."))
-    values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
+    values = _values_read(receipt, receipt.reading.result.receipt) if receipt.reading else None
     has_doubts = bool(corrections.paper_doubts(receipt))
     if paper := foreign_paper(receipt, entry.total_krw):
         values = paper
@@ -139,7 +145,7 @@ def separate(receipt: Receipt, *, user: User) -> None:
 
 def open_doubts(receipt: Receipt) -> list[Finding]:
     """The books may have changed since the receipt was read, so those checks are made afresh."""
-    values = drafts.complete_values(receipt.reading.result.receipt) if receipt.reading else None
+    values = _values_read(receipt, receipt.reading.result.receipt) if receipt.reading else None
     from_paper = corrections.paper_doubts(receipt)
     if paper := foreign_paper(receipt):
         return [*from_paper, *foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).duplicates()]
@@ -164,7 +170,8 @@ def _approve_old_date(upload: Upload, receipt_id: int, user: User) -> Entry | No
     if not (receipt.is_waiting and has_only_an_old_date(receipt) and receipt.reading):
         return None
     document = receipt.reading.result.receipt
-    values = EntryValues(**drafts.draft(document) | pieces.earlier_choices(receipt))
+    values = sellers.with_known_name(receipt, EntryValues(**drafts.draft(document)))
+    values = values.but(**pieces.earlier_choices(receipt))
     inquiry = photos.inquire(receipt, values)
     others = [each for each in checks.against_the_books(receipt, values, inquiry) if each.code != doubts.DATE_OLD.code]
     entry = None if others else _post_as_read(receipt, document, values, inquiry, user=user, unasked=False)

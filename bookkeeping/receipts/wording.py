@@ -100,6 +100,7 @@ FINDINGS = {
     "model_text_too_long": (_WITHOUT_MODEL, _("The text is too long to send.")),
     "total_from_items": (_("No printed total"), _("The sum of the items, %(items_krw)s, is used.")),
     "items_unreadable": (_("Some items were not read"), _("The total rests on other lines of the receipt.")),
+    "merchant_unclear": (_("Is the seller's name right?"), _("It was not read clearly. Compare it with the photo.")),
     "business_number_invalid": (_("No business number"), _("The number read was not valid and was left out.")),
     "vat_unclear": (_("No VAT figure"), _("The tax lines were not read clearly and were left out.")),
     **{doubt.code: (doubt.title, doubt.facts) for doubt in DOUBTS.values()},

@@ -11,7 +11,7 @@ from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts.models import Posting
-from bookkeeping.reconciliation import trust
+from bookkeeping.reconciliation import sellers, trust
 from bookkeeping.reconciliation.neighbourhood import spending_rows
 from bookkeeping.reconciliation.trust import Piece, Witness
 from bookkeeping.shops.models import Shop, User
@@ -22,9 +22,11 @@ def evidence_of(shop: Shop, entry_ids: Iterable[int]) -> dict[int, list[Piece]]:
     pieces = defaultdict[int, list[Piece]](list)
     for batch in batches(entry_ids):
         photos = Posting.objects.filter(entry__in=batch, entry__shop=shop).order_by("pk")
-        for entry_id, values in photos.values_list("entry", "values"):
-            if values:
-                pieces[entry_id].append(Piece(Witness.PHOTO, EntryValues.model_validate(values)))
+        for entry_id, stored, findings in photos.values_list("entry", "values", "receipt__stored_findings"):
+            if stored:
+                values = EntryValues.model_validate(stored)
+                is_doubtful = sellers.is_doubtful(values.merchant, findings)
+                pieces[entry_id].append(Piece(Witness.PHOTO, values, has_doubtful_name=is_doubtful))
         for row in spending_rows(shop).filter(entry__in=batch, is_payment=False).order_by("pk"):
             pieces[row.entry_id or 0].append(trust.piece_of(row))
     return pieces

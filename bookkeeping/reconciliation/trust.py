@@ -9,7 +9,8 @@ from bookkeeping.ledger import tax_figures
 from bookkeeping.ledger.models import Evidence
 from bookkeeping.ledger.values import FOREIGN_FIELDS, INVOICES, TAX_FIGURES, EntryValues
 from bookkeeping.statements.models import StatementRow
-from extraction.reader.trades import TRADE_WORDS, categorise
+from extraction.reader.names.likeness import is_agent
+from extraction.reader.trades import trade_of
 from extraction.schema import Category
 
 
@@ -24,6 +25,7 @@ class Piece(NamedTuple):
     witness: Witness
     values: EntryValues
     row_id: int | None = None
+    has_doubtful_name: bool = False
 
 
 _INVOICE, _PHOTO, _HOMETAX, _CARD = Witness
@@ -81,6 +83,7 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     # An invoice's entry is about the invoice. The slip that paid it has its own number, and Hometax's view of that.
     of_its_kind = [piece for piece in pieces if (piece.values.evidence in INVOICES) == (evidence in INVOICES)]
     fields = {name: _told(name, of_its_kind) for name in ORDER_OF_TRUST}
+    fields["merchant"] = _seller(of_its_kind)
     fields |= _foreign_amount(pieces)
     if any(piece.witness == _PHOTO and piece.values.currency for piece in of_its_kind):
         fields["total_krw"] = _told("total_krw", of_its_kind, _EXACT)  # only a list shows the won that was billed
@@ -114,6 +117,15 @@ def _told(name: str, pieces: Sequence[Piece], order: Sequence[Witness] = ()) -> 
             if piece.witness is witness and (value := getattr(piece.values, name)) != blank:
                 return value
     return blank
+
+
+def _seller(pieces: Sequence[Piece]) -> str:
+    """A name that was not read clearly gives way to any other, unless that is only a gateway's."""
+    if any(piece.has_doubtful_name for piece in pieces):
+        better = [piece for piece in pieces if not (piece.has_doubtful_name or is_agent(piece.values.merchant))]
+        if name := _told("merchant", better):
+            return str(name)
+    return str(_told("merchant", pieces))
 
 
 def _foreign_amount(pieces: Sequence[Piece]) -> dict[str, str]:
@@ -186,5 +198,5 @@ def _category(seller_and_trade: str) -> Category:
     """With no word to go by, a receipt is most often a meal, but a row could be anything."""
     if "음식점" in seller_and_trade:
         return "meal"
-    category = categorise(seller_and_trade, (), "", shelf_goods=False)
-    return "other" if category == "meal" and not TRADE_WORDS.within(seller_and_trade) else category
+    trade = trade_of(seller_and_trade)
+    return trade.category if trade else "other"

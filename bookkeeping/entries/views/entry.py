@@ -18,7 +18,7 @@ from bookkeeping.receipts.editing import Editing
 from bookkeeping.receipts.questions import Answers
 from bookkeeping.receipts.selectors import for_display
 from bookkeeping.receipts.views.lookup import photo_pages, visible
-from bookkeeping.reconciliation import entries, unsettled
+from bookkeeping.reconciliation import entries, sellers, unsettled
 from bookkeeping.reconciliation.doubts import UnansweredError
 from bookkeeping.reconciliation.photos import can_separate
 from bookkeeping.shops.access import ShopRequest, shop_view
@@ -61,6 +61,7 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
         "void_form": VoidForm(),
         "closed": closed,
         "to_settle": to_settle,
+        "has_doubtful_name": sellers.has_doubtful_name(entry),
         "may_edit": may_edit,
         "may_change": keeps_books and not closed,
         "may_refund": keeps_books and refunds.can_be_refunded(entry),
@@ -81,6 +82,15 @@ def edit(request: ShopRequest, entry_id: int) -> HttpResponse:
         messages.success(request, learnt if editing.rule else _("Saved."))
         return redirect(editing.entry)
     return _render(request, "entries/edit_entry.html", editing.entry, **editing.context())
+
+
+@shop_view("edit_books")
+@require_POST
+def confirm_name(request: ShopRequest, entry_id: int) -> HttpResponse:
+    entry = get_entry(request, entry_id)
+    seen_revision = next(iter(typed.ids(request.POST.getlist("revision"))), 0)
+    sellers.confirm_name(entry, user=request.user, seen_revision=seen_revision)
+    return redirect(entry)
 
 
 @shop_view("edit_books")

@@ -1,7 +1,8 @@
-from django import template
+from django import forms, template
 
 from bookkeeping.receipts import long_receipts, pieces, wording
 from bookkeeping.receipts.models import Receipt
+from bookkeeping.reconciliation import sellers
 from extraction.imaging import MAX_FILE_BYTES
 
 register = template.Library()
@@ -27,3 +28,12 @@ def original_photos(receipt: Receipt) -> list[Receipt]:
 @register.simple_tag
 def max_file_bytes() -> str:
     return str(MAX_FILE_BYTES)
+
+
+@register.filter
+def doubts_the_name_in(receipt: Receipt | str, form: forms.Form) -> bool:
+    """A page with no receipt passes an empty string."""
+    if not (isinstance(receipt, Receipt) and receipt.is_waiting):
+        return False
+    number = str(form["business_number"].value() or "").replace("-", "")
+    return sellers.needs_a_look(receipt, form["merchant"].value() or "", number)
