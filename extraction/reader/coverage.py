@@ -7,10 +7,12 @@ from statistics import median
 
 from extraction.reader.amounts import Amount
 from extraction.reader.item_table import Table, is_misread_label
-from extraction.reader.labels import SURE, Role, meaning_of
+from extraction.reader.labeller import label_by_row
+from extraction.reader.labels import Role
 from extraction.reader.rows import Row
 
 _FAREWELL = re.compile("감사|고맙|니다|세요|thank", re.IGNORECASE)
+_LIKELY = 0.5
 _NAMES_A_TOTAL = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL)
 
 
@@ -22,11 +24,10 @@ def _extent(row: Row) -> tuple[float, float, float, float]:
 def bare_labels(rows: Sequence[Row], amounts: Sequence[Amount], *roles: Role) -> list[Row]:
     """Rows that name one of these amounts and show none."""
     used = {amount.row.index - back for amount in amounts if amount.role in roles for back in (0, 1)}
-    meanings = ((row, meaning_of(row.text.rpartition("\t")[0] or row.text), meaning_of(row.text)) for row in rows)
     return [
         row
-        for row, *readings in meanings
-        if row.index not in used and any(each.role in roles and each.likeness >= SURE for each in readings)
+        for row, labelled in label_by_row(rows).items()
+        if row.index not in used and labelled.chance(*roles) >= _LIKELY
     ]
 
 

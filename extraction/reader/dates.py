@@ -1,64 +1,33 @@
-"""The date of purchase, among return-by dates, reprint stamps and coupon periods."""
+"""The date of purchase, among return-by dates, reprint stamps and coupon periods.
+
+Each day that some print could stand for is tried as the explanation of all of them. A print that can be read as that
+day makes it far likelier; one that cannot counts against it as much as it seemed to be the purchase's own date.
+With 05/11/2026 (May 11th or November 5th) and 26/ 1/05 (January 5th, or a month that lost a digit), only November 5th
+explains both. The date is asked about unless the best day has nearly all of the chance.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from math import prod
 
 from extraction.findings import Finding, finding
-from extraction.reader.figures import CLEAR, digit_readings, digits_in
+from extraction.reader.date_prints import Sighting, find_sightings, has_date, names_another_date, time_in
+from extraction.reader.figures import CLEAR, digits_in
 from extraction.reader.rows import Row
-from extraction.reader.wording import Words
 
-_SEPARATOR = r"\s?[-./,_]\s?"
-_YEAR, _TWO = r"(?P<y>20[0-9]{2}|[0-9]{2})", r"[0-9]{1,2}"
-_SPELT = (
-    re.compile(rf"(?<![0-9])(?P<y>20[0-9]{{2}})\s?[가-힣]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
-    re.compile(rf"(?<![0-9]){_YEAR}\s?[년넌]\s?(?P<m>{_TWO})\s?[가-힣]\s?(?P<d>{_TWO})(?:\s?일)?"),
-    re.compile(rf"(?<![0-9])(?P<y>20[0-9]{{2}}){_SEPARATOR}(?P<m>{_TWO}){_SEPARATOR}(?P<d>{_TWO})(?![0-9])"),
-    # The space before the time may be lost, or one separator.
-    re.compile(rf"(?<![0-9]){_YEAR}{_SEPARATOR}(?P<m>[0-9]{{2}}){_SEPARATOR}(?P<d>[0-9]{{2}})(?=[0-9]{{2}}:)"),
-    re.compile(r"(?<![0-9])(?P<y>20[0-9]{2})[-./\s]{1,2}(?P<m>[0-9]{2})[-./\s]{1,2}(?P<d>[0-9]{2})(?![0-9,])"),
-    re.compile(
-        rf"(?<![0-9])(?<![0-9][-./])(?P<y>[0-9]{{2}})(?P<s>[-./])\s?(?P<m>{_TWO})(?P=s)\s?(?P<d>{_TWO})(?![0-9]|-[0-9])"
-    ),
-)
-_YEAR_LAST = re.compile(rf"(?<![0-9])(?P<m>{_TWO})[-./](?P<d>{_TWO})[-./](?P<y>20[0-9]{{2}})(?![0-9])")
-_PACKED = re.compile(rf"(?<![0-9])(?<![0-9]-){_YEAR}(?P<m>[01][0-9])(?P<d>[0-3][0-9])")
-_TIME = re.compile(r"(오전|오후|AM|PM)?\s?(?<![0-9:])([0-2]?[0-9])\s?[:시]\s?([0-5][0-9])(?::[0-9]{2})?\s?(AM|PM)?")
-_WEEKDAY = re.compile(r"\.?\s?[(\[]([월화수목금토일])[)\]요]")
-_PAID = Words(
-    "거래일 승인일 결제일 판매일 매출일 구매 계산일 작성일 판매시간 계산시간 영업일 "
-    "취소일 반품일 환불일 조제일 발매일 수납일 이용일"
-)
-_DATED = Words("일시 일자 날짜 등록 판매 주문일 발행일 date")
-_OTHER = re.compile(
-    r"까지|이내|유효|기간|만료|소멸|교환|시행|원거래|원승인|원매출|원판매|"
-    r"예정|도착|출발|입차|입실|체크인|배송|재발행|재출력|유통|생년|가입|다음|~"
-)
+__all__ = ["PurchaseDate", "Sighting", "find_date", "has_date", "row_printing"]
+
+_SURE = 0.93
+_POSSIBLE_DAYS = 1000  # a print that is not the purchase's date could be any of about this many
+_IN_A_BARCODE = 30  # how much likelier a day is that stands inside some long number
+_IN_THE_FUTURE = 0.001
+_WRONG_WEEKDAY = 0.02
+_OWN_DATE = 0.2  # a day needs one print that is at least this likely to be the purchase's
+_NIGHT_ENDS = "06:00"  # until then a till may still number its receipts by the day before
 _CANCELLED_ON = re.compile(r"(취소|반품|환불)(일|날짜)")
-_STAMPED = re.compile(r"[출졸]력|인쇄|발급일|전송일|조회")
-_OLDEST_YEAR = 2000
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-
-
-@dataclass(frozen=True)
-class Sighting:
-    day: date
-    row: Row
-    start: int
-    stop: int
-    weight: float  # how likely this is the purchase's date and not another
-    confidence: float
-    others: frozenset[date]  # what else its digits might say
-    time: str | None
-    weekday_fits: bool | None
-    spelt: bool  # printed as a date, not as the start of a serial number
-
-    @property
-    def text(self) -> str:
-        return self.row.text[self.start : self.stop]
 
 
 @dataclass(frozen=True)
@@ -68,81 +37,67 @@ class PurchaseDate:
     doubt: Finding | None = None
 
 
-def has_date(row: Row) -> bool:
-    return any(pattern.search(row.text) for pattern in _SPELT)
+def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> PurchaseDate:
+    sightings = [each for each in find_sightings(rows) if each.weight]
+    if refund:  # it is booked on the day of the cancellation, though the purchase's may be printed too
+        sightings = [each for each in sightings if _CANCELLED_ON.search(each.row.packed)] or sightings
+    # With no date in view, a receipt number such as 20260106-01-0026 still offers one to confirm.
+    proposing = [each for each in sightings if each.spelt and each.weight > 0.1]
+    proposing = proposing or [each for each in sightings if not each.spelt and each.day <= today and _heads_serial(each)]
+    if not proposing:
+        return PurchaseDate()
+    chances = _chances(rows, sightings, proposing, today)
+    day = max(chances, key=chances.__getitem__)
+    seen = [each for each in sightings if each.chances.get(day, 0) > 0.01] or proposing
+    best = max(seen, key=lambda each: (each.spelt, each.weight * each.chances.get(day, 0)))
+    nearby = (time_in(row.text) for row in rows if abs(row.index - best.row.index) <= 1)
+    time = best.time or next((each.time for each in seen if each.time), None) or next(filter(None, nearby), None)
+    return PurchaseDate(replace(best, day=day), time, _doubt(day, chances, seen, sightings))
 
 
-def _as_date(year: str, month: str, day: str) -> date | None:
-    try:
-        return date(_OLDEST_YEAR + int(year[-2:]), int(month), int(day)) if year[:-2] in ("", "20") else None
-    except ValueError:
-        return None
+def _chances(
+    rows: Sequence[Row], sightings: Sequence[Sighting], proposing: Sequence[Sighting], today: date
+) -> dict[date, float]:
+    dated_rows = {each.row for each in sightings}
+    numbers = " ".join(re.findall("[0-9]{10,}", " ".join(row.text for row in rows if row not in dated_rows)))
+    is_night = any(each.time and each.time < _NIGHT_ENDS for each in proposing)
+    days = {day for each in proposing for day in each.chances}
+    # A lone print that is clearly in the future is reported as such, not bent into the past.
+    future = _IN_THE_FUTURE if any(day <= today and each.chances[day] > 0.01 for each in proposing for day in each.chances) else 1
+    odds = {
+        day: prod(_fit(each, day, is_night) for each in sightings)
+        * (_IN_A_BARCODE if f"{day:%y%m%d}" in numbers else 1)
+        * (future if day > today else 1)
+        for day in sorted(days)
+    }
+    return {day: each / sum(odds.values()) for day, each in odds.items()}
 
 
-def _time_in(text: str) -> str | None:
-    if not (match := _TIME.search(text)) or (hour := int(match[2])) > 23:
-        return None
-    if half := match[1] or match[4]:
-        hour = hour % 12 + (12 if half in ("오후", "PM") else 0)
-    return f"{hour:02}:{match[3]}"
+def _fit(sighting: Sighting, day: date, is_night: bool) -> float:
+    chance = sighting.chances.get(day, 0)
+    if is_night and not sighting.spelt:
+        chance += sighting.chances.get(day - timedelta(days=1), 0)
+    if sighting.weekday not in (None, day.weekday()):
+        chance *= _WRONG_WEEKDAY
+    return 1 - sighting.weight + sighting.weight * chance * _POSSIBLE_DAYS
 
 
-def _sightings(row: Row, above: Row | None) -> Iterator[Sighting]:
-    text = re.sub(r"(?<=[0-9./-])[OoIl](?=[0-9./-])", lambda match: "0" if match[0] in "Oo" else "1", row.text)
-    text = re.sub(r"(?<=20[0-9]{2}[-.][0-9]{2}[-.][0-3])[/|!lI](?=\s)", "1", text)
-    taken: list[range] = []
-    for pattern in (*_SPELT, _YEAR_LAST, _PACKED):
-        for match in pattern.finditer(text):
-            if any(match.start() in span or match.end() - 1 in span for span in taken):
-                continue
-            before = text[max([0, *(span.stop for span in taken if span.stop <= match.start())]) : match.start()]
-            if above and not re.search("[가-힣]", before) and not has_date(above) and len(above.packed) < 25:
-                before = above.text if _PAID.within(above.text) or "원거래" in above.packed else before
-            if sighting := _sighting(row, text, match, before):
-                taken.append(range(*match.span()))
-                yield sighting
+def _heads_serial(sighting: Sighting) -> bool:
+    return len(sighting.text) == 8 or sighting.row.text[sighting.stop :].startswith("-")
 
 
-def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sighting | None:
-    fields = [digits_in(row, *match.span(name), text) for name in "ymd"]
-    year_length, month_length = len(fields[0]), len(fields[1])
-    digits = [char for field in fields for char in field]
-    readings = [
-        (_as_date(read[:year_length], read[year_length:][:month_length], read[year_length + month_length :]), chance)
-        for read, chance in digit_readings(digits)
-    ]
-    if match.re is _YEAR_LAST:
-        readings.append((_as_date(match["y"], match["d"], match["m"]), 1.0))
-    days = [day for day, _ in readings if day]
-    if not days or (match.re is _PACKED and readings[0][0] is None):
-        return None
-    after = text[match.end() :]
-    # The century's digits cannot be anything else.
-    confidence = min(char.confidence for char in digits[year_length - 2 :])
-    if (len(set(days)) > 1 and match.re is _YEAR_LAST) or (
-        len(fields[2]) == 1 and month_length == 2 and fields[1][0].text == "0"
-    ):
-        confidence = min(confidence, 0.5)  # day and month in either order, or the day's last digit lost
-    if match.re is _SPELT[0] and after[:1].isdigit() and not match[0].endswith("일"):
-        confidence = min(confidence, 0.5)  # 일 was read as a digit
-    time = _time_in(after[:26])
-    labelled = 2.0 if _PAID.within(before) else 1.0 if _DATED.within(before) else 0.0
-    spelt = (
-        match.re is not _PACKED or (bool(labelled) and "번호" not in before) or bool(re.match(r"\s[0-9]{2}:", after))
-    )
-    if not spelt:
-        time = None
-    elif time is None and (packed := re.match(r"([01][0-9]|2[0-3])([0-5][0-9])", after)):
-        time = f"{packed[1]}:{packed[2]}"
-    weight = 1 + labelled + 1.5 * bool(time) - (0.6 if year_length == 2 and not (time or labelled) else 0)
-    context = "".join((before[-24:] + re.split(r"[0-9\t]", after)[0][:8]).split())
-    if _OTHER.search(context):
-        weight = -1.0
-    elif _STAMPED.search(context):
-        weight = 0.8
-    weekday = _WEEKDAY.match(after)
-    fits = "월화수목금토일"[days[0].weekday()] == weekday[1] if weekday else None
-    return Sighting(days[0], row, *match.span(), weight, confidence, frozenset(days[1:]), time, fits, spelt)
+def _doubt(
+    day: date, chances: dict[date, float], seen: Sequence[Sighting], sightings: Sequence[Sighting]
+) -> Finding | None:
+    if chances[day] < _SURE:
+        rivals = {each.day for each in sightings if each not in seen and each.day in chances}
+        rival = max(rivals, key=chances.__getitem__, default=None)
+        if rival and chances[rival] > (1 - chances[day]) / 2:
+            return finding("date_ambiguous", date=str(day), other_date=str(rival))
+        return finding("date_unclear", date=str(day))
+    is_own = any(each.spelt and (each.weight >= _OWN_DATE or len(seen) > 1) for each in seen)
+    wrong_weekday = len(seen) == 1 and seen[0].weekday not in (None, day.weekday())
+    return finding("date_unclear", date=str(day)) if wrong_weekday or not is_own else None
 
 
 def row_printing(rows: Sequence[Row], day: date) -> Row | None:
@@ -162,58 +117,8 @@ def row_printing(rows: Sequence[Row], day: date) -> Row | None:
         match = re.search(f"(?<![0-9])(?:{'|'.join(spellings)})(?![0-9])", row.text, re.IGNORECASE)
         if (
             match
-            and not _OTHER.search(row.packed)
+            and not names_another_date(row.text)
             and all(char.confidence >= CLEAR for char in digits_in(row, *match.span()))
         ):
             return row
-    return None
-
-
-def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> PurchaseDate:
-    sightings = [each for above, row in zip([None, *rows], rows, strict=False) for each in _sightings(row, above)]
-    if refund:  # it is booked on the day of the cancellation, though the purchase's may be printed too
-        sightings = [
-            each for each in sightings if _CANCELLED_ON.search(each.row.packed) and each.weight > 0
-        ] or sightings
-    by_day: dict[date, list[Sighting]] = defaultdict(list)
-    for sighting in sightings:
-        if sighting.weight > 0:
-            by_day[sighting.day].append(sighting)
-
-    def score(day: date) -> float:
-        seen = by_day[day]
-        strongest = max(each.weight * (0.5 + each.confidence / 2) if each.spelt else 0 for each in seen)
-        return strongest + 0.8 * min(len(seen) - 1, 3) - 2 * (day > today) - 2 * (seen[0].weekday_fits is False)
-
-    spelt_days = [day for day, seen in by_day.items() if any(each.spelt for each in seen)]
-    # With no date in view, a receipt number such as 20260106-01-0026 still offers one to confirm.
-    days = spelt_days or [day for day, seen in by_day.items() if day <= today and _heads_serial(seen[0])]
-    if not days:
-        return PurchaseDate()
-    day = max(days, key=score)
-    seen = sorted(by_day[day], key=lambda each: (not each.spelt, -each.weight))
-    nearby = (_time_in(row.text) for row in rows if abs(row.index - seen[0].row.index) <= 1)
-    time = next((each.time for each in seen if each.time), None) or next(filter(None, nearby), None)
-    rivals = [each for other in by_day if other != day for each in by_day[other]]
-    return PurchaseDate(seen[0], time, _doubt(seen, rivals, today))
-
-
-def _heads_serial(sighting: Sighting) -> bool:
-    return len(sighting.text) == 8 or sighting.row.text[sighting.stop :].startswith("-")
-
-
-def _doubt(seen: list[Sighting], rivals: list[Sighting], today: date) -> Finding | None:
-    best = seen[0]
-    witnesses = len(seen) + sum(best.day in rival.others for rival in rivals) / 2 + (best.weekday_fits is True)
-    for rival in rivals:
-        one_digit_apart = sum(a != b for a, b in zip(str(best.day), str(rival.day), strict=True)) == 1
-        if rival.confidence < (0.5 if one_digit_apart else CLEAR) or rival.day > today:
-            continue
-        as_likely = rival.spelt and rival.weight >= best.weight - 0.5
-        misread = one_digit_apart and witnesses < 2 and (rival.time or not rival.spelt) and rival.weight >= 1
-        if (as_likely and witnesses < 3) or misread:
-            return finding("date_ambiguous", date=str(best.day), other_date=str(rival.day))
-    clear = max(each.confidence for each in seen) >= (0.6 if witnesses >= 2 else CLEAR)
-    if not clear or not best.spelt or best.weight < 0.7 or (best.weekday_fits is False and len(seen) < 2):
-        return finding("date_unclear", date=str(best.day))
     return None

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import prod
 
+from rapidfuzz.distance import Levenshtein
+
 from extraction.geometry import Box
 from extraction.ocr.types import Char
 from extraction.reader.rows import Row
 
 CLEAR = 0.85  # a digit below this was misread, or read differently by the two recognisers, too often to trust
 _MIN_CHANCE = 0.01
+_LEAST_MENDED = 100  # any two smaller numbers are a slip or two apart
 _LOOKALIKES = str.maketrans("OoDQIl|iSB", "0000111158")
 _NEAR_DIGITS = re.compile(r"(?<![A-Za-z])(?:[0-9OoDQIl|iSB]{1,3}[,.][0-9OoDQ]{3}(?![A-Za-z])|(?<=\t)[Oo](?=\t|$))")
 _NUMBER = re.compile(
@@ -103,6 +106,12 @@ class Figure:
                 yield int(text[:at] + text[at] + text[at:])
             elif last_group == 4:
                 yield int(text[:at] + text[at + 1 :])
+
+    def could_be(self, value: int) -> bool:
+        """Whether one wrong, lost or extra digit would turn this value into what was read."""
+        digits = str(value)
+        cut_short = self.broken and digits.startswith(self._text)
+        return value >= _LEAST_MENDED and (cut_short or Levenshtein.distance(digits, str(self.value)) <= 1)
 
     def box(self) -> Box:
         return self.row.box(self.start, self.stop)

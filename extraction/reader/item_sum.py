@@ -1,23 +1,31 @@
 """Choose among the possible readings of the items so that they add up to a printed total."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 from typing import NamedTuple
 
 from extraction.reader.amounts import Amount
+from extraction.reader.figures import Figure
 from extraction.reader.item_table import Line, Table
-from extraction.reader.labels import Role, meaning_of
+from extraction.reader.labels import SURE, Role, meaning_of
 from extraction.schema import AdjustmentKind
 from extraction.validation import TOLERANCE_KRW
 
 # A choice costs minus the log of its chance. The budget allows about two doubtful digits.
 _BUDGET = 7.0
-_MAX_SUMS = 3000
-_PROMOTION = re.compile(r"[0-9MN]\+[0-9MN]|행사|[0-9][천만]|[0-9]%|증정|덤|세일|특가|point", re.IGNORECASE)
+_MAX_SUMS = 1500
+_MAX_ADJUSTMENTS = 12
+# A row is counted against its label only if the labeller gave that this much chance. Otherwise any clear
+# mismatch could be explained away by leaving a line out.
+_POSSIBLE = 0.04
+_INSIDE_ITEM = 0.6  # some tills print a discount that the item's amount already allows for
+_INSIDE_DISH = 1.0  # and an option's price may be inside its dish's
+_ONLY_INFORMS = 0.3
+_PRODUCT_FOR_AMOUNT = 0.2  # the chance that price × quantity is right where the amount is doubtful
 _KINDS: dict[Role, AdjustmentKind] = {
     Role.DISCOUNT: "discount",
+    Role.ITEM_DISCOUNT: "discount",
     Role.POINTS: "discount",
     Role.FEE: "fee",
     Role.DEPOSIT: "deposit",
@@ -35,6 +43,10 @@ class Term(NamedTuple):
     cost: float
     counted: bool = True
 
+    @property
+    def figure(self) -> Figure:
+        return self.source.amount if isinstance(self.source, Line) else self.source.figure
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -49,13 +61,21 @@ class Sum:
     def value(self) -> int:
         return sum(term.value for term in self.counted)
 
+    @property
+    def has_items(self) -> bool:
+        return any(term.counted and term.kind is None for term in self.terms)
+
 
 class ItemSums:
     """Every total that the printed lines can make. Each figure used is one that the recogniser saw."""
 
     def __init__(self, table: Table, summary: Sequence[Amount], refund: bool) -> None:
         sign = -1 if refund and sum(line.amount.signed for line in table.lines) < 0 else 1
-        choices = [_line_terms(line, sign) for line in table.lines] + _summary_choices(summary, table)
+        adjustments = _summary_choices(summary, table)
+        adjusting = {terms[0].figure for terms in adjustments}
+        lines = [*table.lines, *(line for line in table.spare_lines if line.amount not in adjusting)]
+        lines.sort(key=lambda line: line.amount.row.index)
+        choices = [_line_terms(line, sign) for line in lines] + adjustments
         self.plain = Sum(tuple(terms[0] for terms in choices), 0.0)
         self._sums = {0: Sum((), 0.0)} if table.lines else {}
         for terms in choices:
@@ -66,6 +86,7 @@ class ItemSums:
                     if cost <= _BUDGET and (reached not in grown or cost < grown[reached].cost):
                         grown[reached] = Sum((*so_far.terms, term), cost)
             self._sums = dict(sorted(grown.items(), key=lambda pair: pair[1].cost)[:_MAX_SUMS])
+        self._sums = {value: each for value, each in self._sums.items() if each.has_items}
 
     def reaching(self, total: int) -> Sum | None:
         """A reading that hits the total exactly, or an unforced one within the tolerance."""
@@ -75,51 +96,68 @@ class ItemSums:
 
 
 def _line_terms(line: Line, sign: int) -> list[Term]:
-    """The plain reading comes first."""
-    figure, meaning = line.amount, meaning_of(line.name)
-    role = meaning.role if meaning.likeness >= 0.75 else Role.UNKNOWN
-    negative = figure.signed * sign < 0
-    bare = line.price is None and line.quantity is None
-    if negative or (role in (Role.DISCOUNT, Role.ROUNDING) and bare):
-        kind: AdjustmentKind = _KINDS[role] if role in (Role.ROUNDING, Role.DEPOSIT) else "discount"
-        terms = [Term(line, -value, kind, -log(chance)) for value, chance in figure.readings.items()]
-        # Some tills print a discount that the item's amount already allows for.
-        terms.append(Term(line, -figure.value, kind, 0.6, counted=False))
-        return terms if negative else [*terms, Term(line, figure.value, None, 2)]
+    """The ways to count one line, the plainest first."""
+    figure = line.amount
+    is_negative = figure.signed * sign < 0
+    # A minus sign is easily lost, so the labeller's word counts too.
+    discount_chance = 1.0 if is_negative else min(line.discount_chance, 0.9)
+    terms: list[Term] = []
+    if discount_chance > _POSSIBLE:
+        terms += _with_odds(_as_discount(line), discount_chance)
+    if 1 - discount_chance > _POSSIBLE:
+        terms += _with_odds(_as_item(line), 1 - discount_chance)
+    terms = _with_odds(terms, line.chance)
+    if 1 - line.chance > _POSSIBLE:
+        terms += _with_odds([Term(line, figure.value, None, 0, counted=False)], 1 - line.chance)
+    return sorted(terms, key=lambda term: term.cost)
 
-    as_kind = _KINDS[role] if role in (Role.FEE, Role.DEPOSIT) and bare and meaning.likeness >= 0.8 else None
+
+def _with_odds(terms: list[Term], chance: float) -> list[Term]:
+    """Adds the cost of taking this side of a choice, which is nothing for the likelier side."""
+    cost = max(log(max(1 - chance, 1e-6) / chance), 0)
+    return [term._replace(cost=term.cost + cost) for term in terms]
+
+
+def _named_kind(line: Line) -> AdjustmentKind | None:
+    meaning = meaning_of(line.name)
+    is_named = meaning.likeness >= SURE and meaning.role in (Role.FEE, Role.DEPOSIT, Role.ROUNDING)
+    return _KINDS[meaning.role] if is_named and line.price is None and line.quantity is None else None
+
+
+def _as_discount(line: Line) -> list[Term]:
+    kind = _named_kind(line) or "discount"
+    terms = [Term(line, -value, kind, -log(chance)) for value, chance in line.amount.readings.items()]
+    return [*terms, Term(line, -line.amount.value, kind, _INSIDE_ITEM, counted=False)]
+
+
+def _as_item(line: Line) -> list[Term]:
+    figure = line.amount
     readings = {figure.value: 1.0} if line.proven else dict(figure.readings)
-    if not line.proven and line.price and _misprint_of(line, expected := line.product or line.price.value):
-        readings[expected] = max(readings.get(expected, 0), 0.2)
-    terms = [Term(line, value, as_kind, -log(chance)) for value, chance in readings.items()]
-    if line.option and figure.value:  # an option's price may be inside its item's
-        terms.append(Term(line, figure.value, None, 1, counted=False))
-    elif not line.clear and figure.confidence < 0.6 and bare:  # a speck read as a number
-        terms.append(Term(line, figure.value, None, 3, counted=False))
-    # A minus sign is easily lost. A promotion's line has no price or quantity, and names its terms.
-    if bare and figure.value and _PROMOTION.search(line.name):
-        terms.append(Term(line, -figure.value, "discount", 2))
+    if line.price and not line.clear:
+        expected = line.product or line.price.value
+        readings[expected] = max(readings.get(expected, 0), _PRODUCT_FOR_AMOUNT)
+    terms = [Term(line, value, _named_kind(line), -log(chance)) for value, chance in readings.items()]
+    if line.option and figure.value:
+        terms.append(Term(line, figure.value, None, _INSIDE_DISH, counted=False))
     return terms
-
-
-def _misprint_of(line: Line, expected: int) -> bool:
-    """Whether a doubtful amount could be the price × quantity beside it, misread."""
-    return not line.amount.clear and expected != line.amount.value
 
 
 def _summary_choices(summary: Sequence[Amount], table: Table) -> list[list[Term]]:
     """Lines below the items may add to them, repeat each other, or only inform."""
     choices = []
-    seen = {-line.amount.signed for line in table.lines if line.amount.negative}
-    seen.add(sum(line.amount.value for line in table.lines if line.amount.negative))
-    for amount in [each for each in summary if each.role in _KINDS and each.value][:12]:
-        kind = _KINDS[amount.role]
+    discounts = [line.amount.value for line in table.lines if line.amount.negative]
+    seen = {*discounts, sum(discounts)}
+    adjusting = [each for each in summary if each.value and each.chance(*_KINDS) > _POSSIBLE]
+    for amount in adjusting[:_MAX_ADJUSTMENTS]:
+        role = max(_KINDS, key=amount.chance)
+        kind = _KINDS[role]
         sign = -1 if kind in ("discount", "rounding") or (kind == "deposit" and amount.figure.negative) else 1
         terms = [Term(amount, sign * value, kind, -log(chance)) for value, chance in amount.figure.readings.items()]
+        terms = _with_odds(terms, amount.chance(*_KINDS))
         left_out = Term(amount, sign * amount.value, kind, 0.0, counted=False)
-        if amount.value in seen or amount.role in (Role.VAT, Role.POINTS) or amount.meaning.likeness < 0.75:
-            choices.append([left_out, *(term._replace(cost=term.cost + 0.3) for term in terms)])
+        if amount.value in seen or role in (Role.VAT, Role.POINTS) or amount.role is not role:
+            choices.append([left_out, *(term._replace(cost=term.cost + _ONLY_INFORMS) for term in terms)])
         else:
-            choices.append([*terms, left_out._replace(cost=0.3)])
+            choices.append([*terms, left_out._replace(cost=_ONLY_INFORMS)])
         seen.add(amount.value)
     return choices

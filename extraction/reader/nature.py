@@ -5,21 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from extraction.findings import Finding, finding
 from extraction.reader.amounts import Amount, with_role
-from extraction.reader.figures import figures_in
+from extraction.reader.labeller import label_by_row
 from extraction.reader.labels import Role
 from extraction.reader.rows import Row
 from extraction.reader.wording import Words, hangul, letters
 
 _REFUND_WORD = re.compile("취소|반품|환불")
-# Ordinary purchases print these words in their terms, and apps put them on buttons.
-_TERMS_OR_BUTTON = re.compile(
-    r"교환|불가|가능|지참|이내|니다|세요|문의|(취소|반품|환불)(시|은|는|을|및|규정|안내|정책|기준|기한|기간|수수료|환급|할|하)|신청|요청|접수|소요|까지|경우"
-)
-_REFUND_TITLE = re.compile(
-    r"(ic)?(신용|체크|카드|현금|매출|승인|거래|결제|판매|전체|부분|주문|영수증|전표|거래구분|거래유형|승인상태|승인구분|결제상태|상태|구분|고객용|회원용)*"
-    r"(취소|반품|환불)(영수증|전표|매출|승인|거래|완료|등록|내역|정보|확인|증|처리|됨|고객용|회원용|일시|일자|일|금액|합계|원|pos|no)*"
-)
-_GARBLED_TITLES = Words("취소영수증 반품영수증 환불영수증 승인취소 신용취소 매출취소 신용승인취소 취소전표 거래취소")
+_BARE_WORD = re.compile("(주문|결제)?(취소|반품|환불)")
+_SIGNED_ROLES = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.CARD, Role.CASH)
+_TITLE = 0.8
+_POSSIBLE_TITLE = 0.25
 _ORIGINAL = re.compile(r"원(거래|승인|매출|영수증|판매)(일자|일시|일|번호|승인번호|날짜)?[:\])]*[0-9]{2}")
 _NOT_PAYMENT = re.compile(
     r"^(견적서|중간계산서?|가계산서|주방주문서|주문서주방용|주방용|승인거절|거래거절|승인실패|장바구니|입금대기|결제대기)|[선가]승인(?!취소)"
@@ -31,34 +26,35 @@ _HAND_FILLED_PAD = Words("간이영수증 공급대가총액 위금액을정히�
 
 
 def read_kind(rows: Sequence[Row], amounts: Sequence[Amount]) -> tuple[bool, bool]:
-    """Whether this is a refund, and whether that is certain."""
-    totals = [
-        each for each in with_role(amounts, Role.DUE, Role.TOTAL, Role.APPROVED, Role.CARD, Role.CASH) if each.value > 9
-    ]
+    """Whether this is a refund, and whether that is certain.
+
+    The signs of a refund are a title, minus signs on the totals, and a reference to the original purchase. A clear title
+    is enough, and so are minus signs on all of several totals. Any other sign needs a second, or it is asked about.
+    """
+    totals = [each for each in with_role(amounts, *_SIGNED_ROLES) if each.figure.looks_like_money]
     negative = sum(each.figure.negative for each in totals)
-    titled = suspect = False
-    for row in rows:
-        text = letters(row.text)
-        figures = figures_in(row)
-        if _TERMS_OR_BUTTON.search(text) or (figures and figures[-1].value == 0):
-            continue
-        if _REFUND_TITLE.fullmatch(text):
-            # Alone on an order page it may be a button, and beside an empty cell a form's heading.
-            empty_field = bool(re.search("(일시|일자|일|금액)$", text)) and not re.search("[0-9]", row.text)
-            button = text in ("주문취소", "결제취소", "취소", "반품", "환불") and row.index > len(rows) / 2
-            titled |= not (empty_field or button)
-            suspect |= button
-        elif (_REFUND_WORD.search(text) and len(text) <= 9) or _GARBLED_TITLES.has(hangul(text), 0.85):
-            suspect = True
-    refers_back = any(_ORIGINAL.search(row.packed) for row in rows)
     refunded = {each.value for each in totals if _REFUND_WORD.search(each.meaning.term)}
     if refunded and refunded != {each.value for each in totals if each.role is Role.DUE}:
         return False, False  # part of an order was cancelled
-    if titled or (negative and (negative == len(totals) > 1 or suspect or refers_back)):
+    title_chance = max(_title_chances(rows), default=0)
+    is_suspect = title_chance > _POSSIBLE_TITLE or bool(refunded)
+    refers_back = any(_ORIGINAL.search(row.packed) for row in rows)
+    is_negative = negative > 0 and 2 * negative >= len(totals)
+    if title_chance > _TITLE or negative == len(totals) > 1 or is_suspect + refers_back + is_negative > 1:
         return True, True
-    if refers_back or negative > len(totals) / 2:
-        return True, refers_back and suspect
-    return False, not (suspect or negative)
+    if refers_back or 2 * negative > len(totals):
+        return True, False
+    # One minus among several prints of the total is a leader or a speck.
+    return False, not (is_suspect or is_negative)
+
+
+def _title_chances(rows: Sequence[Row]) -> Iterator[float]:
+    for row, labelled in label_by_row(rows).items():
+        chance = labelled.chance(Role.REFUND_TITLE)
+        is_misread = not _REFUND_WORD.search(row.packed)
+        # Far down an order page, the bare word may be a button.
+        may_be_button = _BARE_WORD.fullmatch(letters(row.text)) and row.index > len(rows) / 2
+        yield min(chance, _TITLE) if is_misread or may_be_button else chance
 
 
 def oddities(rows: Sequence[Row], machine_made: bool) -> Iterator[Finding]:

@@ -8,14 +8,17 @@ from extraction.geometry import Box
 from extraction.reader import coverage
 from extraction.reader.amounts import with_role
 from extraction.reader.figures import CLEAR
-from extraction.reader.item_sum import Sum
+from extraction.reader.item_sum import Sum, Term
 from extraction.reader.item_table import Line, Table
-from extraction.reader.labels import Role
+from extraction.reader.labels import SURE, Role
+from extraction.reader.places import Place
 from extraction.reader.rows import Row
 from extraction.reader.tax_lines import TaxLines
+from extraction.reader.tenders import Payment
 from extraction.reader.total import Candidate, Totals
 from extraction.reading import Support
 from extraction.schema import Adjustment, Item, Tender, TotalStatus
+from extraction.validation import TOLERANCE_KRW
 
 
 @dataclass
@@ -38,16 +41,17 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
     chosen = totals.best()
     hidden = chosen is not None and _real_total_is_hidden(rows, totals, chosen)
     chosen = None if hidden else chosen
-    result.tax = (chosen.tax if chosen else None) or totals.tax.as_printed()
+    result.tax = _tax_lines(totals, chosen)
     result.items_clear = bool(table.lines) and not _partly_unread(table) and all(line.clear for line in table.lines)
     if chosen is None:
         if not hidden and coverage.ends_without_total(rows, table, totals.amounts):
             result.status = "not_printed"
-        result.items_clear &= all(line.rows[-1].confidence() > 0.85 for line in table.lines)
+        result.items_clear &= all(line.rows[-1].confidence() > CLEAR for line in table.lines)
         _take_items(result, totals.items.plain)
     else:
         _take_total(result, totals, chosen)
         _take_items_against(result, table, totals, chosen)
+        _add_doubts(result, rows, totals, chosen)
     for name, part in (
         ("supply_krw", result.tax.supply),
         ("vat_krw", result.tax.vat),
@@ -60,69 +64,99 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
 
 def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate) -> bool:
     """The figure is only a subtotal, a base or a part payment, and the line that would settle it is not in view."""
-    own = chosen.prints[0]
+    own, best = chosen.prints[0], totals.explanations[0]
+    if best.places.get(own, Place.TOTAL) is not Place.TOTAL and not best.misread:
+        return True
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
-    unread = coverage.total_labels(rows, totals.amounts)
     vats = [] if chosen.tax else [each.value for each in with_role(totals.amounts, Role.VAT) if each.value]
     is_base = any(own.role is Role.AMOUNT or (abs(chosen.value / 10 - vat) < 3 and not chosen.support) for vat in vats)
     is_stray_zero = bool(vats) and chosen.value == 0 and not chosen.derivation
-    return is_base or is_stray_zero or (bool(unread) and not own.sure and not chosen.tax and not chosen.items)
+    is_guess = not (chosen.is_named or chosen.tax or chosen.items)
+    return is_base or is_stray_zero or (is_guess and bool(coverage.total_labels(rows, totals.amounts)))
+
+
+def _tax_lines(totals: Totals, chosen: Candidate | None) -> TaxLines:
+    if chosen is None or chosen.tax is None:
+        return totals.tax.as_printed()
+    return chosen.tax
 
 
 def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:
-    result.status, result.total, result.support = "read", chosen.value, chosen.support
-    result.labelled = chosen.prints[0].sure
+    result.status, result.total = "read", chosen.value
+    result.labelled = chosen.is_named
     result.boxes["total_krw"] = [each.figure.box() for each in chosen.prints[:3]]
-    clearly_printed = any(each.figure.clear for each in chosen.read_outright)
+    result.support = list(chosen.support) if _support_counts(chosen) else []
     if chosen.prints[0].row.page.exact and result.labelled:
         result.support.append(Support.EXACT_TEXT)
-    # Doubtful digits need a sum that pins them all, or a second reading; VAT alone leaves the last two free.
-    pinned = chosen.items or chosen.derivation or (chosen.tax and chosen.tax.exact) or len(chosen.read_outright) > 1
-    # With no label at all, one equation could be chance.
-    labelled_tax = chosen.tax and chosen.tax.exact and all(part.amount.sure for part in chosen.tax.parts)
-    anonymous = chosen.claim < 0.7 and len(result.support) < 2 and not labelled_tax
-    if not (clearly_printed or pinned) or anonymous:
-        result.support = []
-    if rivals := totals.rivals(chosen):
-        result.doubts.append(finding("total_ambiguous", total_krw=chosen.value, other_krw=rivals[0].value))
-        result.boxes["total_krw"].append(rivals[0].figure.box())
-    if (
-        not chosen.tax
-        and not result.tax.vat
-        and any(each.value for each in with_role(totals.amounts, Role.VAT) if each.sure)
-    ):
-        result.doubts.append(finding("vat_unclear"))
-    # Too little VAT may mean exempt goods, or a discount further down. Validation judges it if the base is there.
-    vat = result.tax.vat
-    if vat and not (chosen.tax or chosen.settled or result.tax.supply) and 0 < vat.value < chosen.value // 11:
-        result.doubts.append(finding("vat_implausible", vat_krw=vat.value, total_krw=chosen.value))
-    for number, payment in enumerate(chosen.payments or totals.tenders.as_printed(chosen.value)):
+    for number, payment in enumerate(chosen.payments or _contradicting_payments(totals, chosen)):
         result.tenders.append(Tender(method=payment.method, amount_krw=payment.value))
         result.boxes[f"tenders.{number}"] = [payment.amount.figure.box()]
+
+
+def _support_counts(chosen: Candidate) -> bool:
+    exact_tax = chosen.tax if chosen.tax and chosen.tax.exact else None
+    # Doubtful digits need a sum that pins them all, or a second reading; VAT alone leaves the last two free.
+    is_pinned = bool(chosen.items or chosen.derivation or exact_tax) or len(chosen.read_outright) > 1
+    is_clear = any(each.figure.clear for each in chosen.read_outright)
+    # With no label at all, one equation could be chance.
+    has_labelled_tax = exact_tax is not None and all(part.amount.sure for part in exact_tax.parts)
+    return (is_clear or is_pinned) and (chosen.is_named or len(chosen.support) > 1 or has_labelled_tax)
+
+
+def _contradicting_payments(totals: Totals, chosen: Candidate) -> list[Payment]:
+    """A payment that differs is passed over where the card's approval prints the total, which is what it cost."""
+    if with_role(chosen.read_outright, Role.APPROVED) and len(chosen.support) > 1:
+        return []
+    return totals.tenders.as_printed(chosen.value)
+
+
+def _add_doubts(result: Settlement, rows: Sequence[Row], totals: Totals, chosen: Candidate) -> None:
+    # Validation asks about these sums in words of its own.
+    itemised = sum(each.amount_krw for each in (*(result.items or ()), *result.adjustments))
+    paid = sum(tender.amount_krw for tender in result.tenders)
+    mismatches = {each for each in (itemised, paid) if abs(each - chosen.value) > TOLERANCE_KRW}
+    others = [(each.value, each.prints[:1]) for each in totals.close_to(chosen)]
+    others += [(each.value, [each]) for each in totals.rivals(chosen)]
+    for value, prints in [other for other in others if other[0] not in mismatches][:1]:
+        result.doubts.append(finding("total_ambiguous", total_krw=chosen.value, other_krw=value))
+        result.boxes["total_krw"].extend(each.figure.box() for each in prints)
+    vat = result.tax.vat
+    if not (chosen.tax or vat) and any(each.value and each.sure for each in with_role(totals.amounts, Role.VAT)):
+        result.doubts.append(finding("vat_unclear"))
+    # Too little VAT may mean exempt goods, or a discount further down. Validation judges it if the base is there.
+    if vat and not (chosen.tax or chosen.settled or result.tax.supply) and 0 < vat.value < chosen.value // 11:
+        result.doubts.append(finding("vat_implausible", vat_krw=vat.value, total_krw=chosen.value))
 
 
 def _partly_unread(table: Table) -> bool:
     return bool(table.gaps) or coverage.cut_off_above(table) or coverage.hidden_within(table.rows)
 
 
-def _misreading_could_explain(table: Table, difference: int) -> bool:
+def _misreading_could_explain(table: Table, reading: Sum, difference: int) -> bool:
     """Only a difference in the very places where digits are doubtful can be blamed on them."""
-    doubtful = [line.amount for line in table.lines if not line.clear]
-    if _partly_unread(table) or any(figure.broken for figure in doubtful):
+    if _partly_unread(table) or any(line.chance < SURE or line.is_garbled for line in table.lines):
+        return True
+    doubtful = [term.figure for term in reading.counted if not _is_clear(term)]
+    if any(figure.broken for figure in doubtful):
         return True
     places = [10**at for figure in doubtful for at, char in enumerate(figure.digits[::-1]) if char.confidence < CLEAR]
     return bool(places) and difference % min(places) == 0 and abs(difference) <= 9 * sum(places)
 
 
+def _is_clear(term: Term) -> bool:
+    return term.source.clear if isinstance(term.source, Line) else term.figure.clear
+
+
 def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen: Candidate) -> None:
+    plain = totals.items.plain
     if chosen.items:
         result.items_clear = True
         _take_items(result, chosen.items)
     elif table.lines and (
-        len(result.support) < 2 or not _misreading_could_explain(table, totals.items.plain.value - chosen.value)
+        len(result.support) < 2 or not _misreading_could_explain(table, plain, plain.value - chosen.value)
     ):
-        _take_items(result, totals.items.plain)  # validation reports the mismatch
+        _take_items(result, plain)  # validation reports the mismatch
     elif table.lines or table.gaps:
         result.items = None
         result.doubts.append(finding("items_unreadable"))

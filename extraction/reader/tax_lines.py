@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import log
 from typing import NamedTuple
 
 from extraction.reader.amounts import Amount, with_role
 from extraction.reader.labels import Role
+from extraction.reader.places import GAINS, Place
 
 _ROUNDING = 2  # won; each item adds one more, since tills round line by line
+_MAX_PARTS = 12
+_LEAST_SUITED = -4.0
+_MENDED = 0.05  # the chance of a digit that the recogniser did not offer, in a figure that it doubted
 
 
 class Part(NamedTuple):
@@ -24,79 +29,109 @@ class TaxLines:
     exempt: Part | None = None
 
     @property
+    def places(self) -> dict[Place, Part]:
+        parts = {Place.BASE: self.supply, Place.VAT: self.vat, Place.EXEMPT: self.exempt}
+        return {place: part for place, part in parts.items() if part}
+
+    @property
     def parts(self) -> list[Part]:
-        return [part for part in (self.supply, self.vat, self.exempt) if part]
+        return list(self.places.values())
 
     @property
     def exact(self) -> bool:
         """A sum to the won, which pins every digit; VAT alone only brackets the total."""
         return bool(self.supply and self.vat) or (self.vat is None or self.vat.value == 0)
 
+    @property
+    def gain(self) -> float:
+        """What the equation is worth, less the doubts of its digits. One with no VAT is only a second print."""
+        is_taxed = bool(self.vat and self.vat.value)
+        worth = GAINS["tax_sum" if is_taxed and self.supply else "tax_share"]
+        return worth + sum(log(part.chance) for part in self.parts)
 
-def _parts(amounts: Sequence[Amount], *roles: Role) -> list[Part]:
-    """Readings of the lines with these roles, then of lines whose labels are in doubt."""
-    best: dict[int, Part] = {}
-    for amount in amounts:
-        trust = 1.0 if amount.role in roles else 0.0 if amount.meaning.likeness >= 0.95 else 0.1
-        for value, chance in amount.figure.readings.items():
-            if trust * chance > (best[value].chance if value in best else 0.005):
-                best[value] = Part(amount, value, trust * chance)
-    return sorted(best.values(), key=lambda part: -part.chance)[:30]
+    @property
+    def score(self) -> float:
+        return self.gain + sum(part.amount.suits[place] for place, part in self.places.items())
+
+
+def _parts(amounts: Sequence[Amount], place: Place) -> list[Part]:
+    """Every reading of the figures that might stand in this place, the best first."""
+    parts = [
+        Part(amount, value, chance)
+        for amount in amounts
+        for value, chance in amount.figure.readings.items()
+        if amount.suits[place] + log(chance) > (_LEAST_SUITED if value else 0)
+    ]
+    return sorted(parts, key=lambda part: -part.amount.suits[place] - log(part.chance))[:_MAX_PARTS]
+
+
+def _summed(amounts: Sequence[Amount], role: Role) -> list[Part]:
+    """A food court prints tax lines for each stall."""
+    lines = [each for each in with_role(amounts, role) if each.value and each.sure]
+    return [Part(lines[0], sum(each.value for each in lines), 0.5)] if len(lines) > 1 else []
 
 
 class TaxSums:
     def __init__(self, amounts: Sequence[Amount], item_count: int) -> None:
         self._amounts = amounts
         self._slack = _ROUNDING + max(item_count, 3)
-        self._vats = _parts(amounts, Role.VAT)
-        self._supplies = _parts(amounts, Role.SUPPLY, Role.AMOUNT, Role.SUBTOTAL, Role.TOTAL)
-        self._exempts = _parts(amounts, Role.EXEMPT)
+        self._vats = _parts(amounts, Place.VAT) + _summed(amounts, Role.VAT)
+        self._supplies = _parts(amounts, Place.BASE) + _summed(amounts, Role.SUPPLY)
+        self._exempts = _parts(amounts, Place.EXEMPT)
         outside = {amount.value for amount in with_role(amounts, Role.FEE, Role.DEPOSIT)}
+        outside |= {-amount.value for amount in with_role(amounts, Role.ROUNDING)}
         self._outside = {0, sum(outside), *outside}
 
     def reaching(self, total: int, also_outside: Sequence[int] = ()) -> TaxLines | None:
-        fits = [fit for extra in sorted({*self._outside, *also_outside}) for fit in self._fits(total - extra)]
-        return max(fits, key=_likelihood, default=None)
+        fits = [fit for extra in sorted({*self._outside, *also_outside}, key=abs) for fit in self._fits(total - extra)]
+        return max((fit for fit in fits if fit.score > 0), key=lambda fit: fit.score, default=None)
+
+    def printed_sum(self) -> int | None:
+        """What the tax lines add up to, if the VAT is a tenth of the base."""
+        lines = self.as_printed()
+        if lines.supply and lines.vat and abs(lines.supply.value / 10 - lines.vat.value) <= self._slack:
+            return sum(part.value for part in lines.parts)
+        return None
 
     def _fits(self, total: int) -> Iterator[TaxLines]:
-        labelled_exempts = [part for part in self._exempts if part.amount.role is Role.EXEMPT]
+        if total <= 0:
+            return
         exempts: list[Part | None] = [*self._exempts, None]
         for vat, exempt in product(self._vats, exempts):
-            if exempt and (exempt.amount is vat.amount or not (exempt.value or exempt in labelled_exempts)):
-                continue
-            base = total - vat.value - (exempt.value if exempt else 0)
-            supply = next(
-                (part for part in self._supplies if part.value == base and part.amount is not vat.amount), None
-            )
-            labelled = vat.amount.role is Role.VAT
-            if abs(base / 10 - vat.value) <= self._slack and base >= 0:
-                if (supply and (vat.value or labelled)) or (
-                    labelled and (not exempt or exempt in labelled_exempts) and total
-                ):
-                    yield TaxLines(supply, vat, exempt)
-            # A slip's 금액 lumps the taxable base and exempt goods together.
-            elif (
-                supply
-                and labelled
-                and not exempt
-                and vat.value < base / 10
-                and supply.amount.role in (Role.AMOUNT, Role.SUPPLY)
-            ):
+            if not (exempt and exempt.amount is vat.amount):
+                yield from self._with_vat(total - (exempt.value if exempt else 0), vat, exempt)
+        for supply, exempt in product(self._supplies, exempts):
+            yield from self._with_mended_vat(total - (exempt.value if exempt else 0), supply, exempt)
+        for exempt in self._exempts:
+            if exempt.value == total and exempt.amount.role is Role.EXEMPT:
+                yield TaxLines(exempt=exempt)
+
+    def _with_vat(self, taxed: int, vat: Part, exempt: Part | None) -> Iterator[TaxLines]:
+        base = taxed - vat.value
+        taken = (vat.amount, exempt.amount if exempt else None)
+        supply = next((part for part in self._supplies if part.value == base and part.amount not in taken), None)
+        is_labelled = vat.amount.role is Role.VAT
+        if base >= 0 and abs(base / 10 - vat.value) <= self._slack:
+            if supply or is_labelled:
+                yield TaxLines(supply, vat, exempt)
+        # A slip's 금액 lumps the taxable base and exempt goods together.
+        elif supply and is_labelled and not exempt and vat.value < base / 10:
+            if supply.amount.role in (Role.AMOUNT, Role.SUPPLY):
                 yield TaxLines(supply, vat)
-        yield from (TaxLines(exempt=part) for part in labelled_exempts if part.value == total and total)
+
+    def _with_mended_vat(self, taxed: int, supply: Part, exempt: Part | None) -> Iterator[TaxLines]:
+        """A base of 11,273 and a total of 12,400 tell that the VAT which was read as 1,12 is 1,127."""
+        vat = taxed - supply.value
+        if abs(supply.value / 10 - vat) <= self._slack:
+            for line in with_role(self._amounts, Role.VAT):
+                if not line.figure.clear and line.figure.could_be(vat):
+                    yield TaxLines(supply, Part(line, vat, _MENDED), exempt)
 
     def as_printed(self) -> TaxLines:
         """The clearly read lines, for when they fit no total."""
 
-        def first(*roles: Role) -> Part | None:
-            found = [each for each in with_role(self._amounts, *roles) if each.sure and each.figure.clear]
+        def first(role: Role) -> Part | None:
+            found = [each for each in with_role(self._amounts, role) if each.sure and each.figure.clear]
             return Part(found[0], found[0].value, 1.0) if found else None
 
         return TaxLines(first(Role.SUPPLY), first(Role.VAT), first(Role.EXEMPT))
-
-
-def _likelihood(lines: TaxLines) -> float:
-    score = 1.0
-    for part in lines.parts:
-        score *= part.chance * (30 if part.value else 2)
-    return score

@@ -1,0 +1,43 @@
+"""A subtotal, less discounts, plus fees, makes the total."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from extraction.reader.amounts import Amount
+from extraction.reader.labels import Role
+from extraction.reader.places import Place
+
+_MAX_LINES = 8
+_MAX_STEPS = 5
+_LEAST_SUITED = -3.0
+_COST_OF_A_STEP = 0.5  # the more lines may be combined, the likelier some sum fits by chance
+_ADDED = (Role.FEE, Role.DEPOSIT, Role.VAT)
+
+
+class Steps(NamedTuple):
+    lines: tuple[Amount, ...]
+    score: float
+
+
+def signed(step: Amount) -> int:
+    is_added = step.chance(*_ADDED) > 0.5 and not (step.role is Role.DEPOSIT and step.figure.negative)
+    return step.value if is_added else -step.value
+
+
+def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int, Steps]:
+    """For each difference that the printed discounts and fees can make, the likeliest lines that make it."""
+    lines = [each for each in amounts if each.value and each.suits[Place.STEP] > _LEAST_SUITED]
+    lines = sorted(lines, key=lambda each: -each.suits[Place.STEP])[:_MAX_LINES]
+    found: dict[int, Steps] = {}
+    for size in range(_MAX_STEPS + 1):
+        for some in combinations(lines, size):
+            # VAT alone is the tax equation over again.
+            if some and all(step.role is Role.VAT for step in some):
+                continue
+            score = sum(min(step.suits[Place.STEP], 0) - _COST_OF_A_STEP for step in some)
+            difference = sum(map(signed, some))
+            for each in (difference, difference - item_discounts_krw):
+                if each and (each not in found or score > found[each].score):
+                    found[each] = Steps(some, score)
+    return found

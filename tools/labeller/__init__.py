@@ -1,0 +1,1 @@
+"""Fits the row labeller on invented receipts: ``python -m tools.labeller``."""
