@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import log
 
 from extraction.reader.fields import names_columns
 from extraction.reader.figures import Figure
 from extraction.reader.labeller import Labelled, label_rows
 from extraction.reader.labels import SURE, Meaning, Role, meaning_of
-from extraction.reader.places import NO_SUM, Place, suitability
+from extraction.reader.places import NO_SUM, Place, fit_by_place
 from extraction.reader.rows import Row
 
 __all__ = ["Amount", "find_amounts", "names_columns", "with_role"]
 
 _SURELY_NO_SUM = 0.9
+_POSSIBLE = 0.018
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,16 @@ class Amount:
 
     @cached_property
     def suits(self) -> dict[Place, float]:
-        return suitability(self._chances)
+        """For each place, how much likelier this is to stand there than aside, as a log."""
+        return {place: log(fit / self._fits[Place.ASIDE]) for place, fit in self._fits.items()}
+
+    def may_be(self, place: Place) -> bool:
+        """Whether an equation may use this figure so. One that is surely the total is never a discount."""
+        return self._fits[place] > _POSSIBLE
+
+    @cached_property
+    def _fits(self) -> dict[Place, float]:
+        return fit_by_place(self._chances)
 
     @property
     def _chances(self) -> Mapping[Role, float]:

@@ -42,7 +42,7 @@ _OWN_DATE = {
     "paid": 0.985,
     "dated": 0.95,
     "timed": 0.95,
-    "bare": 0.7,
+    "bare": 0.5,
     "serial": 0.6,
     "stamped": 0.2,
     "short": 0.15,  # 26.03.04 with no time and no label may be a code

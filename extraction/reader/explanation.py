@@ -23,8 +23,7 @@ from extraction.reader.tax_lines import TaxLines, TaxSums
 from extraction.reader.tenders import Payment, Tenders
 from extraction.reading import Support
 
-_LEAST_SUITED = -3.2  # a figure with no label may still be a print of the total
-_FINAL = (Role.DUE, Role.APPROVED, Role.CARD, Role.CASH, Role.OTHER_TENDER, Role.TENDERED)
+FINAL = (Role.DUE, Role.APPROVED, Role.CARD, Role.CASH, Role.OTHER_TENDER, Role.TENDERED)
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Candidate:
     @property
     def settled(self) -> bool:
         """Is printed as due or paid, or follows from the discounts: no more of them can come."""
-        return bool(self.derivation or self.payments or self.change_fits or with_role(self.prints, *_FINAL))
+        return bool(self.derivation or self.payments or self.change_fits or with_role(self.prints, *FINAL))
 
     @property
     def is_named(self) -> bool:
@@ -88,6 +87,11 @@ class _Draft:
     def use(self, line: Amount, place: Place) -> None:
         self.places.setdefault(line, place)
         self.values.setdefault(line.value, place)
+
+    def use_tax(self, tax: TaxLines, cost: float) -> None:
+        self.gain += tax.gain - cost
+        for place, part in tax.places.items():
+            self.use(part.amount, place)
 
     def sums(self, *places: Place) -> list[int]:
         return [value for value, place in self.values.items() if place in places]
@@ -130,7 +134,7 @@ class Explainer:
             steps = self.steps.get(draft.total - start.value)
             if not steps or start.value in draft.values or start in steps.lines or not start.value:
                 continue
-            if GAINS["steps"] + steps.score + start.suits[Place.SUBTOTAL] > GAINS["steps"] / 2:
+            if start.may_be(Place.SUBTOTAL) and steps.score + start.suits[Place.SUBTOTAL] > -GAINS["steps"] / 2:
                 draft.gain += GAINS["steps"] + steps.score
                 draft.derivation = draft.derivation or [start, *steps.lines]
                 draft.use(start, Place.SUBTOTAL)
@@ -159,17 +163,16 @@ class Explainer:
 
     def _add_tax(self, draft: _Draft) -> None:
         outside = [term.value for term in draft.items.counted if term.kind in ("deposit", "fee")] if draft.items else []
-        options = [(self.tax.reaching(draft.total, [*outside, self._exempt_items_krw]), 0.0)]
-        options += [
-            (self.tax.reaching(value), COSTS["tax_on_other_sum"]) for value in draft.sums(Place.SUBTOTAL, Place.PAYMENT)
-        ]
-        fits = [(tax, cost) for tax, cost in options if tax and tax.score > cost]
-        if fits:
-            draft.tax, cost = max(fits, key=lambda fit: fit[0].score - fit[1])
-            draft.tax_is_of_total = not cost
-            draft.gain += draft.tax.gain - cost
-            for place, part in draft.tax.places.items():
-                draft.use(part.amount, place)
+        tax = self.tax.reaching(draft.total, [*outside, self._exempt_items_krw])
+        others = filter(None, map(self.tax.reaching, draft.sums(Place.SUBTOTAL, Place.PAYMENT)))
+        other = max(others, key=lambda each: each.score, default=None)
+        # A bill and its card slip may each have tax lines, and then both count.
+        if other and other.score > COSTS["tax_on_other_sum"] and not (tax and other.shares_lines_with(tax)):
+            draft.tax, draft.tax_is_of_total = other, False
+            draft.use_tax(other, COSTS["tax_on_other_sum"])
+        if tax:
+            draft.tax, draft.tax_is_of_total = tax, True
+            draft.use_tax(tax, 0)
 
     def _place_the_rest(self, draft: _Draft) -> Candidate:
         score, places = draft.gain, {}
@@ -202,7 +205,7 @@ class Explainer:
 def _prints(line: Amount, total: int) -> bool:
     if total == 0:  # tills print a row of 0 for each way of paying that was not used
         return line.value == 0 and line.role in (Role.DUE, Role.TOTAL)
-    return total in line.figure.readings and line.suits[Place.TOTAL] > _LEAST_SUITED
+    return total in line.figure.readings and line.may_be(Place.TOTAL)
 
 
 def _options(line: Amount, draft: _Draft) -> Iterator[tuple[Place, float]]:

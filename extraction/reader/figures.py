@@ -19,7 +19,7 @@ _LOOKALIKES = str.maketrans("OoDQIl|iSB", "0000111158")
 _NEAR_DIGITS = re.compile(r"(?<![A-Za-z])(?:[0-9OoDQIl|iSB]{1,3}[,.][0-9OoDQ]{3}(?![A-Za-z])|(?<=\t)[Oo](?=\t|$))")
 _NUMBER = re.compile(
     r"""(?<![0-9A-Za-z*#/]) (?<![0-9][-:.,]) (?P<minus>[-△▲]\ ?)? [₩\\W]?\ ?
-    (?: (?P<grouped>[0-9]{1,3} (?: (?:\s?[,.]{1,2}\s? | \ (?=0)) [0-9]{3} )+ )
+    (?: (?P<grouped>[0-9]{1,3} (?: (?:\s?[,.]{1,2}\s? | \ (?=0)) [0-9]{3} )+ | (?<![^\t-])[0-9]{2,3}\ [0-9]{3}$ )
       | (?P<broken>[0-9]{1,3} (?:,[0-9]{3})* \ ?,\ ? (?:[0-9]{4}|[0-9]{1,2}) )
       | (?P<decimal>[0-9]{1,4}\.[0-9]{1,2})
       | (?P<plain>[0-9]+) )
@@ -101,6 +101,8 @@ class Figure:
     def _mended(self) -> Iterator[int]:
         """A run of like digits is where the recogniser drops or doubles one."""
         text, last_group = self._text, self._last_group
+        if last_group == 1:
+            yield int(text + "00")
         for at in range(max(0, len(text) - last_group), len(text)):
             if last_group == 2:
                 yield int(text[:at] + text[at] + text[at:])
@@ -160,7 +162,7 @@ def figures_in(row: Row) -> tuple[Figure, ...]:
                 # A minus at the end of a run of dashes is a leader, not a sign.
                 negative=bool(match["minus"] or match["trailing_minus"]) and text[:start][-1:] != "-",
                 grouped=bool(match["grouped"] or match["broken"]),
-                broken=bool(match["broken"]),
+                broken=bool(match["broken"]) or (text[:start].endswith(",") and len(body) == 3),
                 unit=(match["unit"] or "").strip(),
                 attached=(after.isalpha() or after in ("%", "+")) and not (match["unit"] or match["grouped"]),
                 as_quantity=float(decimal[0] if decimal else re.sub("[^0-9]", "", body)),

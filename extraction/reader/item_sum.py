@@ -14,7 +14,7 @@ from extraction.validation import TOLERANCE_KRW
 
 # A choice costs minus the log of its chance. The budget allows about two doubtful digits.
 _BUDGET = 7.0
-_MAX_SUMS = 1500
+_MAX_SUMS = 600
 _MAX_ADJUSTMENTS = 12
 # A row is counted against its label only if the labeller gave that this much chance. Otherwise any clear
 # mismatch could be explained away by leaving a line out.
@@ -66,6 +66,22 @@ class Sum:
         return any(term.counted and term.kind is None for term in self.terms)
 
 
+class _Path(NamedTuple):
+    """A sum so far, as its last term and the path before that."""
+
+    cost: float
+    last: Term | None = None
+    before: "_Path | None" = None
+
+    def terms(self) -> tuple[Term, ...]:
+        found = []
+        path = self
+        while path.last and path.before:
+            found.append(path.last)
+            path = path.before
+        return tuple(reversed(found))
+
+
 class ItemSums:
     """Every total that the printed lines can make. Each figure used is one that the recogniser saw."""
 
@@ -77,22 +93,32 @@ class ItemSums:
         lines.sort(key=lambda line: line.amount.row.index)
         choices = [_line_terms(line, sign) for line in lines] + adjustments
         self.plain = Sum(tuple(terms[0] for terms in choices), 0.0)
-        self._sums = {0: Sum((), 0.0)} if table.lines else {}
+        self._paths: dict[int, _Path] = {0: _Path(0.0)} if table.lines else {}
         for terms in choices:
-            grown: dict[int, Sum] = {}
-            for value, so_far in self._sums.items():
-                for term in terms:
-                    reached, cost = value + term.value * term.counted, so_far.cost + term.cost
-                    if cost <= _BUDGET and (reached not in grown or cost < grown[reached].cost):
-                        grown[reached] = Sum((*so_far.terms, term), cost)
-            self._sums = dict(sorted(grown.items(), key=lambda pair: pair[1].cost)[:_MAX_SUMS])
-        self._sums = {value: each for value, each in self._sums.items() if each.has_items}
+            self._paths = _extended(self._paths, terms)
 
     def reaching(self, total: int) -> Sum | None:
         """A reading that hits the total exactly, or an unforced one within the tolerance."""
-        near = [self._sums.get(total + off) for off in range(-TOLERANCE_KRW, TOLERANCE_KRW + 1)]
-        fits = [each for each in near if each and (each.value == total or each.cost < 1)]
-        return min(fits, key=lambda each: (each.value != total, each.cost), default=None)
+        near = [self._paths.get(total + off) for off in range(-TOLERANCE_KRW, TOLERANCE_KRW + 1)]
+        unforced = min((each for each in near if each and each.cost < 1), key=lambda each: each.cost, default=None)
+        path = self._paths.get(total) or unforced
+        found = Sum(path.terms(), path.cost) if path else None
+        return found if found and found.has_items else None
+
+
+def _extended(paths: dict[int, _Path], terms: Sequence[Term]) -> dict[int, _Path]:
+    """The cheapest way to each sum after one more line."""
+    grown: dict[int, _Path] = {}
+    for term in terms:
+        added = term.value * term.counted
+        for value, path in paths.items():
+            cost = path.cost + term.cost
+            if cost > _BUDGET:
+                break
+            rival = grown.get(value + added)
+            if rival is None or cost < rival.cost:
+                grown[value + added] = _Path(cost, term, path)
+    return dict(sorted(grown.items(), key=lambda pair: pair[1].cost)[:_MAX_SUMS])
 
 
 def _line_terms(line: Line, sign: int) -> list[Term]:

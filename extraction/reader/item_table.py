@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from extraction.reader.amounts import Amount
+from extraction.reader.figures import figures_in
 from extraction.reader.item_lines import Line, read_line, with_price_from
 from extraction.reader.labeller import IN_TABLE, Labelled, label_by_row
-from extraction.reader.labels import SURE, Role, meaning_of
+from extraction.reader.labels import SURE, Role, cues_in, meaning_of
 from extraction.reader.rows import Row
 from extraction.reader.wording import letters
 
@@ -65,7 +66,10 @@ def _unused_names(unpriced: Sequence[Labelled], line: Line | None) -> list[Row]:
 
 
 def is_header(row: Row) -> bool:
-    return label_by_row([row])[row].role is Role.COLUMNS
+    """By its words alone; ``find_table`` also weighs the rows around it."""
+    cues = cues_in(letters(row.text))
+    columns = sum(cues[name] > 0 for name in ("name_column", "price_column", "quantity_column", "money"))
+    return columns > 1 and not any(figure.looks_like_money for figure in figures_in(row))
 
 
 def is_misread_label(line: Line) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from extraction.findings import Finding, finding
 from extraction.reader.amounts import Amount, with_role
 from extraction.reader.labeller import label_by_row
-from extraction.reader.labels import Role
+from extraction.reader.labels import Role, cues_in
 from extraction.reader.rows import Row
 from extraction.reader.wording import Words, hangul, letters
 
@@ -52,6 +52,8 @@ def _title_chances(rows: Sequence[Row]) -> Iterator[float]:
     for row, labelled in label_by_row(rows).items():
         chance = labelled.chance(Role.REFUND_TITLE)
         is_misread = not _REFUND_WORD.search(row.packed)
+        if is_misread and not (cues_in(letters(row.text))["refund"] or chance > _TITLE):
+            continue
         # Far down an order page, the bare word may be a button.
         may_be_button = _BARE_WORD.fullmatch(letters(row.text)) and row.index > len(rows) / 2
         yield min(chance, _TITLE) if is_misread or may_be_button else chance

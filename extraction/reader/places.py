@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Mapping
 from enum import Enum, auto
 from importlib.resources import files
-from math import log
 
 from extraction.reader.labels import Role
 
@@ -37,10 +36,9 @@ def _fits(place: Place) -> dict[Role, float]:
 _FITS = {place: _fits(place) for place in Place}
 
 
-def suitability(chances: Mapping[Role, float]) -> dict[Place, float]:
-    """For each place, how much likelier a row is to stand there than aside, as a log; below 0 it is less likely."""
-    fits = {
+def fit_by_place(chances: Mapping[Role, float]) -> dict[Place, float]:
+    """How readily a row with these chances of its roles stands in each place, from nearly 0 to 1."""
+    return {
         place: _LEAST_FIT + sum(chances.get(role, 0) * fit for role, fit in by_role.items())
         for place, by_role in _FITS.items()
     }
-    return {place: log(fit / fits[Place.ASIDE]) for place, fit in fits.items()}

@@ -65,7 +65,7 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
 def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate) -> bool:
     """The figure is only a subtotal, a base or a part payment, and the line that would settle it is not in view."""
     own, best = chosen.prints[0], totals.explanations[0]
-    if best.places.get(own, Place.TOTAL) is not Place.TOTAL and not best.misread:
+    if best is not chosen and best.places.get(own, Place.TOTAL) is not Place.TOTAL and not best.misread:
         return True
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
@@ -79,7 +79,11 @@ def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate
 def _tax_lines(totals: Totals, chosen: Candidate | None) -> TaxLines:
     if chosen is None or chosen.tax is None:
         return totals.tax.as_printed()
-    return chosen.tax
+    if chosen.tax_is_of_total:
+        return chosen.tax
+    # Lines that add up to another sum would not fit the entry, but their VAT may.
+    vat = chosen.tax.vat
+    return TaxLines(vat=vat if vat and vat.value <= chosen.value // 11 else None)
 
 
 def _take_total(result: Settlement, totals: Totals, chosen: Candidate) -> None:
@@ -115,14 +119,17 @@ def _add_doubts(result: Settlement, rows: Sequence[Row], totals: Totals, chosen:
     # Validation asks about these sums in words of its own.
     itemised = sum(each.amount_krw for each in (*(result.items or ()), *result.adjustments))
     paid = sum(tender.amount_krw for tender in result.tenders)
-    mismatches = {each for each in (itemised, paid) if abs(each - chosen.value) > TOLERANCE_KRW}
+    taxed = sum(part.value for part in result.tax.parts) if result.tax.supply and not chosen.tax else 0
+    mismatches = {each for each in (itemised, paid, taxed) if abs(each - chosen.value) > TOLERANCE_KRW}
     others = [(each.value, each.prints[:1]) for each in totals.close_to(chosen)]
     others += [(each.value, [each]) for each in totals.rivals(chosen)]
+    if pending := totals.pending_steps_krw(chosen):
+        others.append((max(chosen.value + pending, 0), []))
     for value, prints in [other for other in others if other[0] not in mismatches][:1]:
         result.doubts.append(finding("total_ambiguous", total_krw=chosen.value, other_krw=value))
         result.boxes["total_krw"].extend(each.figure.box() for each in prints)
     vat = result.tax.vat
-    if not (chosen.tax or vat) and any(each.value and each.sure for each in with_role(totals.amounts, Role.VAT)):
+    if not (chosen.tax and chosen.tax_is_of_total) and not vat and any(each.value and each.sure for each in with_role(totals.amounts, Role.VAT)):
         result.doubts.append(finding("vat_unclear"))
     # Too little VAT may mean exempt goods, or a discount further down. Validation judges it if the base is there.
     if vat and not (chosen.tax or chosen.settled or result.tax.supply) and 0 < vat.value < chosen.value // 11:
@@ -150,12 +157,11 @@ def _is_clear(term: Term) -> bool:
 
 def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen: Candidate) -> None:
     plain = totals.items.plain
+    is_proven = len(result.support) > 1 or (Support.TAX in result.support and chosen.settled)
     if chosen.items:
         result.items_clear = True
         _take_items(result, chosen.items)
-    elif table.lines and (
-        len(result.support) < 2 or not _misreading_could_explain(table, plain, plain.value - chosen.value)
-    ):
+    elif table.lines and not (is_proven and _misreading_could_explain(table, plain, plain.value - chosen.value)):
         _take_items(result, plain)  # validation reports the mismatch
     elif table.lines or table.gaps:
         result.items = None

@@ -10,8 +10,8 @@ from extraction.reader.places import Place
 
 _MAX_LINES = 8
 _MAX_STEPS = 5
-_LEAST_SUITED = -3.0
 _COST_OF_A_STEP = 0.5  # the more lines may be combined, the likelier some sum fits by chance
+_COST_OF_A_REPEAT = 1.5  # two lines of the same amount are most often one discount printed twice
 _ADDED = (Role.FEE, Role.DEPOSIT, Role.VAT)
 
 
@@ -27,7 +27,7 @@ def signed(step: Amount) -> int:
 
 def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int, Steps]:
     """For each difference that the printed discounts and fees can make, the likeliest lines that make it."""
-    lines = [each for each in amounts if each.value and each.suits[Place.STEP] > _LEAST_SUITED]
+    lines = [each for each in amounts if each.value and each.may_be(Place.STEP)]
     lines = sorted(lines, key=lambda each: -each.suits[Place.STEP])[:_MAX_LINES]
     found: dict[int, Steps] = {}
     for size in range(_MAX_STEPS + 1):
@@ -36,6 +36,7 @@ def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int
             if some and all(step.role is Role.VAT for step in some):
                 continue
             score = sum(min(step.suits[Place.STEP], 0) - _COST_OF_A_STEP for step in some)
+            score -= _COST_OF_A_REPEAT * (len(some) - len({step.value for step in some}))
             difference = sum(map(signed, some))
             for each in (difference, difference - item_discounts_krw):
                 if each and (each not in found or score > found[each].score):

@@ -53,6 +53,9 @@ class TaxLines:
     def score(self) -> float:
         return self.gain + sum(part.amount.suits[place] for place, part in self.places.items())
 
+    def shares_lines_with(self, other: "TaxLines") -> bool:
+        return any(mine.value == theirs.value > 0 for mine in self.parts for theirs in other.parts)
+
 
 def _parts(amounts: Sequence[Amount], place: Place) -> list[Part]:
     """Every reading of the figures that might stand in this place, the best first."""
@@ -60,7 +63,7 @@ def _parts(amounts: Sequence[Amount], place: Place) -> list[Part]:
         Part(amount, value, chance)
         for amount in amounts
         for value, chance in amount.figure.readings.items()
-        if amount.suits[place] + log(chance) > (_LEAST_SUITED if value else 0)
+        if amount.may_be(place) and amount.suits[place] + log(chance) > (_LEAST_SUITED if value else 0)
     ]
     return sorted(parts, key=lambda part: -part.amount.suits[place] - log(part.chance))[:_MAX_PARTS]
 

@@ -18,7 +18,6 @@ METHODS: dict[Role, PaymentMethod] = {
 }
 _MAX_LINES = 10
 _MAX_PAYMENTS = 4
-_LEAST_SUITED = -3.6
 
 
 class Payment(NamedTuple):
@@ -49,7 +48,7 @@ def _method(amount: Amount) -> PaymentMethod:
 
 
 def _suited(amounts: Sequence[Amount], place: Place) -> list[Amount]:
-    lines = [each for each in amounts if each.value and each.suits[place] > _LEAST_SUITED]
+    lines = [each for each in amounts if each.value and each.may_be(place)]
     return sorted(lines, key=lambda each: -each.suits[place])[:_MAX_LINES]
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import log
 
 from extraction.reader.amounts import Amount, with_role
-from extraction.reader.explanation import Candidate, Explainer
+from extraction.reader.explanation import FINAL, Candidate, Explainer
 from extraction.reader.item_sum import ItemSums
 from extraction.reader.labels import Role
 from extraction.reader.places import Place
@@ -84,12 +84,17 @@ class Totals:
 
     def pending_steps(self, chosen: Candidate) -> bool:
         """Whether this figure leaves out a printed discount or fee, so that the real total lies further down."""
-        if chosen.settled or not chosen.prints:
-            return False
+        return bool(self.pending_steps_krw(chosen))
+
+    def pending_steps_krw(self, chosen: Candidate) -> int:
+        if not chosen.prints:
+            return 0
+        if chosen.payments or chosen.change_fits or with_role(chosen.prints, *FINAL):
+            return 0
         counted = {abs(term.value) for term in chosen.items.counted if term.kind} if chosen.items else set()
-        counted.add(sum(counted))
+        counted |= {sum(counted), *(line.value for line in chosen.derivation)}
         last = max(each.row.index for each in chosen.prints)
-        return any(step.value not in counted for step in self._steps_below(last))
+        return sum(signed(step) for step in self._steps_below(last) if step.value not in counted)
 
 
 def _is_credible(candidate: Candidate) -> bool:

@@ -57,6 +57,9 @@ def check_tax(receipt: ReceiptV3) -> Iterator[Finding]:
         outside += [
             tender.amount_krw for tender in receipt.tenders if tender.method == "other" and len(receipt.tenders) > 1
         ]
+        # A till may mark exempt goods and print no sum of them.
+        if receipt.tax_free_krw is None:
+            outside.append(sum(item.amount_krw for item in receipt.items or () if item.tax_free))
         if all(abs(taxed + extra - total) > TOLERANCE_KRW for extra in (0, sum(outside), *outside)):
             yield finding("vat_mismatch", sum_krw=taxed, total_krw=total)
 
