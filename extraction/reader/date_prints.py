@@ -50,7 +50,7 @@ _OWN_DATE = {
     "other": 0.0,
 }
 _CLEAR_SLIP = 0.0001  # the chance that a clear digit is some given other one
-_UNOFFERED_SHARE = 0.02  # and what each such digit gets of the recogniser's unexplained doubt
+_UNOFFERED_SHARE = 0.05  # and what each such digit gets of the recogniser's unexplained doubt
 # The odds that a month or day of one digit has lost the other.
 _LOST_DIGIT = {"padded": 3.0, "till": 0.2, "spelt": 0.01}
 
@@ -111,7 +111,7 @@ def _sightings(row: Row, above: Row | None) -> Iterator[Sighting]:
             if any(match.start() in span or match.end() - 1 in span for span in taken):
                 continue
             before = text[max([0, *(span.stop for span in taken if span.stop <= match.start())]) : match.start()]
-            if above and not re.search("[가-힣]", before) and _labels_date_below(above):
+            if above and not (taken or re.search("[가-힣]", before)) and _labels_date_below(above):
                 before = above.text
             if sighting := _sighting(row, text, match, before):
                 taken.append(range(*match.span()))

@@ -7,7 +7,7 @@ explains both. The date is asked about unless the best day has nearly all of the
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from math import prod
@@ -15,6 +15,7 @@ from math import prod
 from extraction.findings import Finding, finding
 from extraction.reader.date_prints import Sighting, find_sightings, has_date, names_another_date, time_in
 from extraction.reader.figures import CLEAR, digits_in
+from extraction.reader.foreign import dates as foreign_dates
 from extraction.reader.rows import Row
 
 __all__ = ["PurchaseDate", "Sighting", "find_date", "has_date", "row_printing"]
@@ -43,9 +44,11 @@ def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> Purchas
         sightings = [each for each in sightings if _CANCELLED_ON.search(each.row.packed)] or sightings
     # With no date in view, a receipt number such as 20260106-01-0026 still offers one to confirm.
     proposing = [each for each in sightings if each.spelt and each.weight > 0.1]
-    proposing = proposing or [each for each in sightings if not each.spelt and each.day <= today and _heads_serial(each)]
+    proposing = proposing or [
+        each for each in sightings if not each.spelt and each.day <= today and _heads_serial(each)
+    ]
     if not proposing:
-        return PurchaseDate()
+        return _spelt_in_english(rows, today)
     chances = _chances(rows, sightings, proposing, today)
     day = max(chances, key=chances.__getitem__)
     seen = [each for each in sightings if each.chances.get(day, 0) > 0.01] or proposing
@@ -55,15 +58,36 @@ def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> Purchas
     return PurchaseDate(replace(best, day=day), time, _doubt(day, chances, seen, sightings))
 
 
+def _spelt_in_english(rows: Sequence[Row], today: date) -> PurchaseDate:
+    """A seller abroad may bill in won, on November 5, 2026."""
+    found = (
+        foreign_dates.find_date(rows, today) if re.search("|".join(_MONTHS), _text_of(rows), re.IGNORECASE) else None
+    )
+    row = next((row for row in rows if found and found.text in row.text), None)
+    if not (found and row and re.search("[A-Za-z]", found.text)):
+        return PurchaseDate()
+    start = row.text.index(found.text)
+    sighting = Sighting(found.day, row, start, start + len(found.text), 1, 1, frozenset(), None, None, spelt=True)
+    return PurchaseDate(sighting, doubt=found.doubt)
+
+
+def _text_of(rows: Iterable[Row]) -> str:
+    return " ".join(row.text for row in rows)
+
+
 def _chances(
     rows: Sequence[Row], sightings: Sequence[Sighting], proposing: Sequence[Sighting], today: date
 ) -> dict[date, float]:
     dated_rows = {each.row for each in sightings}
-    numbers = " ".join(re.findall("[0-9]{10,}", " ".join(row.text for row in rows if row not in dated_rows)))
+    numbers = " ".join(re.findall("[0-9]{10,}", _text_of(row for row in rows if row not in dated_rows)))
     is_night = any(each.time and each.time < _NIGHT_ENDS for each in proposing)
     days = {day for each in proposing for day in each.chances}
     # A lone print that is clearly in the future is reported as such, not bent into the past.
-    future = _IN_THE_FUTURE if any(day <= today and each.chances[day] > 0.01 for each in proposing for day in each.chances) else 1
+    future = (
+        _IN_THE_FUTURE
+        if any(day <= today and each.chances[day] > 0.01 for each in proposing for day in each.chances)
+        else 1
+    )
     odds = {
         day: prod(_fit(each, day, is_night) for each in sightings)
         * (_IN_A_BARCODE if f"{day:%y%m%d}" in numbers else 1)

@@ -155,7 +155,7 @@ class Explainer:
             return
         draft.gain += max(GAINS["items"] - reached.cost, 0)
         if reached.value not in draft.values:  # within the tolerance, so another total may fit exactly
-            draft.gain -= COSTS["clear_misreading"]
+            draft.gain -= COSTS["rounding"]
         counted = {term.figure: term for term in reached.counted}
         for line in self.amounts:
             if (term := counted.get(line.figure)) and term.kind != "tax":
@@ -183,12 +183,12 @@ class Explainer:
             is_print = line not in draft.places and _prints(line, draft.total)
             if is_print:
                 prints.append(line)
-            elif place is Place.TOTAL:
+            elif line not in draft.places and place in (Place.TOTAL, Place.ASIDE) and _is_misread(line, draft.total):
                 misread.append(line)
             if is_print or place is not Place.ASIDE:
                 places[line] = Place.TOTAL if is_print else place
         # With no VAT, the base or the exempt sum may be the only print of the total.
-        if not prints and draft.tax and draft.derivation:
+        if not prints and draft.tax and draft.tax_is_of_total and draft.derivation:
             prints = [part.amount for part in draft.tax.parts if part.value == draft.total]
         prints.sort(key=lambda each: (each.value != draft.total, -each.suits[Place.TOTAL]))
         if prints:
@@ -206,6 +206,10 @@ def _prints(line: Amount, total: int) -> bool:
     if total == 0:  # tills print a row of 0 for each way of paying that was not used
         return line.value == 0 and line.role in (Role.DUE, Role.TOTAL)
     return total in line.figure.readings and line.may_be(Place.TOTAL)
+
+
+def _is_misread(line: Amount, total: int) -> bool:
+    return line.suits[Place.TOTAL] > 1 and line.figure.could_be(total)
 
 
 def _options(line: Amount, draft: _Draft) -> Iterator[tuple[Place, float]]:

@@ -13,6 +13,9 @@ from extraction.reader.wording import Words, hangul, letters
 _REFUND_WORD = re.compile("취소|반품|환불")
 _BARE_WORD = re.compile("(주문|결제)?(취소|반품|환불)")
 _SIGNED_ROLES = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.CARD, Role.CASH)
+# Terms say what would happen; only a notice of a refund says that it did.
+_WAS_REFUNDED = re.compile("(취소|환불|반품)[가이]?(완료|처리)?(되었|됐|하였)(습니다|어요)")
+_PARTIAL = re.compile("(부분|일부(상품[이의]?)?)(취소|환불|반품)(?!.*(불가|가능|경우|시))")
 _TITLE = 0.8
 _POSSIBLE_TITLE = 0.25
 _ORIGINAL = re.compile(r"원(거래|승인|매출|영수증|판매)(일자|일시|일|번호|승인번호|날짜)?[:\])]*[0-9]{2}")
@@ -22,6 +25,7 @@ _NOT_PAYMENT = re.compile(
 _FOREIGN = re.compile(
     r"(?:[$€¥£]|USD|EUR|JPY|CNY)\s?[0-9][0-9,]*\.[0-9]{2}\b|[0-9]\s?(?:USD|EUR|JPY|CNY|달러|엔|위안)\b|[€¥£]\s?[0-9]"
 )
+_IN_KOREA = re.compile(r"₩|KRW|[0-9] ?won\b|(?<![0-9-])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9-])", re.IGNORECASE)
 _HAND_FILLED_PAD = Words("간이영수증 공급대가총액 위금액을정히영수 위금액을영수 정히영수")
 
 
@@ -37,10 +41,15 @@ def read_kind(rows: Sequence[Row], amounts: Sequence[Amount]) -> tuple[bool, boo
     if refunded and refunded != {each.value for each in totals if each.role is Role.DUE}:
         return False, False  # part of an order was cancelled
     title_chance = max(_title_chances(rows), default=0)
-    is_suspect = title_chance > _POSSIBLE_TITLE or bool(refunded)
+    is_partial = any(_PARTIAL.search(row.packed) for row in rows)
+    is_suspect = title_chance > _POSSIBLE_TITLE or bool(refunded) or is_partial
     refers_back = any(_ORIGINAL.search(row.packed) for row in rows)
     is_negative = negative > 0 and 2 * negative >= len(totals)
-    if title_chance > _TITLE or negative == len(totals) > 1 or is_suspect + refers_back + is_negative > 1:
+    if (
+        (title_chance > _TITLE and not is_partial)
+        or negative == len(totals) > 1
+        or is_suspect + refers_back + is_negative > 1
+    ):
         return True, True
     if refers_back or 2 * negative > len(totals):
         return True, False
@@ -50,7 +59,7 @@ def read_kind(rows: Sequence[Row], amounts: Sequence[Amount]) -> tuple[bool, boo
 
 def _title_chances(rows: Sequence[Row]) -> Iterator[float]:
     for row, labelled in label_by_row(rows).items():
-        chance = labelled.chance(Role.REFUND_TITLE)
+        chance = 1.0 if _WAS_REFUNDED.search(row.packed) else labelled.chance(Role.REFUND_TITLE)
         is_misread = not _REFUND_WORD.search(row.packed)
         if is_misread and not (cues_in(letters(row.text))["refund"] or chance > _TITLE):
             continue
@@ -64,7 +73,8 @@ def oddities(rows: Sequence[Row], machine_made: bool) -> Iterator[Finding]:
     if any(_NOT_PAYMENT.search(hangul(row.text)) and len(hangul(row.text)) < 12 for row in rows):
         yield finding("not_a_payment")
     text = " ".join(row.text for row in rows)
-    if _FOREIGN.search(text) or (len(hangul(text)) < 4 and not re.search("₩|KRW", text)):
+    is_korean = len(hangul(text)) >= 4 or _IN_KOREA.search(text)
+    if _FOREIGN.search(text) or not is_korean:
         yield finding("foreign_currency")
     if not machine_made and not rows[0].page.exact:
         unsteady = sum(row.confidence() for row in rows) / len(rows) < 0.93

@@ -40,7 +40,7 @@ def read_purchase(rows: Sequence[Row], today: date) -> Reading:
     number, number_is_invalid = find_business_number(rows)
     body = min([row.index for row in table.rows[:1]] + [amount.row.index for amount in summary if amount.sure] + [99])
     name = find_name(rows, body, number)
-    slip = read_slip([row for row in rows if row not in table.rows], {tender.method for tender in money.tenders})
+    slip = read_slip(rows, {tender.method for tender in money.tenders})
 
     receipt = ReceiptV3(
         schema_version="3",

@@ -15,7 +15,7 @@ from extraction.reader.places import Place
 from extraction.reader.rows import Row
 from extraction.reader.tax_lines import TaxLines
 from extraction.reader.tenders import Payment
-from extraction.reader.total import Candidate, Totals
+from extraction.reader.total import MARGIN, Candidate, Totals
 from extraction.reading import Support
 from extraction.schema import Adjustment, Item, Tender, TotalStatus
 from extraction.validation import TOLERANCE_KRW
@@ -65,7 +65,7 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
 def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate) -> bool:
     """The figure is only a subtotal, a base or a part payment, and the line that would settle it is not in view."""
     own, best = chosen.prints[0], totals.explanations[0]
-    if best is not chosen and best.places.get(own, Place.TOTAL) is not Place.TOTAL and not best.misread:
+    if best.score > chosen.score + MARGIN and best.places.get(own, Place.TOTAL) is not Place.TOTAL:
         return True
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
@@ -129,7 +129,11 @@ def _add_doubts(result: Settlement, rows: Sequence[Row], totals: Totals, chosen:
         result.doubts.append(finding("total_ambiguous", total_krw=chosen.value, other_krw=value))
         result.boxes["total_krw"].extend(each.figure.box() for each in prints)
     vat = result.tax.vat
-    if not (chosen.tax and chosen.tax_is_of_total) and not vat and any(each.value and each.sure for each in with_role(totals.amounts, Role.VAT)):
+    if (
+        not (chosen.tax and chosen.tax_is_of_total)
+        and not vat
+        and any(each.value and each.sure for each in with_role(totals.amounts, Role.VAT))
+    ):
         result.doubts.append(finding("vat_unclear"))
     # Too little VAT may mean exempt goods, or a discount further down. Validation judges it if the base is there.
     if vat and not (chosen.tax or chosen.settled or result.tax.supply) and 0 < vat.value < chosen.value // 11:
@@ -172,7 +176,9 @@ def _take_items(result: Settlement, reading: Sum) -> None:
     items: list[Item] = []
     lines = [term.source for term in reading.counted if isinstance(term.source, Line) and term.kind is None]
     exempt = result.tax.exempt.value if result.tax.exempt else 0
-    # Shops also use * for promotions, so the mark counts only where an exempt sum is printed.
+    taxed = sum(part.value for part in (result.tax.supply, result.tax.vat) if part)
+    # Shops also use * for promotions, so the mark counts only where the tax lines leave room for exempt goods.
+    has_untaxed = bool(exempt) or (result.tax.supply is not None and taxed + TOLERANCE_KRW < (result.total or 0))
     all_exempt = bool(exempt) and exempt == result.total
     for source, value, kind, *_ in reading.counted if lines else ():
         if kind is not None:
@@ -189,7 +195,7 @@ def _take_items(result: Settlement, reading: Sum) -> None:
                     quantity=source.quantity,
                     unit_price_krw=source.price.value if source.price else None,
                     amount_krw=value,
-                    tax_free=all_exempt or (source.exempt_mark and bool(exempt)),
+                    tax_free=all_exempt or (source.exempt_mark and has_untaxed),
                 )
             )
     result.items = items

@@ -5,22 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from extraction.reader.figures import digits_in
+from extraction.reader.labeller import IN_TABLE, label_by_row
+from extraction.reader.labels import VOCABULARY, Role, cues_in
 from extraction.reader.rows import Row
 from extraction.reader.wording import Words, hangul, letters
 from extraction.schema import Evidence, PaymentMethod
 
-_APPROVAL_LABELS = Words(
-    "승인번호 원승인번호 원거래승인번호 현금영수증승인번호 승인no 카드번호 가맹점번호 전표번호 주문번호 일련번호"
-)
+_APPROVAL_LABELS = Words(VOCABULARY["approval"]["labels"])
 _APPROVAL = re.compile(r"(?<![0-9A-Za-z])([0-9]{8}-[0-9]{8}-[0-9a-z]{8}|[A-Z]?[0-9]{6,14}|[0-9]{4} [0-9]{4})(?![0-9*])")
 _CARD_NUMBER = re.compile(r"(?<![0-9])[0-9]{4}[- ]?[0-9*]{2}[0-9*_ -]*\*{2}[0-9*_ -]*")
-_CARD_CUES = Words(
-    "일시불 할부 매입사 신용승인 신용카드 체크카드 카드승인 카드종류 카드결제 카드명 카드사 가맹점번호 현금ic 신용구매"
-)
-_PAY_APPS = Words("카카오페이 네이버페이 페이코 payco 제로페이 토스페이 계좌이체 무통장 상품권 포인트결제")
+_CARD_CUES = Words(VOCABULARY["approval"]["card"])
+_CARD_TITLE = Words(VOCABULARY["approval"]["card_titles"])
+_PAY_APPS = Words(VOCABULARY["approval"]["pay_apps"])
 _METHOD_FIELD = re.compile(r"(?:결제|지불)(?:수단|방법|방식|구분)(?!별|변경)(.+)")
 _CASH_RECEIPT = re.compile(r"현금.{0,6}소득공제|소득공제용|자진발급|지출증빙|현금영수증(승인|발급)")
-_POLICY = re.compile(r"니다|세요|지참|불가|가능|취소시|환급|문의|혜택|캐시백|소요")
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,17 +32,14 @@ class Slip:
 
 
 def read_slip(rows: Sequence[Row], paid_by: set[PaymentMethod]) -> Slip:
-    facts = [row for row in rows if not _POLICY.search(row.packed)]
+    labels = label_by_row(rows)
+    facts = [row for row in rows if labels[row].chance(Role.NOTICE, *IN_TABLE) < _LIKELY]
     text = "\n".join(row.text for row in facts)
-    approval, original = _approvals(facts)
+    approval, original = _approvals([row for row in rows if labels[row].chance(*IN_TABLE) < _LIKELY])
     card = next((match[0] for row in facts if (match := _CARD_NUMBER.search(row.text)) and _is_payment_card(row)), None)
     cues = {cue for row in facts for cue in _CARD_CUES.within(row.text)}
-    by_card = "card" in paid_by or (
-        not paid_by
-        and len(cues) + bool(card) + bool(approval) >= 2
-        and bool(cues or card)
-        and not (_CASH_RECEIPT.search(letters(text)) and not cues)
-    )
+    card_rows = [row for row in facts if labels[row].chance(Role.CARD_DETAIL, Role.CARD) > _LIKELY]
+    by_card = "card" in paid_by or (not paid_by and _tells_of_card(card_rows, cues, card, approval, text))
     evidence = _evidence(facts, letters(text), card_slip=by_card and bool(approval or (card and cues)))
     last4 = re.search(r"(?:\*[- ]?)([0-9]{4})[ -]*$", card or "")
     return Slip(
@@ -53,6 +49,22 @@ def read_slip(rows: Sequence[Row], paid_by: set[PaymentMethod]) -> Slip:
         original,
         last4[1] if last4 and by_card else None,
     )
+
+
+def _tells_of_card(
+    card_rows: Sequence[Row], cues: set[str], number: str | None, approval: str | None, text: str
+) -> bool:
+    """Where no payment is printed, two signs of a card are needed. A cash receipt has a number and an approval too."""
+    names_card = [row for row in card_rows if cues_in(letters(row.text))["bank_card"] or _names_bank(row)]
+    if _CASH_RECEIPT.search(letters(text)) and not cues:
+        return False
+    is_titled = any(_CARD_TITLE.within(row.text) for row in card_rows)
+    signs = max(len(cues), len(names_card)) + bool(number) + bool(approval) + (len(card_rows) > 2)
+    return is_titled or (signs > 1 and bool(cues or number or names_card))
+
+
+def _names_bank(row: Row) -> bool:
+    return cues_in(letters(row.text))["bank"] == 1
 
 
 def _is_payment_card(row: Row) -> bool:
@@ -112,5 +124,5 @@ def _method(
         return "card"
     if any(_PAY_APPS.within(row.text) for row in rows):
         return "other"
-    headed_cash = any(letters(row.text).startswith("현금") for row in rows)
+    headed_cash = any(cues_in(letters(row.text)[:2])["cash"] for row in rows)
     return "cash" if headed_cash or evidence in ("cash_receipt", "personal_cash_receipt") else None

@@ -40,6 +40,8 @@ class TaxLines:
     @property
     def exact(self) -> bool:
         """A sum to the won, which pins every digit; VAT alone only brackets the total."""
+        if self.vat and self.vat.value not in self.vat.amount.figure.readings:
+            return False
         return bool(self.supply and self.vat) or (self.vat is None or self.vat.value == 0)
 
     @property

@@ -76,8 +76,8 @@ class Tenders:
         for line, change in product(_suited(self._amounts, Place.HANDED_OVER), self._changes):
             for given in change.figure.readings:
                 if line is not change and (total := line.value - given) > 0:
-                    payments = [Payment(line, _method(line), total)] if line.role in METHODS else []
-                    yield total, Paid({line: Place.HANDED_OVER, change: Place.CHANGE}, payments)
+                    payments = [Payment(each, _method(each), total) for each in self._lines if each.value == line.value]
+                    yield total, Paid({line: Place.HANDED_OVER, change: Place.CHANGE}, payments[:1])
 
     def _less_change(self, paid: Paid) -> Iterator[tuple[int, Paid]]:
         giver = min(paid.payments, key=lambda payment: (payment.method != "cash", payment.method == "card"))
@@ -105,6 +105,8 @@ class Tenders:
             for line in self._lines
             if line.chance(*METHODS) >= SURE and line.figure.clear and line.figure.looks_like_money
         }
+        if any(not line.figure.clear and line.sure for line in self._lines):
+            return []
         payments = [Payment(line, method, value) for (method, value), line in lines.items()]
         # A voucher or points may pay any part, and the rest is then out of view or unread.
         if all(payment.method == "other" for payment in payments) and sum(each.value for each in payments) < total:
@@ -123,4 +125,5 @@ def _are_separate_payments(lines: Sequence[Amount]) -> bool:
     for line in lines:
         roles_of.setdefault(line.value, set()).add(line.role)
     is_named = any(line.role in (*METHODS, Role.APPROVED, Role.DUE) for line in lines)
-    return is_named and all(len(roles) == 1 or roles <= METHODS.keys() for roles in roles_of.values())
+    has_one_sign = len({line.figure.negative for line in lines if line.role is not Role.POINTS}) < 2
+    return is_named and has_one_sign and all(len(roles) == 1 or roles <= METHODS.keys() for roles in roles_of.values())

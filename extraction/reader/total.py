@@ -79,7 +79,7 @@ class Totals:
             and each.figure.clear
             and each.figure.looks_like_money
             and each.value
-            and (each not in chosen.places or (each in chosen.misread and len(support) < 2))
+            and (len(support) < 2 if each in chosen.misread else each not in chosen.places)
         ]
 
     def pending_steps(self, chosen: Candidate) -> bool:

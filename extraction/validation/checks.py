@@ -57,11 +57,17 @@ def check_tax(receipt: ReceiptV3) -> Iterator[Finding]:
         outside += [
             tender.amount_krw for tender in receipt.tenders if tender.method == "other" and len(receipt.tenders) > 1
         ]
-        # A till may mark exempt goods and print no sum of them.
-        if receipt.tax_free_krw is None:
-            outside.append(sum(item.amount_krw for item in receipt.items or () if item.tax_free))
+        # A bag or a deposit may be listed among the items, and a till may print no sum of its exempt goods.
+        outside += [item.amount_krw for item in receipt.items or () if _is_deposit(item.name)]
+        outside.append(
+            0 if receipt.tax_free_krw else sum(each.amount_krw for each in receipt.items or () if each.tax_free)
+        )
         if all(abs(taxed + extra - total) > TOLERANCE_KRW for extra in (0, sum(outside), *outside)):
             yield finding("vat_mismatch", sum_krw=taxed, total_krw=total)
+
+
+def _is_deposit(name: str) -> bool:
+    return any(word in name for word in ("보증금", "공병"))
 
 
 def check_tenders(receipt: ReceiptV3) -> Iterator[Finding]:

@@ -8,17 +8,20 @@ from numpy.typing import NDArray
 
 from extraction.reader.field_features import describe
 from extraction.reader.fields import Field, find_fields
-from extraction.reader.labels import Role
 from extraction.reader.labeller import ROLES
+from extraction.reader.labels import Role
 from extraction.reader.rows import Row, build_rows
 from tools.labeller.layouts import invent_receipt
 from tools.labeller.noise import recognise
+
+_MISPRINTS = 0.03
 
 
 def invented_rows(seed: int) -> tuple[list[Row], list[Role]]:
     """One receipt's rows, and the true role of each of their fields."""
     rng = random.Random(seed)
-    page, roles = recognise(invent_receipt(rng).rows, rng)
+    till, _ = invent_receipt(rng, misprints=_MISPRINTS)
+    page, roles = recognise(till.rows, rng)
     rows = build_rows(page, 0, page.lines)
     return rows, [_true_role(field, roles) for field in find_fields(rows)]
 

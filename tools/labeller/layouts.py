@@ -1,13 +1,14 @@
 """Whole receipts: each kind of paper is a choice of sections, and each section varies as real tills do."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from extraction.reader.labels import Role
 from tools.labeller.sales import Goods, Sale, invent_sale
 from tools.labeller.till import Till
 
 Section = Callable[[Till, Sale], None]
+_OPTION_MARKS = ("- ", "+", "> ", "ㄴ", "L", "")
 
 
 def head(till: Till, sale: Sale) -> None:
@@ -39,6 +40,10 @@ def table(till: Till, sale: Sale) -> None:
     for number, goods in enumerate(sale.goods, 1):
         name = numbering.format(number) + "*" * goods.exempt + goods.name
         figures = {"p": f"{goods.price_krw:,}", "q": str(goods.quantity), "a": till.won(goods.amount_krw)}
+        if goods.is_option:
+            shown = rng.choice([columns, "a"])
+            till.print_row(Role.ITEM, rng.choice(_OPTION_MARKS) + goods.name, *(figures[each] for each in shown))
+            continue
         print_goods(till, name, [figures[column] for column in columns])
         _print_under_goods(till, goods, has_options, with_count=len(columns) > 1)
     till.print_rule()
@@ -73,12 +78,9 @@ def _product_code(till: Till) -> str:
 def _print_under_goods(till: Till, goods: Goods, has_options: bool, with_count: bool) -> None:
     rng = till.rng
     for _ in range(rng.choice([0, 1, 1, 3]) if has_options else 0):
-        name = rng.choice(["- ", "+", "> ", "ㄴ", "L", ""]) + till.phrases.phrase("options")
         count = ["1"] * with_count
-        if till.chance(0.25):
-            till.print_row(Role.ITEM, name, *count, till.won(rng.choice([300, 500, 1000])), indent=1)
-        else:
-            till.print_row(Role.ITEM_NOTE, name, *rng.choice([[], [*count, "0"], [*count, ""]]), indent=1)
+        name = rng.choice(_OPTION_MARKS) + till.phrases.phrase("options")
+        till.print_row(Role.ITEM_NOTE, name, *rng.choice([[], [*count, "0"], [*count, ""]]), indent=1)
     if till.chance(0.04):
         till.print_phrase(Role.ITEM_NOTE, "item_notes")
     if goods.discount_krw:
@@ -91,21 +93,24 @@ def dishes(till: Till, sale: Sale) -> None:
     with_choices = till.chance(0.5)
     for goods in sale.goods:
         name = f"{goods.name} {goods.quantity}개"
+        amount = till.won(goods.amount_krw - goods.discount_krw)
         if not with_choices:
-            till.print_row(Role.ITEM, name, till.won(goods.amount_krw))
+            till.print_row(Role.ITEM, name, amount)
             continue
         till.print_row(Role.ITEM_NAME, name)
         till.print_row(Role.ITEM_NOTE, f"· 기본 : {goods.price_krw:,}원")
         if till.chance(0.5):
             till.print_row(Role.ITEM_NOTE, f"· {till.phrases.phrase('options')} : {till.phrases.goods()} (500원)")
-        till.print_row(Role.ITEM, till.won(goods.amount_krw))
+        till.print_row(Role.ITEM, amount)
     till.print_rule()
 
 
 def invoice_table(till: Till, sale: Sale) -> None:
     """Net prices, with each line's VAT after its amount."""
     till.print_side_by_side([(Role.SUPPLY, sale.gross_krw), (Role.VAT, sale.gross_krw // 10)])
-    till.print_spread([(text, Role.COLUMNS) for text in ("월", "일", "품목", "수량", "단가", "공급가액", "세액", "비고")])
+    till.print_spread(
+        [(text, Role.COLUMNS) for text in ("월", "일", "품목", "수량", "단가", "공급가액", "세액", "비고")]
+    )
     for goods in sale.goods:
         figures = (goods.quantity, goods.price_krw, goods.amount_krw, goods.amount_krw // 10)
         till.print_spread([(text, Role.ITEM) for text in ("11", "03", goods.name, *(f"{each:,}" for each in figures))])
@@ -166,9 +171,10 @@ def payments(till: Till, sale: Sale) -> None:
         lines.append((Role.CHANGE, change))
     for role, amount in lines:
         till.print_amount(role, amount)
-    if sale.steps and till.chance(0.2):
-        till.print_row(Role.NOTICE, "할인 상세내역")
-        till.print_amount(*sale.steps[0])
+    discounts = [amount for role, amount in sale.steps if role is Role.DISCOUNT]
+    if discounts and till.chance(0.25):
+        till.print_row(Role.NOTICE, till.rng.choice(["할인 상세내역", "[혜택 내역]", "제휴카드 매출전표"]))
+        till.print_amount(Role.DISCOUNT, discounts[0], till.rng.choice(["", till.phrases.phrase("item_discounts")]))
     till.print_rule()
 
 
@@ -255,11 +261,11 @@ PAPERS: dict[str, tuple[int, list[Section]]] = {
 }
 
 
-def invent_receipt(rng: random.Random) -> Till:
-    kind = rng.choices(list(PAPERS), [share for share, _ in PAPERS.values()])[0]
-    till = Till(rng, is_screen=kind in ("delivery_app", "online_slip"))
+def invent_receipt(rng: random.Random, kinds: Sequence[str] = tuple(PAPERS), misprints: float = 0) -> tuple[Till, Sale]:
+    kind = rng.choices(kinds, [PAPERS[each][0] for each in kinds])[0]
+    till = Till(rng, is_screen=kind in ("delivery_app", "online_slip"), misprints=misprints)
     sale = invent_sale(rng, till.phrases, groceries=kind == "mart")
     till.minus_on_all = sale.is_refund and till.chance(0.6)
     for section in PAPERS[kind][1]:
         section(till, sale)
-    return till
+    return till, sale

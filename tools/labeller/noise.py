@@ -16,23 +16,23 @@ _LOOKALIKES = {each: group for group in VOCABULARY["lookalikes"] for each in gro
 _SPECKS = ("-", ".", "I", "1", "0", "8", "*", ":", "o", "그", "으", "--", "11")
 
 
-def recognise(rows: list[list[Cell]], rng: random.Random) -> tuple[OcrPage, dict[int, Role]]:
+def recognise(rows: list[list[Cell]], rng: random.Random, *, may_cut: bool = True) -> tuple[OcrPage, dict[int, Role]]:
     """The page as a recogniser might give it, and the true role of each of its lines, by the line's ``id``."""
     wear = rng.choice(_WEAR)
     height = rng.uniform(24, 34)
     lines, roles = [], {}
-    shown = _in_frame(rows, rng)
+    shown = _in_frame(rows, rng) if may_cut else [*rows, [], [], []]
     for number, row in enumerate(shown):
         row_wear = 0.5 if rng.random() < wear else wear  # a fold or a stain spoils one row
         if rng.random() < wear / 6:
             continue
         for cell in _with_specks(_boxes(row), rng, wear):
-            if rng.random() < 0.01 + row_wear * (1 if len(cell.text) == 1 else 0.15):
+            if rng.random() < (0.03 + row_wear if len(cell.text) == 1 else 0.002 + 0.1 * row_wear):
                 continue
-            text, confidence = _misread(cell.text, rng, row_wear)
+            read = _misread(cell.text, rng, row_wear)
             top = number * _PITCH_PX + rng.gauss(0, 1 + 30 * wear)
-            if text.strip():
-                lines.append(_line(text.strip(), confidence, cell, top, height * rng.uniform(0.92, 1.08)))
+            if any(char != " " for char, _ in read):
+                lines.append(_line(read, cell, top, height * rng.uniform(0.92, 1.08)))
                 roles[id(lines[-1])] = cell.role
     return OcrPage.model_construct(width=700, height=len(shown) * _PITCH_PX, lines=tuple(lines)), roles
 
@@ -59,11 +59,16 @@ def _with_specks(row: list[Cell], rng: random.Random, wear: float) -> list[Cell]
     return [*row, Cell(rng.choice([*_SPECKS, rng.choice(SYLLABLES)]), column, row[0].role)]
 
 
-def _misread(text: str, rng: random.Random, wear: float) -> tuple[str, float]:
-    read = [_misread_char(char, rng) if rng.random() < _risk(char) * wear else char for char in text]
-    errors = sum(before != after for before, after in zip(text, read, strict=True))
-    doubt = rng.uniform(0, 0.04 + wear) + rng.uniform(0, 0.5) * errors / len(text)
-    return "".join(read), max(1 - doubt, 0.3)
+def _misread(text: str, rng: random.Random, wear: float) -> list[tuple[str, float]]:
+    """Each character as read, with its confidence. Most wrong ones are doubted, and a few right ones."""
+    read = []
+    for char in text:
+        is_wrong = rng.random() < _risk(char) * wear
+        is_doubted = rng.random() < (0.8 if is_wrong else wear)
+        confidence = rng.uniform(0.35, 0.85) if is_doubted else 1 - rng.uniform(0, 0.02 + wear / 2) * _risk(char)
+        if seen := _misread_char(char, rng) if is_wrong else char:
+            read.append((seen, confidence))
+    return read
 
 
 def _risk(char: str) -> float:
@@ -82,11 +87,13 @@ def _misread_char(char: str, rng: random.Random) -> str:
     strokes = list(unicodedata.normalize("NFD", char))
     at = rng.randrange(len(strokes))
     strokes[at] = rng.choice(_LOOKALIKES.get(strokes[at], strokes[at]))
-    return unicodedata.normalize("NFC", "".join(strokes))
+    return unicodedata.normalize("NFC", "".join(strokes))[0]
 
 
-def _line(text: str, confidence: float, cell: Cell, top: float, height: float) -> TextLine:
+def _line(read: list[tuple[str, float]], cell: Cell, top: float, height: float) -> TextLine:
     left = cell.column * _COLUMN_PX
     right = left + columns_of(cell.text) * _COLUMN_PX
     corners = ((left, top), (right, top), (right, top + height), (left, top + height))
-    return TextLine.model_construct(chars=tuple(evenly_spaced(text, confidence)), corners=corners)
+    placed = evenly_spaced("".join(char for char, _ in read), 1)
+    chars = tuple(char._replace(confidence=confidence) for char, (_, confidence) in zip(placed, read, strict=True))
+    return TextLine.model_construct(chars=chars, corners=corners)

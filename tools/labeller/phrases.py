@@ -3,6 +3,7 @@
 import random
 import re
 import tomllib
+from datetime import date, timedelta
 from pathlib import Path
 
 from extraction.reader.labels import TERMS, Role
@@ -15,7 +16,9 @@ _COMMON_LABELS = 4  # each role's first labels in the vocabulary are the usual o
 class Phrases:
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
-        self._date_format = rng.choice(["20{}-{:02}-{:02}", "20{}/{:02}/{:02}", "{}.{:02}.{:02}", "20{}년 {}월 {}일"])
+        self.day = date(2016, 1, 1) + timedelta(days=rng.randrange(3650))
+        self._time = f"{rng.randint(7, 23):02}:{rng.randrange(60):02}"
+        self._date_format = rng.choice(["%Y-%m-%d", "%Y-%m-%d", "%Y/%m/%d", "%y.%m.%d", "%Y년 %m월 %d일"])
 
     def word(self, group: str) -> str:
         return str(self._rng.choice(WORDS[group].split()))
@@ -39,7 +42,7 @@ class Phrases:
             return self.word("banks") + rng.choice(["카드", "체크", "", "카드(신용)"])
         if unlisted and rng.random() < (0.45 if role in (Role.OTHER_TENDER, Role.DISCOUNT) else 0.15):
             return self._one_of(unlisted)
-        terms = TERMS[role]
+        terms = [term for term in TERMS[role] if not re.search("취소|반품|환불", term)]
         return rng.choice(terms[:_COMMON_LABELS] if rng.random() < 0.5 else terms)
 
     def _made_up(self) -> str:
@@ -51,6 +54,8 @@ class Phrases:
             "#": lambda: str(rng.randrange(10)),
             "@": lambda: f"{int(10 ** rng.uniform(2.5, 5.3)) // (unit := rng.choice([1, 10, 1000])) * unit or 500:,}",
             "&": self._made_up,
-            "%": lambda: self._date_format.format(rng.randint(15, 29), rng.randint(1, 12), rng.randint(1, 28)),
+            "%": lambda: f"{self.day:{self._date_format}}",
+            "!": lambda: f"{self.day + timedelta(days=14):{self._date_format}}",
+            "^": lambda: self._time,
         }
-        return re.sub("[#@&]|(?<!#)%", lambda mark: fillers[mark[0]](), rng.choice(phrases.split("|")).strip())
+        return re.sub("[#@&!^]|(?<!#)%", lambda mark: fillers[mark[0]](), rng.choice(phrases.split("|")).strip())

@@ -25,6 +25,7 @@ class Goods:
     quantity: int
     exempt: bool
     discount_krw: int
+    is_option: bool = False
 
     @property
     def amount_krw(self) -> int:
@@ -61,6 +62,9 @@ def invent_sale(rng: random.Random, phrases: Phrases, *, groceries: bool) -> Sal
     goods = [_goods(rng, phrases, groceries) for _ in range(count)]
     if count > 1 and rng.random() < 0.2:
         goods[1] = goods[0]
+    if not groceries and rng.random() < 0.15:
+        option = Goods(phrases.phrase("options"), rng.choice([300, 500, 1000]), 1, False, 0, is_option=True)
+        goods.insert(rng.randint(1, count), option)
     subtotal = Sale(goods, [], [], False).subtotal_krw
     steps = _steps(rng, subtotal)
     total = subtotal + sum(amount for _, amount in steps)

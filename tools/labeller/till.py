@@ -20,7 +20,9 @@ def columns_of(text: str) -> int:
 class Till:
     """Its habits are drawn once, so that one receipt is all in one style."""
 
-    def __init__(self, rng: random.Random, *, is_screen: bool) -> None:
+    def __init__(self, rng: random.Random, *, is_screen: bool, misprints: float) -> None:
+        """``misprints`` is the share of sums that fit nothing. A label must mean the same beside them."""
+        self._misprints = misprints
         self.rng = rng
         self.phrases = Phrases(rng)
         self.rows: list[list[Cell]] = []
@@ -32,6 +34,7 @@ class Till:
         self._label_columns = 0 if is_screen else rng.choice([0, 0, 10, 14, 18])
         self._indent = rng.choice([0, 0, 0, 2, 12])
         self._labels_above = is_screen and self.chance(0.25)
+        self._beside_another_field = is_screen and self.chance(0.12)
         self._amounts_follow_labels = self.chance(0.08)
 
     def chance(self, share: float) -> bool:
@@ -66,9 +69,12 @@ class Till:
 
     def print_amount(self, role: Role, amount_krw: int, label: str = "") -> None:
         label = self._label_format.format(self._spaced(label or self.phrases.label(role)))
-        if self.chance(0.03):  # a label must mean the same when its figure fits nothing
+        if self.chance(self._misprints):
             amount_krw += self.rng.randint(1, 90) * 100
-        if self._labels_above:
+        if self._beside_another_field and self.chance(0.8):
+            other = self.rng.choice(["승인번호", "할부", "거래일자", "카드종류", "원거래일자", "유효기간"])
+            self.print_spread([(other, role), (label, role), (self.won(amount_krw), role)])
+        elif self._labels_above:
             self.print_row(role, label)
             self.print_row(role, self.won(amount_krw))
         elif self._amounts_follow_labels:
