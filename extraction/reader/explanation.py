@@ -134,8 +134,10 @@ class Explainer:
             steps = self.steps.get(draft.total - start.value)
             if not steps or start.value in draft.values or start in steps.lines or not start.value:
                 continue
-            if start.may_be(Place.SUBTOTAL) and steps.score + start.suits[Place.SUBTOTAL] > -GAINS["steps"] / 2:
-                draft.gain += GAINS["steps"] + steps.score
+            below = {each.value for each in self.amounts if each.row.index >= start.row.index}
+            score = steps.score - COSTS["step_above"] * any(step.value not in below for step in steps.lines)
+            if start.may_be(Place.SUBTOTAL) and score + start.suits[Place.SUBTOTAL] > -GAINS["steps"] / 2:
+                draft.gain += GAINS["steps"] + score
                 draft.derivation = draft.derivation or [start, *steps.lines]
                 draft.use(start, Place.SUBTOTAL)
                 for line in steps.lines:

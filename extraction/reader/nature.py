@@ -32,8 +32,8 @@ _HAND_FILLED_PAD = Words("간이영수증 공급대가총액 위금액을정히�
 def read_kind(rows: Sequence[Row], amounts: Sequence[Amount]) -> tuple[bool, bool]:
     """Whether this is a refund, and whether that is certain.
 
-    The signs of a refund are a title, minus signs on the totals, and a reference to the original purchase. A clear title
-    is enough, and so are minus signs on all of several totals. Any other sign needs a second, or it is asked about.
+    The signs of a refund are a title, minus signs on the totals, and a reference to the original purchase. A clear
+    title is enough, and so are minus signs on all of several totals. Any other sign needs a second, or is asked about.
     """
     totals = [each for each in with_role(amounts, *_SIGNED_ROLES) if each.figure.looks_like_money]
     negative = sum(each.figure.negative for each in totals)

@@ -165,11 +165,17 @@ def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen
     if chosen.items:
         result.items_clear = True
         _take_items(result, chosen.items)
+    elif table.lines and all(line.chance < SURE and _is_below(line, chosen) for line in table.lines):
+        return  # a note on some other charge
     elif table.lines and not (is_proven and _misreading_could_explain(table, plain, plain.value - chosen.value)):
         _take_items(result, plain)  # validation reports the mismatch
     elif table.lines or table.gaps:
         result.items = None
         result.doubts.append(finding("items_unreadable"))
+
+
+def _is_below(line: Line, chosen: Candidate) -> bool:
+    return all(line.amount.row.index > each.row.index for each in chosen.prints)
 
 
 def _take_items(result: Settlement, reading: Sum) -> None:

@@ -11,6 +11,7 @@ from extraction.reader.labels import Role
 from extraction.reader.places import GAINS, Place
 
 _ROUNDING = 2  # won; each item adds one more, since tills round line by line
+_LUMPING = (Role.AMOUNT, Role.SUPPLY)
 _MAX_PARTS = 12
 _LEAST_SUITED = -4.0
 _MENDED = 0.05  # the chance of a digit that the recogniser did not offer, in a figure that it doubted
@@ -120,9 +121,8 @@ class TaxSums:
             if supply or is_labelled:
                 yield TaxLines(supply, vat, exempt)
         # A slip's 금액 lumps the taxable base and exempt goods together.
-        elif supply and is_labelled and not exempt and vat.value < base / 10:
-            if supply.amount.role in (Role.AMOUNT, Role.SUPPLY):
-                yield TaxLines(supply, vat)
+        elif supply and supply.amount.role in _LUMPING and is_labelled and not exempt and vat.value < base / 10:
+            yield TaxLines(supply, vat)
 
     def _with_mended_vat(self, taxed: int, supply: Part, exempt: Part | None) -> Iterator[TaxLines]:
         """A base of 11,273 and a total of 12,400 tell that the VAT which was read as 1,12 is 1,127."""

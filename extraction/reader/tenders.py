@@ -63,7 +63,9 @@ class Tenders:
                 self.equations[total] = paid
 
     def _split_payments(self) -> Iterator[tuple[int, Paid]]:
-        lines = sorted(_suited(self._amounts, Place.PAYMENT), key=lambda each: each.row.index)
+        discounts = {each.value for each in with_role(self._amounts, Role.DISCOUNT) if each.sure}
+        lines = [each for each in _suited(self._amounts, Place.PAYMENT) if each.sure or each.value not in discounts]
+        lines.sort(key=lambda each: each.row.index)
         for size in range(2, _MAX_PAYMENTS + 1):
             for some in combinations(lines, size):
                 if _are_separate_payments(some):

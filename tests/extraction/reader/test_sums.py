@@ -51,11 +51,11 @@ def test_a_misread_total_is_mended_from_its_runner_up():
     assert (got.decision, got.total_krw) == ("post", 8_700)
 
 
-def test_an_item_that_lost_its_amount_leaves_the_items_unread():
+def test_an_item_that_lost_its_figures_leaves_the_items_unread():
     got = read_body("""
         상품명        단가    수량        금액
         참치김밥     4,500       1       4,500
-        어묵탕       4,200       1
+        어묵탕                   1
         합계                             8,700
         부가세                             791
         신용카드                         8,700
