@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from bookkeeping.common import typed
 from bookkeeping.common.filters import business_number as spell_business_number
@@ -72,6 +73,8 @@ class DayField(forms.Field):
 
 class RecentDayField(DayField):
     """The day of a purchase or a sale, whose year can be left out."""
+
+    widget = forms.TextInput(attrs=DayField.widget.attrs | {"placeholder": gettext_lazy("Such as 12.20")})
 
     def to_python(self, value: Any) -> date | None:
         if value is None or not str(value).strip():

@@ -116,6 +116,8 @@ def replace_photo(receipt: Receipt, incoming: Incoming, *, user: User) -> Receip
     if incoming.sha256 == receipt.sha256 and put_back(receipt.shop, incoming.data):
         return receipt
     receipt = lifecycle.close(receipt, Closed.REPLACED)
+    if receipt.needs_splitting:  # a new photo of one of its receipts would drop the others
+        raise RefusedError(_("Split this file first, or say that it is one receipt."))
     new, is_new = receive(receipt.upload, incoming, user=user, parent=receipt)
     if not is_new:
         raise RefusedError(_("This photo was uploaded before. Take a new one."))

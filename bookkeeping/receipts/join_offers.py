@@ -5,7 +5,7 @@ that is without its items or its date, and the upload's loose middles. This is o
 to prove itself like any other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import permutations
@@ -50,6 +50,10 @@ class _Piece:
         priced_rows = sum(text[-1:].isdigit() for text in self.texts)
         return self.receipt.is_waiting and not (self.has_total or self.is_top) and priced_rows >= _ROWS_OF_A_MIDDLE
 
+    @property
+    def is_incomplete(self) -> bool:
+        return self.is_top or self.is_middle or self.is_foot
+
     def contradicts(self, other: "_Piece") -> bool:
         for field in ("purchased_on", "business_number"):
             ours, theirs = getattr(self.reading.receipt, field), getattr(other.reading.receipt, field)
@@ -78,17 +82,28 @@ def offers(receipts: ReceiptQuerySet) -> list[list[Receipt]]:
         .order_by("-upload")
         .values_list("upload", flat=True)
     )
-    found = []
-    for upload_id in uploads[:_UPLOADS_LOOKED_AT]:
-        photos = selectors.for_display(candidates.filter(upload=upload_id, pages=1)).order_by("pk")
-        for group in _groups(list(_pieces(photos))):
-            found.append(sorted((piece.receipt for piece in group), key=lambda receipt: receipt.pk))
-    return found
+    return [photos for upload_id in uploads[:_UPLOADS_LOOKED_AT] for photos in _in_upload(candidates, upload_id)]
 
 
-def _pieces(receipts: ReceiptQuerySet) -> Iterator[_Piece]:
+def offer_for(receipt: Receipt, receipts: ReceiptQuerySet) -> list[Receipt]:
+    """For a waiting photo's own page, which would otherwise ask for a total or a date that another photo shows."""
+    if not (receipt.is_waiting and any(piece.is_incomplete for piece in _pieces([receipt]))):
+        return []
+    candidates = receipts.filter(closed_as="", is_sample=False)
+    if candidates.filter(upload=receipt.upload_id).in_progress().exists():
+        return []
+    return next((photos for photos in _in_upload(candidates, receipt.upload_id) if receipt in photos), [])
+
+
+def _in_upload(candidates: ReceiptQuerySet, upload_id: int) -> Iterator[list[Receipt]]:
+    photos = selectors.for_display(candidates.filter(upload=upload_id, pages=1)).order_by("pk")
+    for group in _groups(list(_pieces(photos))):
+        yield sorted((piece.receipt for piece in group), key=lambda receipt: receipt.pk)
+
+
+def _pieces(receipts: Iterable[Receipt]) -> Iterator[_Piece]:
     for receipt in receipts:
-        if receipt.reading:
+        if receipt.reading and not receipt.needs_splitting:
             reading = receipt.reading.result
             yield _Piece(receipt, reading, ["".join(row.split()) for row in reading.rows])
 
@@ -106,7 +121,7 @@ def _groups(pieces: Sequence[_Piece]) -> list[set[_Piece]]:
     def lacks_total(piece: _Piece) -> bool:
         return not any(each.has_total for each in group_of[piece])
 
-    incomplete = {piece for piece in pieces if piece.is_top or piece.is_middle or piece.is_foot}
+    incomplete = {piece for piece in pieces if piece.is_incomplete}
     for upper, lower in permutations(pieces, 2):
         if (upper in incomplete or lower in incomplete) and upper.goes_on_in(lower):
             merge(upper, lower)

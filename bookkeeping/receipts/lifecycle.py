@@ -36,8 +36,6 @@ def reopen(receipt: Receipt) -> None:
     if receipt.closed_as in ("", Closed.VOIDED):
         return
     _set_aside_descendants(receipt)
-    if receipt.parent and receipt.parent.closed_as not in (Closed.SPLIT, Closed.REPLACED):
-        raise RefusedError(_("The file that this came from was brought back. Use that one."))
     if obstacle := receipt.obstacle_to_return:
         raise RefusedError(obstacle)
     receipt.closed_as = ""
@@ -51,10 +49,13 @@ def _set_aside_descendants(receipt: Receipt) -> None:
             _set_aside_descendants(child)
         elif child.closed_as == Closed.JOINED:
             raise RefusedError(_("A photo made from this one is part of a joined receipt. Undo the join first."))
+        elif child.is_in_progress:
+            raise RefusedError(_("A photo made from this one is being read. Try again in a moment."))
         elif not child.is_waiting:
             raise RefusedError(_("A receipt made from this one is in use. Void its entry first."))
         child.closed_as = Closed.DISCARDED
         child.save(update_fields=["closed_as"])
+    receipt.children.update(is_superseded=True)
 
 
 @transaction.atomic

@@ -19,7 +19,8 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts import intake, pieces, posting, wording
-from bookkeeping.receipts.models import Closed, Receipt, Status
+from bookkeeping.receipts.models import Closed, Posting, Receipt, Status
+from bookkeeping.receipts.sending_back import send_back
 from bookkeeping.reconciliation import entries
 from bookkeeping.reconciliation.doubts import UnansweredError
 from bookkeeping.shops.models import User
@@ -61,12 +62,17 @@ def continue_with(receipt: Receipt, photo: Receipt, *, user: User) -> Receipt:
 
 @transaction.atomic
 def take_apart(joined: Receipt, *, user: User, seen_entries: Collection[str] = ()) -> list[Entry]:
-    """Each piece is again what it was. Returns the entries that stay void, because restoring them raised a question."""
+    """Each piece is again what it was, unless its entry might now count twice. Then that piece waits for a person.
+
+    Say that a top had posted its subtotal, and the joined receipt's entry has since been given its card row. That entry
+    stays, so the subtotal must not come back beside it. Returns the entries that so stay void.
+    """
     shop = lock_shop(joined.shop_id)
     joined = shop.receipts.get(pk=joined.pk)
     if not joined.can_be_taken_apart:
         raise RefusedError(_("This receipt has already been dealt with."))
     was_voided = joined.closed_as == Closed.VOIDED  # a decision about the purchase, which holds for its pieces
+    own_entry = joined.entry
     if not joined.closed_as:
         _leave_ledger(joined, user, seen_entries, _("Its photos were taken apart"))
     shop.receipts.filter(pk=joined.pk, closed_as="").update(closed_as=Closed.DISCARDED)
@@ -74,7 +80,13 @@ def take_apart(joined: Receipt, *, user: User, seen_entries: Collection[str] = (
     replaced = list(shop.entries.filter(postings__receipt__joined_into=joined))
     joined.pieces.filter(posting__isnull=False).update(closed_as=Closed.VOIDED, joined_into=None)
     joined.pieces.update(closed_as="", joined_into=None)
-    return [] if was_voided else [entry for entry in replaced if not _restore(entry, user)]
+    if was_voided:
+        return []
+    is_still_counted = own_entry is not None and shop.entries.counted().filter(pk=own_entry.pk).exists()
+    still_void = [entry for entry in replaced if is_still_counted or not _restore(entry, user)]
+    for piece_posting in Posting.objects.filter(entry__in=still_void):
+        send_back(piece_posting)
+    return still_void
 
 
 def _check_choice(receipts: Sequence[Receipt]) -> None:

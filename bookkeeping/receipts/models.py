@@ -70,6 +70,7 @@ class Receipt(models.Model):
     created_at = models.DateTimeField(_("Uploaded"), auto_now_add=True)
     # The file that this one was cut from, or the photo that it replaces.
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children")
+    is_superseded = models.BooleanField(default=False)  # its parent was brought back, so it never counts again
     # A long receipt is joined from pieces, which keep their files. Its own only shows them as pages.
     is_joined = models.BooleanField(default=False)
     joined_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="pieces")
@@ -84,6 +85,7 @@ class Receipt(models.Model):
     status = models.CharField(_("Status"), max_length=20, choices=Status, default=Status.QUEUED)
     closed_as = models.CharField(_("Closed as"), max_length=20, choices=Closed, blank=True)
     was_separated = models.BooleanField(default=False)  # from an entry, so it never again joins one unasked
+    kept_choices = models.JSONField(default=dict)  # the account, memo and so on of an entry that it has lost
     outcome = models.CharField(max_length=20, choices=Status, blank=True)  # the status before any person acted
     reading = models.ForeignKey("Reading", models.SET_NULL, null=True, related_name="+")
     stored_findings = models.JSONField(default=list)  # the reading's and the app's own
@@ -162,6 +164,8 @@ class Receipt(models.Model):
         """Why a closed receipt cannot count again: its purchase would be there twice."""
         if self.joined_into_id:
             return gettext("This photo is part of a joined receipt. Undo the join first.")
+        if self.is_superseded or (self.parent and self.parent.closed_as not in (Closed.SPLIT, Closed.REPLACED)):
+            return gettext("The file that this came from was brought back. Use that one.")
         if self.is_joined and not self.pieces.exists():
             return gettext("This receipt was taken apart. Join its photos again instead.")
         if self.was_uploaded_again:

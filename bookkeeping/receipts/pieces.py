@@ -5,12 +5,10 @@ from typing import Any
 
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts.models import Receipt
+from bookkeeping.receipts.sending_back import choices_in
 from extraction.long_receipt import join_pages
 from extraction.ocr.types import OcrPage
 from extraction.pipeline import Extraction
-
-# What a person may have said of the purchase, which no part of the paper can overrule.
-_CHOICES = ("merchant", "account", "memo", "vehicle_id", "exempt_is_food", "vat_override")
 
 
 def all_pieces(receipt: Receipt) -> list[Receipt]:
@@ -26,11 +24,12 @@ def photos_of(receipt: Receipt) -> list[Receipt]:
 
 
 def read_joined(photos: list[Receipt], *, engine: str, extract: Callable[[bytes], Extraction]) -> Extraction:
-    """A photo that has been read is not recognised again."""
+    """A photo that has been read is not recognised again, unless it was split off with only its entry's reading."""
     pages: list[OcrPage] = []
     for photo in photos:
-        if photo.reading:
-            pages += map(OcrPage.model_validate, photo.reading.ocr_pages)
+        recognised = photo.reading.ocr_pages if photo.reading else []
+        if any(page["lines"] for page in recognised):
+            pages += map(OcrPage.model_validate, recognised)
         else:
             pages += extract(photo.read_bytes()).pages
     return join_pages(pages, engine=engine)
@@ -42,6 +41,8 @@ def replaced_entries(receipt: Receipt) -> list[Entry]:
 
 
 def earlier_choices(receipt: Receipt) -> dict[str, Any]:
-    """The account, memo and so on that a person gave to those entries."""
-    typed = (pair for entry in replaced_entries(receipt) for pair in entry.typed.items())
-    return {name: value for name, value in typed if name in _CHOICES}
+    """The account, memo and so on that a person gave to those entries, or to one that the receipt has lost."""
+    choices: dict[str, Any] = {}
+    for piece in all_pieces(receipt):
+        choices |= choices_in(piece.entry) if piece.entry else piece.kept_choices
+    return choices | dict(receipt.kept_choices)

@@ -53,10 +53,15 @@ def _values_read(receipt: Receipt, document: ReceiptV3) -> EntryValues | None:
 @transaction.atomic
 def take_won_from_rows(shop: Shop) -> None:
     """Posts the foreign papers whose card rows have come. The latest goes first, as it has the nearest claim."""
-    waiting = lock_shop(shop.pk).receipts.waiting().with_finding("foreign_currency")
-    papers = [(paper, receipt) for receipt in waiting if (paper := foreign_paper(receipt))]
-    for _paper, receipt in sorted(papers, key=lambda pair: (pair[0].purchased_on, -pair[1].pk), reverse=True):
+    papers = _waiting_foreign_papers(lock_shop(shop.pk))
+    for receipt in sorted(papers, key=lambda each: (papers[each].purchased_on, -each.pk), reverse=True):
         _take_won_from_row(receipt)
+
+
+def _waiting_foreign_papers(shop: Shop) -> dict[Receipt, EntryValues]:
+    waiting = shop.receipts.waiting().with_finding("foreign_currency")
+    waiting = waiting.select_related("reading").defer("reading__ocr_pages")
+    return {receipt: paper for receipt in waiting if (paper := foreign_paper(receipt))}
 
 
 def foreign_paper(receipt: Receipt, billed_krw: int = 0) -> EntryValues | None:
@@ -72,7 +77,9 @@ def _take_won_from_row(receipt: Receipt) -> None:
     charge = charges.certain()
     if charge is None or charges.duplicates():
         return
-    values = paper.but(total_krw=abs(charge.key.total_krw))
+    if any(charges.is_also_claimed_by(other) for other in _waiting_foreign_papers(receipt.shop).values()):
+        return
+    values = paper.but(total_krw=abs(charge.key.total_krw), **pieces.earlier_choices(receipt))
     inquiry = photos.inquire(receipt, values)
     if checks.against_the_books(receipt, values, inquiry):
         return
@@ -214,5 +221,6 @@ def _post(
 
 def _mark_posted(receipt: Receipt) -> None:
     receipt.status = Status.POSTED
+    receipt.kept_choices = {}
     receipt.save()
     indexing.index_paper(receipt.posting)

@@ -16,7 +16,7 @@ from bookkeeping.reconciliation import entries, photos
 from bookkeeping.shops.models import User
 from extraction import imaging
 from extraction.errors import BadFileError
-from extraction.findings import Decision, Finding
+from extraction.findings import Finding
 from extraction.geometry import Box, Region
 from extraction.ocr.types import OcrPage
 from extraction.schema import foreign_of
@@ -25,6 +25,7 @@ from extraction.validation import amount_to_book
 Parts = Sequence[Sequence[Region]]
 
 _UNREAD = ("page_unread", "paper_unread")
+_ABOUT_THE_WHOLE = ("several_purchases", *_UNREAD)
 _NAME_A_PURCHASE = ("total_krw", "purchased_on", "merchant", "business_number")
 
 
@@ -84,7 +85,7 @@ def split(receipt: Receipt, parts: Parts, *, user: User) -> list[Receipt]:
 def keep_whole(receipt: Receipt) -> None:
     """It goes on waiting: a file that looked like two is never posted unseen."""
     receipt = lifecycle.lock_waiting(receipt)
-    receipt.findings = [each for each in receipt.findings if each.code not in ("several_purchases", *_UNREAD)]
+    receipt.findings = [each for each in receipt.findings if each.code not in _ABOUT_THE_WHOLE]
     receipt.save()
 
 
@@ -98,13 +99,13 @@ def _take_from_entry(receipt: Receipt, parts: Parts, received: list[intake.Recei
     Say that a photo of two receipts, for 4,400 and 15,400, was posted as 4,400. The entry is right as far as it goes,
     so it stays, with its corrections, card rows and refunds, and the part that shows the 4,400 becomes its photo. Had
     the owner typed 19,800, or had the date been read from the other receipt, the entry would be of neither. Then it is
-    voided, and both parts are booked afresh.
+    voided, and both parts are booked afresh. An entry that stands without the file, as on a card row, only loses it.
     """
     entry = receipt.posting.entry
     owners = [each for part, each in zip(parts, received, strict=True) if _is_source_of_entry(part, receipt)]
     if len(owners) == 1 and owners[0].is_new:
         _inherit(owners[0].receipt, receipt)
-    elif receipt.posting.values is None and photos.can_separate(receipt):  # the file was only kept with the entry
+    elif photos.can_separate(receipt) and not _may_have_typed_the_sum(receipt):
         photos.separate(receipt, user)
     else:
         entries.void(entry, user=user, reason=_("Its file was split into several receipts"))
@@ -113,13 +114,24 @@ def _take_from_entry(receipt: Receipt, parts: Parts, received: list[intake.Recei
     Receipt.objects.filter(pk=receipt.pk).update(status=status, closed_as="")
 
 
+def _may_have_typed_the_sum(receipt: Receipt) -> bool:
+    """Not if the file was only kept with an entry that was there before it."""
+    if receipt.posting.values is None:
+        return False
+    return "total_krw" in receipt.posting.entry.typed and not _has_total_as_read(receipt)
+
+
+def _has_total_as_read(receipt: Receipt) -> bool:
+    read_krw = amount_to_book(receipt.reading.result.receipt) if receipt.reading else None
+    return abs(receipt.posting.entry.total_krw) == read_krw
+
+
 def _is_source_of_entry(part: Sequence[Region], receipt: Receipt) -> bool:
     """Whether the entry has the total that was read, and the total, date and seller were all read in this part."""
     if receipt.reading is None:
         return False
     result = receipt.reading.result
-    is_as_read = abs(receipt.posting.entry.total_krw) == amount_to_book(result.receipt)
-    if not (result.boxes.get("total_krw") and (is_as_read or foreign_of(result.receipt))):
+    if not (result.boxes.get("total_krw") and (_has_total_as_read(receipt) or foreign_of(result.receipt))):
         return False
     boxes = [box for field in _NAME_A_PURCHASE for box in result.boxes.get(field, ())]
     return all(any(_holds(region, box) for region in part) for box in boxes)
@@ -141,7 +153,7 @@ def _inherit(part: Receipt, whole: Receipt) -> None:
     reading.ocr_pages = [OcrPage(width=1, height=1, lines=()).model_dump(mode="json")] * part.pages
     reading.save()
     part.reading = reading
-    part.findings = [each for each in whole.findings if each.decision == Decision.POST]
+    part.findings = [each for each in whole.findings if each.code not in _ABOUT_THE_WHOLE]
     part.status = Status.POSTED
     part.outcome = whole.outcome
     part.save()

@@ -13,7 +13,8 @@ from bookkeeping.ledger import exchange, identity
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts.models import Posting, Receipt, Status
+from bookkeeping.receipts.models import Posting
+from bookkeeping.receipts.sending_back import send_back
 from bookkeeping.reconciliation import doubts
 from bookkeeping.reconciliation.comparison import NEARBY, MatchKey, Origin, has_same_foreign_amount, may_be_charged_as
 from bookkeeping.reconciliation.neighbourhood import relatives_of, with_taught_name
@@ -30,6 +31,7 @@ _MOST_OFFERED = 3
 class Charges:
     def __init__(self, shop: Shop, paper: EntryValues, *, is_sample: bool = False) -> None:
         """The total of ``paper`` is not looked at."""
+        self._shop = shop
         self._keys = with_taught_name(MatchKey.of(paper.but(total_krw=1)), Defaults(shop))
         self._paper = self._keys[0]
         known = relatives_of(shop, self._keys, is_sample=is_sample).purchases
@@ -70,6 +72,16 @@ class Charges:
         is_likely = exchange.is_rate_within(exchange.LIKELY, paper.currency, paper.foreign_total, charge.key.total_krw)
         return charge if is_named and is_likely and charge.key.may_be_abroad else None
 
+    def is_also_claimed_by(self, other: EntryValues) -> bool:
+        """A list that shows no foreign amount cannot tell the seller's invoice of USD 22 from that of USD 24."""
+        charge = self.certain()
+        if charge is None or self._has_amount(charge) or other.foreign_total == self._paper.foreign_total:
+            return False
+        if not _EARLIEST <= charge.key.purchased_on - other.purchased_on <= _LATEST:
+            return False
+        rival = Charges(self._shop, other).certain()
+        return rival is not None and rival.row_ids == charge.row_ids
+
     def _is_possible(self, other: Purchase) -> bool:
         paper = self._paper
         if other.is_invoice or other.key.is_refund != paper.is_refund:
@@ -104,5 +116,5 @@ def has_won_only_from_rows(entry: Entry) -> bool:
 def ask_again(entries: Iterable[Entry]) -> None:
     """The entries are going with their rows, so their papers wait for the won again. One that was voided stays so."""
     postings = Posting.objects.filter(entry__in=[entry for entry in entries if entry.currency], receipt__closed_as="")
-    Receipt.objects.filter(posting__in=postings).update(status=Status.CONFIRM)
-    postings.delete()
+    for posting in postings.select_related("entry"):
+        send_back(posting)

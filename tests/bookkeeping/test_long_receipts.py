@@ -14,14 +14,14 @@ from bookkeeping.backups import whole_shop
 from bookkeeping.backups.stored_files import stored_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
-from bookkeeping.receipts import intake, join_offers, lifecycle, long_receipts, posting, reading
+from bookkeeping.receipts import intake, join_offers, lifecycle, long_receipts, posting, reading, splitting
 from bookkeeping.receipts.models import Closed, Receipt, Status
 from bookkeeping.reconciliation import entries, rows
 from bookkeeping.reports.exports.bundle import bundle
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.statements import importing
-from extraction import pipeline
-from tests.bookkeeping.factories import DAY, PASSWORD, as_file, codes, picture, url, values_of
+from extraction import imaging, pipeline
+from tests.bookkeeping.factories import DAY, OLD_DAY, PASSWORD, as_file, codes, picture, url, values_of
 from tests.extraction.long_paper import items, photo, rows_of, total_of
 
 ITEMS = items()
@@ -189,6 +189,42 @@ def test_an_entry_typed_meanwhile_is_not_doubled_by_the_undo(uploaded, join, sho
     entries.record(shop, top.entry.values, user=owner)
     assert long_receipts.take_apart(joined, user=owner) == [top.entry]
     assert booked(shop) == [TOTAL]
+    assert set(shop.receipts.waiting()) == {top, foot}
+
+
+def test_a_subtotal_does_not_come_back_beside_an_entry_that_its_card_row_keeps(uploaded, join, shop, owner):
+    top, foot = uploaded(UP_TO_SUBTOTAL, FROM_SUBTOTAL)
+    edit(top.entry, owner, memo="김장")
+    joined = join(fresh(top), foot)
+    book_card_row(shop, owner, TOTAL - 5_000)
+    long_receipts.take_apart(joined, user=owner)
+    assert booked(shop) == [TOTAL - 5_000]
+    assert set(shop.receipts.waiting()) == {top, foot}
+    assert join(fresh(top), fresh(foot)).entry.memo == "김장"
+    assert booked(shop) == [TOTAL - 5_000]
+
+
+def test_an_unproved_join_is_undone_or_continued_from_its_question(uploaded, join, browser):
+    page = browser.get(join(*uploaded(TOP, FOOT)).get_absolute_url()).text
+    question = page.partition('data-question="join_unproved"')[2].partition("</section>")[0]
+    assert 'data-submits="take-apart"' in question
+    assert "data-continues" in question
+    assert 'id="take-apart"' in page
+
+
+def test_setting_a_join_aside_says_that_an_entry_went_with_it(uploaded, join, browser):
+    joined = join(*uploaded(UP_TO_SUBTOTAL, photo(rows_of(items(price_of_first=2_150), day=DAY - timedelta(7)), 0, 12)))
+    assert "had an entry before the join" in browser.post(url("discard", joined), follow=True).text
+
+
+def test_a_part_that_took_over_an_entry_is_recognised_for_a_join(uploaded, join, shop, owner, camera, monkeypatch):
+    top, foot = uploaded(UP_TO_SUBTOTAL, FROM_SUBTOTAL)
+    cuts = [camera(UP_TO_SUBTOTAL), camera(photo(ROWS, 0, 3))]
+    monkeypatch.setattr(imaging, "cut_part", lambda *arguments: cuts.pop(0))
+    part, _rest = splitting.split(top, splitting.top_and_bottom(0.99), user=owner)
+    assert part.entry.total_krw == TOTAL
+    join(part, foot)
+    assert booked(shop) == [TOTAL - 5_000]
 
 
 def test_a_voided_purchase_stays_void_when_it_is_taken_apart(uploaded, join, shop, owner):
@@ -356,6 +392,13 @@ def test_the_inbox_offers_the_join_until_it_is_made(uploaded, browser, shop):
     reading.read_all_due()
     assert booked(shop) == [TOTAL]
     assert "one long receipt?" not in browser.get(inbox).text
+
+
+def test_each_waiting_photo_offers_the_join_on_its_own_page(uploaded, browser):
+    (other,) = uploaded(photo(rows_of(ITEMS[:3], day=OLD_DAY, approval="5521")))
+    for piece in uploaded(TOP, MIDDLE, FOOT):
+        assert "Are these 3 photos of one long receipt?" in browser.get(piece.get_absolute_url()).text
+    assert "one long receipt?" not in browser.get(other.get_absolute_url()).text
 
 
 def files_in(chunks, folder):

@@ -6,6 +6,7 @@ from django.urls import reverse
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.receipts import intake, lifecycle
 from bookkeeping.receipts.models import Closed
+from bookkeeping.reconciliation import entries
 from tests.bookkeeping.factories import ILLEGIBLE, as_file, picture, url
 
 
@@ -50,3 +51,27 @@ def test_a_retake_that_is_sent_twice_replaces_once(read, browser, shop):
         browser.post(reverse("upload", args=[shop.pk]), {"file": as_file(picture(101)), "replaces": first.pk})
     assert shop.receipts.get(closed_as="").parent == first
     assert shop.receipts.count() == 2
+
+
+def test_a_voided_retake_is_not_restored_once_the_first_photo_is_back(retaken, owner):
+    first, _second, third = retaken()
+    entries.void(third.entry, user=owner)
+    lifecycle.reopen(first)
+    with pytest.raises(RefusedError, match="was brought back"):
+        entries.restore(third.entry, user=owner)
+
+
+def test_a_retake_that_was_undone_does_not_come_back_beside_a_later_one(retaken, shop, owner):
+    first, second, _third = retaken(**ILLEGIBLE)
+    lifecycle.reopen(first)
+    latest = intake.replace_photo(first, intake.inspect("또.jpg", io.BytesIO(picture(103))), user=owner)
+    with pytest.raises(RefusedError, match="was brought back"):
+        lifecycle.reopen(second)
+    assert list(shop.receipts.filter(closed_as="")) == [latest]
+
+
+def test_the_first_photo_waits_until_its_retake_has_been_read(read, owner):
+    first = read(**ILLEGIBLE)
+    intake.replace_photo(first, intake.inspect("다시.jpg", io.BytesIO(picture(101))), user=owner)
+    with pytest.raises(RefusedError, match="being read"):
+        lifecycle.reopen(first)

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from django.urls import reverse
 from PIL import Image
 
 from bookkeeping.common.errors import RefusedError
@@ -10,7 +11,8 @@ from bookkeeping.receipts import posting
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation import entries
 from extraction.findings import finding
-from tests.bookkeeping.factories import DAY, ILLEGIBLE, item, picture, shown_form, url
+from tests.bookkeeping.factories import DAY, ILLEGIBLE, as_file, codes, item, picture, shown_form, url
+from tests.bookkeeping.statements.conftest import imported  # noqa: F401
 
 TWO = {"parts": [[{"page": 0, "bottom": 0.4}], [{"page": 0, "top": 0.4}]]}
 
@@ -179,3 +181,44 @@ def test_a_posted_receipt_that_was_joined_from_photos_is_not_split(browser, read
     receipt = read(reading=READ_AT_THE_TOP)
     Receipt.objects.filter(pk=receipt.pk).update(is_joined=True)
     assert not split_in_two(browser, receipt).exists()
+    assert url("split", receipt) not in browser.get(receipt.entry.get_absolute_url()).text
+
+
+def test_an_entry_with_a_card_row_outlasts_the_split_and_takes_its_part(browser, read, imported):  # noqa: F811
+    receipt = read(reading=READ_FROM_BOTH)
+    entry = receipt.entry
+    imported("lotte", {"day": str(DAY), "seller": "달토끼 분식", "amount": 8_700})
+    top, bottom = split_in_two(browser, receipt)
+    assert booked() == [8_700]
+    assert read(top).entry == entry
+    read(bottom, **OTHER_PURCHASE)
+    assert booked() == [3_300, 8_700]
+
+
+@pytest.mark.parametrize("source", ["another photo", "typing"])
+def test_an_entry_from_elsewhere_outlasts_the_split_and_its_part_is_asked_about(browser, read, post, owner, source):
+    entry = post(total_krw=8_700, merchant="달토끼 분식") if source == "typing" else read().entry
+    receipt = read(reading=READ_FROM_BOTH)
+    posting.attach(receipt, entry.pk, user=owner)
+    top, _bottom = split_in_two(browser, receipt)
+    assert codes(read(top)) == ["likely_duplicate"]
+    assert list(Entry.objects.live()) == [entry]
+
+
+def test_a_parts_entry_is_not_restored_once_the_whole_file_is_back(browser, read, owner):
+    receipt = read(reading=READ_AT_THE_TOP)
+    top, bottom = split_in_two(browser, receipt)
+    read(bottom, **ILLEGIBLE)
+    entries.void(top.entry, user=owner)
+    browser.post(url("reopen", receipt))
+    posting.confirm(receipt, EntryValues(total_krw=12_000, purchased_on=DAY), user=owner)
+    browser.post(url("restore_entry", top.entry))
+    assert booked() == [12_000]
+
+
+def test_a_new_photo_of_the_unread_page_does_not_drop_the_other_receipt(browser, read, shop):
+    receipt = read(reading=TWO | {"doubts": [finding("page_unread", pages="2")]})
+    assert "data-replaces" not in browser.get(url("receipt", receipt)).text
+    browser.post(reverse("upload", args=[shop.pk]), {"file": as_file(picture(101)), "replaces": receipt.pk})
+    assert list(shop.receipts.waiting()) == [receipt]
+    assert shop.receipts.in_progress().count() == 1

@@ -46,7 +46,7 @@ class ListedReceipt(ReceiptState):
 class ReceiptQuery(Paging):
     status: list[Status] = []
     id: list[Annotated[int, Field(ge=1, lt=2**63)]] = Field([], max_length=200, description="To poll a whole batch.")
-    closed: bool = Field(False, description="Also those that were set aside, voided, replaced or split.")
+    closed: bool = Field(False, description="Also those that were set aside, voided, replaced, split or joined.")
     schema_version: Version = DEFAULT_VERSION
 
 

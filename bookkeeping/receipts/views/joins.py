@@ -35,7 +35,7 @@ def take_apart(request: ShopRequest, receipt_id: int) -> HttpResponse:
     still_void = long_receipts.take_apart(joined, user=request.user, seen_entries=_seen_entries(request))
     messages.success(request, _("The photos are separate again."))
     if still_void:
-        warning = _("An earlier entry might count twice, so it stays void. You can restore it from the archive.")
+        warning = _("An earlier entry might count twice, so it stays void. Its photo waits for you to check.")
         messages.warning(request, warning)
     return redirect("inbox", request.shop.pk)
 

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
-from bookkeeping.receipts import intake, lifecycle, posting, questions, selectors, splitting
+from bookkeeping.receipts import intake, join_offers, lifecycle, pieces, posting, questions, selectors, splitting
 from bookkeeping.receipts.confirmation import Confirmation
 from bookkeeping.receipts.forms import SplitForm
 from bookkeeping.receipts.models import Closed, Receipt, Status
@@ -105,6 +105,8 @@ def discard(request: ShopRequest, receipt_id: int) -> HttpResponse:
     receipt = lifecycle.close(get_receipt(request, receipt_id), Closed.DISCARDED)
     undo_url = reverse("undo_discard", args=[receipt.shop_id, receipt.pk])
     messages.success(request, _("Set aside in the archive."), extra_tags=undo_url)
+    if pieces.replaced_entries(receipt):
+        messages.warning(request, _("One of its photos had an entry before the join. Undo the join to get that back."))
     return redirect(_next_url(request, receipt))
 
 
@@ -139,7 +141,8 @@ def _next_url(request: ShopRequest, after: Receipt | None = None) -> str:
 
 def _screen(request: ShopRequest, template: str, receipt: Receipt, **context: object) -> HttpResponse:
     following = selectors.next_waiting(request.shop, after=receipt) if "edit_books" in request.rights else None
-    return render(request, template, {"receipt": receipt, "following": following, **context})
+    join_offer = join_offers.offer_for(receipt, visible(request)) if "upload" in request.rights else []
+    return render(request, template, {"receipt": receipt, "following": following, "join_offer": join_offer, **context})
 
 
 def _form_screen(request: ShopRequest, confirmation: Confirmation) -> HttpResponse:

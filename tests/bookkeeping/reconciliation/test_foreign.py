@@ -8,7 +8,7 @@ from itertools import permutations
 import pytest
 
 from bookkeeping.ledger import auditing, periods
-from bookkeeping.receipts import posting, queue, reading
+from bookkeeping.receipts import posting, queue, reading, splitting
 from bookkeeping.reconciliation import entries
 from bookkeeping.reports.exports.book import ledger_csv
 from bookkeeping.reports.exports.rows import Books
@@ -221,6 +221,31 @@ def test_undoing_the_import_asks_for_the_won_again(shop, owner, invoice, importe
     assert (totals(shop), shop.receipts.waiting().count()) == ([], 1)
     imported("shinhan", IN_DOLLARS | {"amount": 31_620})
     assert totals(shop) == [31_620]
+
+
+def test_a_private_purchase_stays_private_when_its_row_is_imported_again(shop, owner, invoice, imported, edit):
+    statement = imported("shinhan", IN_DOLLARS)
+    edit(invoice().entry, account="private", remember="")
+    importing.undo(statement, user=owner)
+    imported("shinhan", IN_DOLLARS)
+    assert shop.entries.live().get().account == "private"
+
+
+def test_a_paper_that_was_split_off_takes_its_won_again(shop, owner, invoice, imported):
+    statement = imported("shinhan", IN_DOLLARS)
+    part, _rest = splitting.split(invoice(), splitting.top_and_bottom(0.9), user=owner)
+    importing.undo(statement, user=owner)
+    assert codes(shop.receipts.waiting().get(pk=part.pk)) == ["foreign_currency"]
+    imported("shinhan", IN_DOLLARS)
+    assert totals(shop) == [31_240]
+
+
+@pytest.mark.parametrize(("layout", "row", "booked"), [("lotte", NAMED, []), ("shinhan", IN_DOLLARS, ["22.00"])])
+def test_a_row_that_fits_two_invoices_is_taken_only_by_its_dollars(shop, invoice, imported, layout, row, booked):
+    invoice()
+    invoice(day=ISSUED + timedelta(days=1), total="$24.00")
+    imported(layout, row)
+    assert [entry.foreign_total for entry in shop.entries.all()] == booked
 
 
 def test_a_paper_that_was_taken_off_a_row_does_not_take_it_again(shop, owner, invoice, imported):
