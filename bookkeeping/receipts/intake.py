@@ -14,7 +14,7 @@ from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.receipts import lifecycle, previews, queue, wording
+from bookkeeping.receipts import lifecycle, pieces, previews, queue, wording
 from bookkeeping.receipts.models import FILE_LOST, HOLDS_ITS_BYTES, Closed, Receipt, Upload
 from bookkeeping.shops.models import Shop, User
 from extraction import imaging
@@ -121,4 +121,6 @@ def replace_photo(receipt: Receipt, incoming: Incoming, *, user: User) -> Receip
     new, is_new = receive(receipt.upload, incoming, user=user, parent=receipt)
     if not is_new:
         raise RefusedError(_("This photo was uploaded before. Take a new one."))
+    new.kept_choices = pieces.earlier_choices(receipt)
+    new.save(update_fields=["kept_choices"])
     return new

@@ -242,6 +242,14 @@ def test_the_account_and_memo_that_a_person_gave_go_to_the_joined_entry(uploaded
     assert entry.memo == "집 김장"
 
 
+def test_they_also_go_to_a_new_photo_of_the_whole_receipt(uploaded, join, send, camera, shop, owner):
+    top, other = uploaded(UP_TO_SUBTOTAL, photo(rows_of(items(price_of_first=2_150), day=DAY - timedelta(7)), 0, 12))
+    edit(top.entry, owner, account="private")
+    send(camera(photo(DISCOUNTED)), replaces=join(fresh(top), other).pk)
+    reading.read_all_due()
+    assert shop.entries.live().get().account == "private"
+
+
 def test_an_entry_that_was_divided_between_accounts_is_asked_about(uploaded, join, owner):
     top, foot = uploaded(UP_TO_SUBTOTAL, FROM_SUBTOTAL)
     first, *rest = top.entry.values.lines

@@ -61,13 +61,14 @@ def test_a_voided_retake_is_not_restored_once_the_first_photo_is_back(retaken, o
         entries.restore(third.entry, user=owner)
 
 
-def test_a_retake_that_was_undone_does_not_come_back_beside_a_later_one(retaken, shop, owner):
+def test_a_retake_that_was_undone_does_not_come_back_beside_a_later_one(retaken, shop, owner, browser):
     first, second, _third = retaken(**ILLEGIBLE)
     lifecycle.reopen(first)
     latest = intake.replace_photo(first, intake.inspect("또.jpg", io.BytesIO(picture(103))), user=owner)
     with pytest.raises(RefusedError, match="was brought back"):
         lifecycle.reopen(second)
     assert list(shop.receipts.filter(closed_as="")) == [latest]
+    assert url("reopen", second) not in browser.get(second.get_absolute_url()).text
 
 
 def test_the_first_photo_waits_until_its_retake_has_been_read(read, owner):
