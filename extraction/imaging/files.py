@@ -58,7 +58,7 @@ def cut_part(data: bytes, regions: Sequence[Region], rotations: Sequence[int]) -
 
     The text of an e-mail or a web page stays text, in an HTML file.
     """
-    texts = [page for region in regions if isinstance(page := _find_page(data, region.page), OcrPage)]
+    texts = [text for region in regions if isinstance(text := _find_page(data, region.page), OcrPage)]
     if len(texts) == len(regions):
         return html_text.as_html(chain.from_iterable(map(text_pages.rows_within, texts, regions)))
     pieces = []

@@ -72,7 +72,8 @@ def render(data: bytes, index: int) -> Image.Image:
         lines = _text_lines(page)
     for line in _added_by_browser(lines, width, height):
         (left, top), _, (right, bottom), _ = line.corners
-        image.paste("white", tuple(round(edge * scale) for edge in (left - 1, top - 1, right + 1, bottom + 1)))
+        left, top, right, bottom = (round(edge * scale) for edge in (left - 1, top - 1, right + 1, bottom + 1))
+        image.paste("white", (left, top, right, bottom))
     return image
 
 

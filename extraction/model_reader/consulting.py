@@ -31,7 +31,7 @@ def consult(
 
     today, version = today or today_in_korea(), first.document.schema_version
     jpegs = privacy.outgoing_images(image_of, first.pages) if image_of else ()
-    asked_version: Version = "3" if version == "4" else version  # of a paper in won, version 4 says no more
+    asked_version: Version = "2" if version == "2" else "3"  # of a paper in won, version 4 says no more
     request = first_request(reader.settings, asked_version, first.reading.rows, today, jpegs)
     asked = ask(reader.settings, request, asked_version, tokens_left)
     seconds = first.seconds | {"model": round(sum(attempt.seconds for attempt in asked.attempts), 3)}

@@ -67,7 +67,8 @@ def fit(receipts: Sequence[Example]) -> dict[str, float]:
     starts = np.cumsum(sizes) - sizes
 
     def shares(amounts: Floats) -> Floats:
-        return amounts / np.repeat(np.add.reduceat(amounts, starts), sizes)
+        sums: Floats = np.repeat(np.add.reduceat(amounts, starts), sizes)
+        return amounts / sums
 
     weights = np.zeros(len(names))
     for _ in range(_NEWTON_STEPS):

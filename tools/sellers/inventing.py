@@ -87,7 +87,7 @@ class Inventor:
             word + self.draw.choice(_AWKWARD_WORDS): 3,
             f"{word}{self.draw.choice(_AWKWARD_WORDS)} {trade}": 2,
         }
-        return self.draw.choices(list(forms), list(forms.values()))[0]
+        return str(self.draw.choices(list(forms), list(forms.values()))[0])
 
     def other_branch(self) -> str:
         place = self.draw.choice(_PLACES) if self.draw.random() < 0.75 else self.word()

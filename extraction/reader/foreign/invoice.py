@@ -76,10 +76,11 @@ def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
     }
     boxes = {"total_krw": total and total.money.box(), "purchased_on": dated and dated.box}
     boxes["merchant"] = seller and seller[1].box()
+    date_doubts = [dated.doubt] if dated and dated.doubt else []
     return Reading(
         receipt=ReceiptV4.model_validate(unread_receipt().model_dump() | fields),
         boxes={field: [box] for field, box in boxes.items() if box},
-        doubts=[*filter(None, [dated and dated.doubt]), *_oddities(rows, kind_is_certain)],
+        doubts=[*date_doubts, *_oddities(rows, kind_is_certain)],
         parts=_invoices_by_page(rows, today),
         rows=[row.text for row in rows],
     )
@@ -95,7 +96,7 @@ def _without_conversions(lines: list[Line]) -> list[Line]:
 
 def _currency(total: Line | None, rows: Sequence[Row]) -> str | None:
     """The recogniser cannot write ¥, and the nearest sign that it has is ₩."""
-    currency = currency_of(total and total.money, total.label if total else "", rows)
+    currency = currency_of(total.money if total else None, total.label if total else "", rows)
     text = "\n".join(row.text for row in rows)
     if currency == WON and not rows[0].page.exact and _is_in_english(text) and not _KOREAN_SELLER.search(text):
         return next((code for code in places_in(text) if code in ("JPY", "CNY")), currency)
