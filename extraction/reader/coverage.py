@@ -13,6 +13,7 @@ from extraction.reader.rows import Row
 
 _FAREWELL = re.compile("감사|고맙|니다|세요|thank", re.IGNORECASE)
 _LIKELY = 0.5
+_ROWS_TO_A_DISCOUNT = 1
 _NAMES_A_TOTAL = (Role.DUE, Role.TOTAL, Role.APPROVED, Role.SUBTOTAL)
 
 
@@ -38,6 +39,14 @@ def total_labels(rows: Sequence[Row], amounts: Sequence[Amount]) -> list[Row]:
 def cut_off_above(table: Table) -> bool:
     first = table.rows[0]
     return table.header is None and _extent(first)[1] < 2 * first.height and first.page_index == 0
+
+
+def ends_right_below(rows: Sequence[Row], prints: Sequence[Amount]) -> bool:
+    """Whether the frame cuts the paper within a row or two of the last of these figures."""
+    last = rows[-1]
+    rows_below = last.index - max(each.row.index for each in prints)
+    touches_frame = last.page.height - _extent(last)[3] < last.height / 2
+    return not last.page.exact and touches_frame and rows_below <= _ROWS_TO_A_DISCOUNT
 
 
 def hidden_within(rows: Sequence[Row]) -> bool:

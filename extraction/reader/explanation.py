@@ -196,6 +196,8 @@ class Explainer:
         if prints:
             score += GAINS["printed"] + log(prints[0].figure.readings[draft.total])
             score += min(max(each.suits[Place.TOTAL] for each in prints), 0)
+        elif misread and _is_pinned_by_tax(draft):
+            score += GAINS["printed"]  # less the cost of the wrong digit, which is counted above
         payments = self.tenders.reaching(draft.total)
         if payments and any(places.get(each.amount) in (Place.STEP, Place.SUBTOTAL) for each in payments):
             payments = None
@@ -208,6 +210,11 @@ def _prints(line: Amount, total: int) -> bool:
     if total == 0:  # tills print a row of 0 for each way of paying that was not used
         return line.value == 0 and line.role in (Role.DUE, Role.TOTAL)
     return total in line.figure.readings and line.may_be(Place.TOTAL)
+
+
+def _is_pinned_by_tax(draft: _Draft) -> bool:
+    """Base and VAT add up to it to the won. A sum with odd won does not count, since tills round those off."""
+    return bool(draft.tax and draft.tax_is_of_total and draft.tax.supply and draft.tax.exact) and draft.total % 10 == 0
 
 
 def _is_misread(line: Amount, total: int) -> bool:

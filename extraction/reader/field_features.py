@@ -182,7 +182,7 @@ def _relatives(fields: Sequence[Field]) -> list[dict[str, float]]:
     counts = Counter(abs(value) for value in values if value)
     running = [0, *accumulate(values)]
     sums_so_far: set[int] = set()
-    found = []
+    found: list[dict[str, float]] = []
     previous = 0
     for at, field in enumerate(fields):
         value = field.figure.value if field.figure and field.figure.value > 50 else 0

@@ -13,6 +13,7 @@ from extraction.ocr.types import Char
 from extraction.reader.rows import Row
 
 CLEAR = 0.85  # a digit below this was misread, or read differently by the two recognisers, too often to trust
+_LOOKALIKE_CONFIDENCE = 0.8
 _MIN_CHANCE = 0.01
 _LEAST_MENDED = 100  # any two smaller numbers are a slip or two apart
 _LOOKALIKES = str.maketrans("OoDQIl|iSB", "0000111158")
@@ -133,13 +134,20 @@ def digit_readings(digits: Sequence[Char]) -> list[tuple[str, float]]:
 
 
 def digits_in(row: Row, start: int, stop: int, text: str | None = None) -> tuple[Char, ...]:
-    """The digits of a stretch of a row; ``text`` is the row's text with lookalikes replaced, which stay in doubt."""
+    """The digits of a stretch of a row; ``text`` is the row's text with lookalikes replaced."""
     pairs = zip((text or row.text)[start:stop], row.marks[start:stop], strict=True)
-    return tuple(
-        mark.char if char == mark.char.text else Char(char, mark.char.position, min(mark.char.confidence, 0.8))
-        for char, mark in pairs
-        if char in "0123456789"
-    )
+    return tuple(_as_digit(mark.char, char) for char, mark in pairs if char in "0123456789")
+
+
+def _as_digit(seen: Char, digit: str) -> Char:
+    """A G where a digit belongs is a 6. That is clear only if the recogniser itself wavered between the two."""
+    if seen.text == digit:
+        return seen
+    others = dict(seen.runners_up)
+    if digit not in others:
+        return Char(digit, seen.position, min(seen.confidence, _LOOKALIKE_CONFIDENCE))
+    confidence = seen.confidence + others.pop(digit)
+    return Char(digit, seen.position, confidence, tuple(others.items()))
 
 
 @lru_cache(maxsize=512)
@@ -162,10 +170,15 @@ def figures_in(row: Row) -> tuple[Figure, ...]:
                 # A minus at the end of a run of dashes is a leader, not a sign.
                 negative=bool(match["minus"] or match["trailing_minus"]) and text[:start][-1:] != "-",
                 grouped=bool(match["grouped"] or match["broken"]),
-                broken=bool(match["broken"]) or (text[:start].endswith(",") and len(body) == 3),
+                broken=bool(match["broken"]) or (len(body) == 3 and _is_one_group(text, start, match.end())),
                 unit=(match["unit"] or "").strip(),
                 attached=(after.isalpha() or after in ("%", "+")) and not (match["unit"] or match["grouped"]),
                 as_quantity=float(decimal[0] if decimal else re.sub("[^0-9]", "", body)),
             )
         )
     return tuple(found)
+
+
+def _is_one_group(text: str, start: int, stop: int) -> bool:
+    """Three digits beside a comma, whose other group was misread: ``?,500`` or ``150,C00``."""
+    return text[:start].endswith(",") or bool(re.match(",[A-Za-z]", text[stop:]))

@@ -18,7 +18,7 @@ from extraction.reader.labels import Role
 from extraction.reader.rows import Row
 
 WEIGHTS_FILE = "labeller.npz"
-ROLES = [role for role in Role if role is not Role.UNKNOWN]
+ROLES: list[Role] = [role for role in Role if role is not Role.UNKNOWN]
 IN_TABLE = (Role.ITEM, Role.ITEM_NAME, Role.ITEM_NOTE, Role.ITEM_DISCOUNT)
 
 
@@ -57,13 +57,19 @@ def _has_amount(labelled: Labelled) -> bool:
 def _label(rows: tuple[Row, ...]) -> tuple[Labelled, ...]:
     fields = find_fields(rows)
     weights = _weights()
-    hidden = np.maximum(describe(rows, fields) @ weights["hidden"] + weights["hidden_bias"], 0)
-    scores = hidden @ weights["roles"] + weights["roles_bias"]
+    hidden = np.maximum(_product(describe(rows, fields), weights["hidden"]) + weights["hidden_bias"], 0)
+    scores = _product(hidden, weights["roles"]) + weights["roles_bias"]
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     chances = (odds / odds.sum(axis=1, keepdims=True)).tolist()
     return tuple(
         Labelled(field, dict(zip(ROLES, line, strict=True))) for field, line in zip(fields, chances, strict=True)
     )
+
+
+def _product(left: Matrix, right: Matrix) -> Matrix:
+    """Not ``@``: that wakes BLAS's threads, which then spin for longer than the whole reading takes."""
+    product: Matrix = np.einsum("ij,jk->ik", left, right)
+    return product
 
 
 @cache

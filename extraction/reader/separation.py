@@ -124,6 +124,8 @@ def _columns(sheet: Sheet, lines: Sequence[TextLine], read: Read) -> list[Piece]
         if are_in_step and not all(any(map(_is_marked, side)) for side in rows):
             continue
         sides = [read_piece(side, read) for side in rows]
+        if are_in_step and _is_one_form(whole, sides):
+            continue
         if not are_in_step:
             if _is_aside(sides[1], beside=sides[0], whole=whole):
                 return _columns(sheet, left, read)
@@ -134,6 +136,12 @@ def _columns(sheet: Sheet, lines: Sequence[TextLine], read: Read) -> list[Piece]
         if all(totalled) or (any(totalled) and not all(side.stands_alone for side in sides) and differ(*sides)):
             return _columns(sheet, left, read) + _columns(sheet, right, read)
     return [whole]
+
+
+def _is_one_form(whole: Piece, sides: Sequence[Piece]) -> bool:
+    """An invoice has a business number and amounts on each side, but only the whole of it adds up."""
+    adds_up = {Support.ITEMS, Support.TAX} <= set(whole.reading.support)
+    return adds_up and not any(Support.ITEMS in side.reading.support for side in sides)
 
 
 def _is_aside(piece: Piece, beside: Piece, whole: Piece) -> bool:

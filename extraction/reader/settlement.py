@@ -50,6 +50,8 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
         _take_items(result, totals.items.plain)
     else:
         _take_total(result, totals, chosen)
+        if _discount_may_be_cut_off(rows, chosen):
+            result.support = []
         _take_items_against(result, table, totals, chosen)
         _add_doubts(result, rows, totals, chosen)
     for name, part in (
@@ -65,7 +67,9 @@ def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
 def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate) -> bool:
     """The figure is only a subtotal, a base or a part payment, and the line that would settle it is not in view."""
     own, best = chosen.prints[0], totals.explanations[0]
-    if best.score > chosen.score + MARGIN and best.places.get(own, Place.TOTAL) is not Place.TOTAL:
+    has_bare_label = bool(coverage.total_labels(rows, totals.amounts))
+    margin = 0 if has_bare_label else MARGIN
+    if best.score > chosen.score + margin and best.places.get(own, Place.TOTAL) is not Place.TOTAL:
         return True
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
@@ -73,7 +77,7 @@ def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate
     is_base = any(own.role is Role.AMOUNT or (abs(chosen.value / 10 - vat) < 3 and not chosen.support) for vat in vats)
     is_stray_zero = bool(vats) and chosen.value == 0 and not chosen.derivation
     is_guess = not (chosen.is_named or chosen.tax or chosen.items)
-    return is_base or is_stray_zero or (is_guess and bool(coverage.total_labels(rows, totals.amounts)))
+    return is_base or is_stray_zero or (is_guess and has_bare_label)
 
 
 def _tax_lines(totals: Totals, chosen: Candidate | None) -> TaxLines:
@@ -106,6 +110,11 @@ def _support_counts(chosen: Candidate) -> bool:
     # With no label at all, one equation could be chance.
     has_labelled_tax = exact_tax is not None and all(part.amount.sure for part in exact_tax.parts)
     return (is_clear or is_pinned) and (chosen.is_named or len(chosen.support) > 1 or has_labelled_tax)
+
+
+def _discount_may_be_cut_off(rows: Sequence[Row], chosen: Candidate) -> bool:
+    """Items add up to a subtotal too. If the photo ends right there, only tax lines or a payment can tell."""
+    return not (chosen.settled or chosen.tax) and coverage.ends_right_below(rows, chosen.prints)
 
 
 def _contradicting_payments(totals: Totals, chosen: Candidate) -> list[Payment]:
@@ -165,8 +174,8 @@ def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen
     if chosen.items:
         result.items_clear = True
         _take_items(result, chosen.items)
-    elif table.lines and all(line.chance < SURE and _is_below(line, chosen) for line in table.lines):
-        return  # a note on some other charge
+    elif table.lines and all(_is_a_note(line, chosen) for line in table.lines):
+        return
     elif table.lines and not (is_proven and _misreading_could_explain(table, plain, plain.value - chosen.value)):
         _take_items(result, plain)  # validation reports the mismatch
     elif table.lines or table.gaps:
@@ -174,8 +183,10 @@ def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen
         result.doubts.append(finding("items_unreadable"))
 
 
-def _is_below(line: Line, chosen: Candidate) -> bool:
-    return all(line.amount.row.index > each.row.index for each in chosen.prints)
+def _is_a_note(line: Line, chosen: Candidate) -> bool:
+    """A bare amount below the total, such as a charge that is billed apart, is none of its items."""
+    is_below = all(line.amount.row.index > each.row.index for each in chosen.prints)
+    return is_below and line.quantity is None and (line.chance < SURE or len(chosen.prints) > 1)
 
 
 def _take_items(result: Settlement, reading: Sum) -> None:

@@ -93,11 +93,13 @@ class TaxSums:
         return max((fit for fit in fits if fit.score > 0), key=lambda fit: fit.score, default=None)
 
     def printed_sum(self) -> int | None:
-        """What the tax lines add up to, if the VAT is a tenth of the base."""
-        lines = self.as_printed()
-        if lines.supply and lines.vat and abs(lines.supply.value / 10 - lines.vat.value) <= self._slack:
-            return sum(part.value for part in lines.parts)
-        return None
+        """What the likeliest tax lines add up to, if the VAT is a tenth of the base."""
+        if not (self._supplies and self._vats):
+            return None
+        supply, vat, exempt = self._supplies[0], self._vats[0], self.as_printed().exempt
+        if abs(supply.value / 10 - vat.value) > self._slack:
+            return None
+        return supply.value + vat.value + (exempt.value if exempt else 0)
 
     def _fits(self, total: int) -> Iterator[TaxLines]:
         if total <= 0:

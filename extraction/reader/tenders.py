@@ -64,7 +64,11 @@ class Tenders:
 
     def _split_payments(self) -> Iterator[tuple[int, Paid]]:
         discounts = {each.value for each in with_role(self._amounts, Role.DISCOUNT) if each.sure}
-        lines = [each for each in _suited(self._amounts, Place.PAYMENT) if each.sure or each.value not in discounts]
+        lines = [
+            each
+            for each in _suited(self._amounts, Place.PAYMENT)
+            if each.value not in discounts or (each.sure and each.role is not Role.DISCOUNT)
+        ]
         lines.sort(key=lambda each: each.row.index)
         for size in range(2, _MAX_PAYMENTS + 1):
             for some in combinations(lines, size):

@@ -32,7 +32,8 @@ def _true_role(field: Field, roles: dict[int, Role]) -> Role:
 
 
 def examples(seeds: range) -> tuple[NDArray[np.float16], NDArray[np.int64]]:
-    features, answers = [], []
+    features = []
+    answers: list[int] = []
     for seed in seeds:
         rows, roles = invented_rows(seed)
         if rows:

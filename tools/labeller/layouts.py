@@ -8,7 +8,9 @@ from tools.labeller.sales import Goods, Sale, invent_sale
 from tools.labeller.till import Till
 
 Section = Callable[[Till, Sale], None]
-_OPTION_MARKS = ("- ", "+", "> ", "ㄴ", "L", "")
+_SCREENS = ("delivery_app", "confirmation", "online_slip")
+_STRAY_SUMS = (Role.DISCOUNT, Role.TOTAL, Role.DUE, Role.POINTS, Role.OTHER_TENDER, Role.CARD, Role.SUBTOTAL)
+_OPTION_FORMATS = ("- {}", "+{}", "> {}", "ㄴ{}", "L{}", "({})", "{}")
 
 
 def head(till: Till, sale: Sale) -> None:
@@ -42,7 +44,8 @@ def table(till: Till, sale: Sale) -> None:
         figures = {"p": f"{goods.price_krw:,}", "q": str(goods.quantity), "a": till.won(goods.amount_krw)}
         if goods.is_option:
             shown = rng.choice([columns, "a"])
-            till.print_row(Role.ITEM, rng.choice(_OPTION_MARKS) + goods.name, *(figures[each] for each in shown))
+            name = rng.choice(_OPTION_FORMATS).format(goods.name)
+            till.print_row(Role.ITEM, name, *(figures[each] for each in shown))
             continue
         print_goods(till, name, [figures[column] for column in columns])
         _print_under_goods(till, goods, has_options, with_count=len(columns) > 1)
@@ -79,7 +82,7 @@ def _print_under_goods(till: Till, goods: Goods, has_options: bool, with_count: 
     rng = till.rng
     for _ in range(rng.choice([0, 1, 1, 3]) if has_options else 0):
         count = ["1"] * with_count
-        name = rng.choice(_OPTION_MARKS) + till.phrases.phrase("options")
+        name = rng.choice(_OPTION_FORMATS).format(till.phrases.phrase("options"))
         till.print_row(Role.ITEM_NOTE, name, *rng.choice([[], [*count, "0"], [*count, ""]]), indent=1)
     if till.chance(0.04):
         till.print_phrase(Role.ITEM_NOTE, "item_notes")
@@ -224,6 +227,14 @@ def terminal_sums(till: Till, sale: Sale) -> None:
         till.print_phrase(Role.CARD_DETAIL, "card_details")
 
 
+def amount_first(till: Till, sale: Sale) -> None:
+    """A payment's confirmation leads with what was paid, and lists the goods below."""
+    till.print_amount(till.rng.choice([Role.DUE, Role.DUE, Role.TOTAL]), sale.subtotal_krw)
+    till.print_rule()
+    for goods in sale.goods:
+        till.print_row(Role.ITEM, goods.name, till.won(goods.amount_krw - goods.discount_krw))
+
+
 def stalls(till: Till, sale: Sale) -> None:
     """A food court prints each stall's goods with their own tax lines."""
     till.print_phrase(Role.COLUMNS, "columns")
@@ -257,15 +268,19 @@ PAPERS: dict[str, tuple[int, list[Section]]] = {
     "food_court": (2, [head, stalls, foot]),
     "invoice": (3, [head, invoice_table]),
     "delivery_app": (5, [head, dishes, sums, payments, foot]),
+    "confirmation": (2, [head, amount_first, foot]),
     "online_slip": (5, [head, terminal_sums, foot]),
 }
 
 
 def invent_receipt(rng: random.Random, kinds: Sequence[str] = tuple(PAPERS), misprints: float = 0) -> tuple[Till, Sale]:
     kind = rng.choices(kinds, [PAPERS[each][0] for each in kinds])[0]
-    till = Till(rng, is_screen=kind in ("delivery_app", "online_slip"), misprints=misprints)
+    till = Till(rng, is_screen=kind in _SCREENS, misprints=misprints)
     sale = invent_sale(rng, till.phrases, groceries=kind == "mart")
     till.minus_on_all = sale.is_refund and till.chance(0.6)
     for section in PAPERS[kind][1]:
         section(till, sale)
+        # A plain label means the same in a place where no layout here expects it.
+        if till.chance(misprints):
+            till.print_amount(rng.choice(_STRAY_SUMS), rng.randint(1, 200) * 100)
     return till, sale

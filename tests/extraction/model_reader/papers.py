@@ -11,7 +11,7 @@ CLEAN = f"""{HEAD}\
 MISMATCHED = CLEAN.replace("8,700", "8,600").replace("791", "782")
 TOTAL_HIDDEN = CLEAN.replace("8,700", "")
 # The built-in reader finds no table in items that follow the total.
-ITEMS_LAST = f"{HEAD}결제금액         8,700원\n참치김밥         4,500원\n어묵탕           4,200원"
+IN_A_SENTENCE = f"{HEAD}결제금액         8,700원\n참치김밥 4,500원을 주문하셨습니다.\n어묵탕 4,200원을 주문하셨습니다."
 
 
 def item(name, amount):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from extraction.findings import decide
 from extraction.validation import amount_to_book, validate
-from tests.extraction.model_reader.papers import CLEAN, ITEMS_LAST, MISMATCHED, TOTAL_HIDDEN, codes, document, item
+from tests.extraction.model_reader.papers import CLEAN, IN_A_SENTENCE, MISMATCHED, TOTAL_HIDDEN, codes, document, item
 from tests.extraction.paper import HEAD, TODAY, extraction_of
 from tests.extraction.vendors import sent_schema
 
@@ -22,16 +22,16 @@ def test_by_default_the_model_is_asked_only_when_the_builtin_reader_would_not_po
 
 
 def test_a_model_that_points_at_print_resolves_a_doubt(ask):
-    assert codes(extraction_of(ITEMS_LAST)) == ["total_unsupported"]
-    result = ask(ITEMS_LAST, document(vat_krw=None), env=UNSURE)
+    assert "total_unsupported" in codes(extraction_of(IN_A_SENTENCE))
+    result = ask(IN_A_SENTENCE, document(vat_krw=None), env=UNSURE)
     assert (result.decision, result.reading.support, len(result.reading.boxes["items.1"])) == ("post", ["items"], 1)
 
 
 def test_a_model_may_find_a_date_in_a_spelling_that_the_builtin_reader_lacks(ask):
-    paper = CLEAN.replace("2026-11-03", "Nov 3, 2026")
+    paper = CLEAN.replace("2026-11-03", "2026 11 3")
     assert codes(extraction_of(paper)) == ["date_missing"]
     assert ask(paper, document()).decision == "post"
-    assert ask(paper.replace("Nov 3, 2026", "교환 기한 Nov 3, 2026"), document()).decision == "confirm"
+    assert ask(paper.replace("2026 11 3", "교환 기한 2026 11 3"), document()).decision == "confirm"
 
 
 def test_one_printed_figure_cannot_be_both_the_total_and_its_only_item(ask):
@@ -127,13 +127,13 @@ CHANGES = st.fixed_dictionaries(
 
 @settings(max_examples=120, deadline=None, derandomize=True, database=None)
 @given(
-    paper=st.sampled_from([CLEAN, MISMATCHED, TOTAL_HIDDEN, ITEMS_LAST]),
+    paper=st.sampled_from([CLEAN, MISMATCHED, TOTAL_HIDDEN, IN_A_SENTENCE]),
     reply=CHANGES.map(lambda changes: document(**changes)) | st.text(max_size=30) | CHANGES,
 )
 def test_no_reply_whatever_posts_an_entry_that_fails_validation(ask, paper, reply):
     result = ask(paper, reply)
     if result.decision == "post":
         receipt = result.reading.receipt
-        assert paper in (CLEAN, ITEMS_LAST)
+        assert paper in (CLEAN, IN_A_SENTENCE)
         assert decide(validate(result.reading, today=TODAY)) == "post"
         assert (amount_to_book(receipt), str(receipt.purchased_on), receipt.kind) == (8_700, "2026-11-03", "purchase")

@@ -51,14 +51,28 @@ def test_a_misread_total_is_mended_from_its_runner_up():
     assert (got.decision, got.total_krw) == ("post", 8_700)
 
 
-def test_an_item_that_lost_its_figures_leaves_the_items_unread():
+def test_an_item_that_lost_its_amount_counts_at_its_price():
     got = read_body("""
         상품명        단가    수량        금액
         참치김밥     4,500       1       4,500
-        어묵탕                   1
+        어묵탕       4,200       1
         합계                             8,700
         부가세                             791
         신용카드                         8,700
+    """)
+    assert (got.decision, got.lines) == ("post", [("참치김밥", 4_500), ("어묵탕", 4_200)])
+
+
+def test_an_item_that_lost_its_figures_leaves_the_items_unread():
+    got = read_body("""
+        상품명              단가    수량        금액
+        참치김밥
+        8801234567893      4,500       1       4,500
+        어묵탕
+        8801234567909
+        합계                                   8,700
+        부가세                                   791
+        신용카드                               8,700
     """)
     assert (got.decision, got.items, got.codes) == ("post", None, ["items_unreadable"])
 
