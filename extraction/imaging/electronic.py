@@ -16,7 +16,9 @@ import charset_normalizer
 from extraction.errors import BadFileError
 from extraction.imaging import html_text, pdf, raster, text_pages
 from extraction.imaging.limits import MAX_PAGES, refusal
+from extraction.imaging.quoted_headers import without_quoted_headers
 from extraction.imaging.text_pages import TextRow
+from extraction.notices import SUBJECT_LABEL, tells_of_no_payment, tells_of_reversal
 from extraction.ocr.types import OcrPage
 
 MAIL = "message/rfc822"
@@ -27,8 +29,12 @@ _MOST_PARTS = 2_000
 _MOST_LINES = 600_000  # 30 MB of attachments take 410,000
 _LONGEST_SUBJECT = 200
 _CUT_SHORT = (StartBoundaryNotFoundDefect, CloseBoundaryNotFoundDefect)
-# Korean mail often names the wrong encoding, or EUC-KR for syllables that only its superset CP949 has.
-_ENCODINGS = ["utf_8", "cp949", "utf_16", "iso2022_kr", "cp1252"]
+# Korean mail often names the wrong one of these, or EUC-KR for syllables that only its superset CP949 has.
+_USUAL_ENCODINGS = ["utf_8", "cp949", "utf_16", "cp1252"]
+_ENCODINGS_BY_NAME = {
+    **{name: ["utf_8", "cp1252"] for name in ("iso-8859-1", "windows-1252")},
+    **{name: [name] for name in ("iso-2022-kr", "iso-2022-jp", "shift_jis", "euc-jp", "gbk", "gb2312", "big5")},
+}
 
 _LOGO_SIDE = 200
 _LOGO_PIXELS = 100_000
@@ -37,10 +43,7 @@ _BANNER_PIXELS = 1_000_000
 _HEADER_LINE = re.compile(rb"(From |[!-9;-~]+:)")
 _MAIL_HEADERS = re.compile(rb"(^|[\r\n])(from|to|date|subject|received|mime-version|content-type):", re.I)
 _HTML_TAG = re.compile(rb"<(!doctype html|html|head|meta|body|table|div|p|h1|pre)[\s>]", re.I)
-_FORWARDING_MARK = re.compile(r"forwarded message|original message|전달된 (메시지|메일)|원본 (메시지|메일)", re.I)
-_QUOTED_HEADER = re.compile(
-    r"(from|to|cc|reply-to|sent|date|subject|보낸 ?사람|받는 ?사람|참조|(보낸 ?|받은 ?)?(날짜|시간)|제목) ?:", re.I
-)
+_DATE_IN_SUBJECT = re.compile(r"[0-9]{1,4}(?:[-./:] ?[0-9]{1,4})+|[0-9]+[년월일]|[0-9]{4,}")
 
 
 class FilePage(NamedTuple):
@@ -53,10 +56,15 @@ Page = OcrPage | FilePage
 
 @dataclass
 class _Contents:
-    subject: str = ""
+    subjects: list[str] = field(default_factory=list)
     texts: list[list[TextRow]] = field(default_factory=list)
     attachments: list[bytes] = field(default_factory=list)
     pictures_in_text: list[bytes] = field(default_factory=list)
+
+    def add_text(self, rows: list[TextRow]) -> None:
+        own_rows, quoted_subjects = without_quoted_headers(rows)
+        self.texts.append(own_rows)
+        self.subjects += quoted_subjects
 
 
 def media_type(data: bytes) -> str | None:
@@ -82,10 +90,13 @@ def pages_of(data: bytes) -> tuple[Page, ...]:
     for file in dict.fromkeys([*contents.attachments, *contents.pictures_in_text]):
         may_be_banner = bool(receipts) and file not in contents.attachments
         pages += [FilePage(file, number) for number in range(_count_pages(file, may_be_banner))]
-    if not (receipts or pages):
+    subjects = _subject_rows(contents.subjects)
+    if receipts:
+        receipts[0] += subjects
+    elif not pages:
         receipts = [[row for rows in contents.texts for row in rows]]
-    elif receipts and contents.subject:  # it may be all that says "cancelled"
-        receipts[0].append([f"메일 제목: {contents.subject}"])
+    elif any(tells_of_reversal(text) or tells_of_no_payment(text) for (text,) in subjects):
+        receipts = [subjects]
     for rows in receipts:
         pages += text_pages.lay_out(rows)
         if len(pages) > MAX_PAGES:
@@ -93,6 +104,12 @@ def pages_of(data: bytes) -> tuple[Page, ...]:
     if len(pages) > MAX_PAGES:
         raise refusal("too_many_pages")
     return tuple(pages)
+
+
+def _subject_rows(subjects: list[str]) -> list[TextRow]:
+    """A subject may be all that says "cancelled". A date in it may be that of the mail, and is left out."""
+    texts = (text_pages.tidy(_DATE_IN_SUBJECT.sub("", subject[:_LONGEST_SUBJECT])) for subject in subjects)
+    return [[f"{SUBJECT_LABEL} {text}"] for text in dict.fromkeys(texts) if text]
 
 
 def _count_pages(file: bytes, may_be_banner: bool) -> int:
@@ -110,30 +127,29 @@ def _count_pages(file: bytes, may_be_banner: bool) -> int:
     return 0 if is_logo or is_banner else raster.describe(file)[1]
 
 
-def _add_web_page(contents: _Contents, data: bytes) -> None:
-    page = html_text.parse(_decoded(data))
+def _add_web_page(contents: _Contents, data: bytes, charset: str = "") -> None:
+    page = html_text.parse(_decoded(data, charset))
     contents.pictures_in_text += html_text.embedded_pictures(page)
-    contents.texts.append(_without_quoted_headers(html_text.rows_of(page)))
+    contents.add_text(html_text.rows_of(page))
 
 
 def _add_mail(contents: _Contents, data: bytes) -> None:
-    if (
-        data.count(b"\n--") + data.count(b"\r--") > _MOST_PARTS
-        or max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES
-    ):
+    boundaries = data.count(b"\n--") + data.count(b"\r--")
+    lines = max(data.count(b"\n"), data.count(b"\r"))
+    if boundaries > _MOST_PARTS or lines > _MOST_LINES:
         raise refusal("too_complex")
     if b"\0" not in data:  # no raw attachment to spoil; a space after "base64" would keep it from being decoded
         data = b"\n".join(line.rstrip() for line in data.splitlines())
     message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip())
     if any(isinstance(defect, _CUT_SHORT) for defect in message.defects):
         raise refusal("damaged")
-    contents.subject = contents.subject or _subject(message)
+    contents.subjects += [_subject(part) for part in message.walk() if "Subject" in part]
     for part in _shown_parts(message):
         content = cast(bytes, part.get_payload(decode=True))
         if part.get_content_type() == HTML or media_type(content) == HTML:
-            _add_web_page(contents, content)
+            _add_web_page(contents, content, part.get_content_charset(""))
         elif part.get_content_type() == "text/plain" and not pdf.is_pdf(content):
-            contents.texts.append(_without_quoted_headers(html_text.plain_rows(_decoded(content))))
+            contents.add_text(html_text.plain_rows(_decoded(content, part.get_content_charset(""))))
         elif media_type(content) == MAIL:
             _add_mail(contents, content)
         elif part.get_content_disposition() != "attachment" and ("Content-ID" in part or "Content-Location" in part):
@@ -160,24 +176,17 @@ def _subject(message: Message) -> str:
         pieces = [piece for piece, _charset in email.header.decode_header(message.get("Subject", ""))]
     except HeaderParseError:
         return ""
-    text = _decoded(b"".join(piece.encode() if isinstance(piece, str) else piece for piece in pieces))
-    return text_pages.tidy(text[:_LONGEST_SUBJECT])
+    return _decoded(b"".join(piece.encode() if isinstance(piece, str) else piece for piece in pieces))
 
 
-def _decoded(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+def _decoded(data: bytes, charset: str = "") -> str:
+    """In the first encoding that fits all the bytes.
+
+    The library is shown a sample of one byte, so it does not judge how the text looks. With more, it takes a table
+    of ₩ or £ signs for noise, and prefers a wrong encoding.
+    """
+    encodings = _ENCODINGS_BY_NAME.get(charset, _USUAL_ENCODINGS)
+    match = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings).best()
     if match is None:
         raise refusal("damaged")
     return str(match)
-
-
-def _without_quoted_headers(rows: list[TextRow]) -> list[TextRow]:
-    """Under "Forwarded message" stand the date and sender of an e-mail, which are not those of the purchase."""
-    kept = []
-    is_in_headers = False
-    for row in rows:
-        text = " ".join(row)
-        is_in_headers = bool(_FORWARDING_MARK.search(text) or (is_in_headers and _QUOTED_HEADER.match(text)))
-        if not is_in_headers:
-            kept.append(row)
-    return kept

@@ -22,6 +22,7 @@ from extraction.findings import Decision, decide, finding
 from extraction.long_receipt.seams import Photo, Seam, find_seams, joined_rows, lies_within
 from extraction.ocr.types import OcrPage
 from extraction.reader import BuiltinReader
+from extraction.reader.cautions import with_cautions
 from extraction.reader.purchase import read_purchase
 from extraction.reading import Reading, Support
 from extraction.validation import validate
@@ -138,7 +139,8 @@ def _best_join(photos: Sequence[Photo], today: date) -> Join:
     for order in _likeliest_orders(photos, seams_between):
         ways = [seams_between(upper, lower) for upper, lower in pairwise(order)]
         for seams in islice(_combinations(ways), _JOINS_AN_ORDER):
-            join = Join(order, seams, read_purchase(joined_rows(seams), today))
+            rows = joined_rows(seams)
+            join = Join(order, seams, with_cautions(read_purchase(rows, today), rows))
             if join.is_proved and join.adds_up:
                 return join
             tried.append(join)

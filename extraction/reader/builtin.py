@@ -8,6 +8,7 @@ from functools import partial
 from extraction.findings import Finding, finding
 from extraction.geometry import Region
 from extraction.ocr.types import Area, OcrPage
+from extraction.reader.cautions import with_cautions
 from extraction.reader.pieces import Piece
 from extraction.reader.purchase import read_purchase
 from extraction.reader.separation import Read, areas_of, purchases_on
@@ -63,7 +64,8 @@ def _is_garbled(page: OcrPage) -> bool:
 def _first_of(purchases: list[Piece], sheets: Sequence[Sheet], unread: list[Region]) -> Reading:
     """Its boxes and parts are places on the file's pages, whichever way up each paper lies."""
     by_number = {sheet.number: sheet for sheet in sheets}
-    reading = next((each for each in purchases if each.stands_alone), purchases[0]).reading
+    first = next((each for each in purchases if each.stands_alone), purchases[0])
+    reading = with_cautions(first.reading, first.rows)
     boxes = {field: [by_number[box.page].box_in_file(box) for box in boxes] for field, boxes in reading.boxes.items()}
     if len(purchases) == 1 and not unread:
         own_parts = [[Region(page=by_number[region.page].file_page) for region in part] for part in reading.parts]

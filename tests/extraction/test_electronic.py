@@ -77,6 +77,8 @@ def refusal_of(data):
 
 
 FORWARDED = "<p>---------- Forwarded message ---------<br>보낸사람: 쇼핑몰<br>날짜: 2026-12-01 08:00</p>"
+OUTLOOK = "<hr><p>보낸 사람: 쇼핑몰<br>보낸 날짜: 2026년 12월 1일 화요일 오전 8:00<br>받는 사람: 나<br>제목: 결제</p>"
+ANSWERED = "<p>2026년 12월 1일 (화) 오전 8:00, 쇼핑몰님이 작성:</p>"
 SAME_RECEIPT = {
     "html": lambda: table().encode(),
     "html with a mark": lambda: f"\n<!DOCTYPE html>{table()}".encode("utf-8-sig"),
@@ -92,6 +94,9 @@ SAME_RECEIPT = {
     "quoted plain mail": lambda: mail(text="\n".join("> " + row.replace("\t", "   ") for row in ROWS)),
     "mail in ks_c_5601": lambda: raw_mail(b"ks_c_5601-1987", table().encode("cp949")),
     "mail that names the wrong charset": lambda: raw_mail(b"utf-8", table().encode("cp949")),
+    "mail in iso-2022-kr": lambda: raw_mail(b"ISO-2022-KR", table().replace("똠", "&#46624;").encode("iso2022_kr")),
+    "mail in utf-8 that names latin-1": lambda: raw_mail(b"iso-8859-1", table().encode()),
+    "forwarded by outlook": lambda: mail(OUTLOOK + table()),
     "forwarded": lambda: mail(FORWARDED + table()),
     "attached mail": lambda: mail(text="2026-12-10 전달합니다", attach=[mail(table())]),
     "attached mail of no type": lambda: mail(text="전달합니다", attach=[bytes(mail(table()))]),
@@ -137,9 +142,67 @@ def test_a_table_of_items_keeps_its_columns():
     assert [(item.quantity, item.amount_krw) for item in result.document.items] == [(2, 30_000), (1, 3_000)]
 
 
-def test_the_day_that_a_mail_was_sent_is_not_the_day_of_the_purchase():
-    result = read(mail(FORWARDED + table([row for row in ROWS if "일시" not in row])))
+@pytest.mark.parametrize(
+    ("quoted", "subject"), [(FORWARDED, "결제"), (OUTLOOK, "결제"), (ANSWERED, "결제"), ("", "2026-12-01 영수증 모음")]
+)
+def test_the_day_that_a_mail_was_sent_is_not_the_day_of_the_purchase(quoted, subject):
+    result = read(mail(quoted + table([row for row in ROWS if "일시" not in row]), subject=subject))
     assert result.document.purchased_on is None
+
+
+def test_an_invoices_own_from_and_date_stay():
+    result = read(mail(text="From: Harbor Pixel\nTo: Moon Cafe\nDate: November 3, 2026\nTotal   $22.00"))
+    assert (result.document.merchant, result.document.purchased_on) == ("Harbor Pixel", DAY)
+
+
+CANCELLATIONS = {
+    "subject": lambda: mail(table(), subject="[똠방상사] 결제 취소 안내"),
+    "long subject": lambda: mail(
+        table(), subject="주문하신 복사용지와 그 밖의 여러 가지 사무용품에 대한 환불 완료 안내"
+    ),
+    "subject of a covering note": lambda: mail(text="첨부", subject="결제 취소 안내", attach=[text_pdf(ROWS)]),
+    "subject beside a copy": lambda: mail(table(), subject="결제 취소 안내", attach=[text_pdf(ROWS)]),
+    "subject of an attached mail": lambda: mail(text="전달", attach=[mail(table(), subject="결제 취소 안내")]),
+    "quoted subject": lambda: mail(OUTLOOK.replace("제목: 결제", "제목: 결제 취소 안내") + table()),
+    "English subject": lambda: mail(table(), subject="Your order has been cancelled"),
+}
+
+
+@pytest.mark.parametrize("form", CANCELLATIONS)
+def test_a_cancellation_that_repeats_the_receipt_is_not_posted_as_a_purchase(form):
+    result = read(CANCELLATIONS[form]())
+    assert result.document.total_krw == 33_000
+    assert result.document.kind == "refund" or "kind_unclear" in [each.code for each in result.findings]
+
+
+@pytest.mark.parametrize("notice", ["정기결제에 실패했습니다", "정기결제 예정 안내", "Your payment has failed"])
+def test_a_payment_that_was_not_made_is_asked_about(notice):
+    for message in (mail(table(), subject=notice), mail(f"<h1>{notice}</h1>{table()}")):
+        assert "not_a_payment" in [each.code for each in read(message).findings]
+
+
+def test_terms_about_cancelling_ask_nothing():
+    terms = "<p>주문 취소 및 환불은 7일 이내에 가능합니다.</p><p>Cancel any time. See our refund policy.</p>"
+    assert read(mail(table() + terms)).decision == "post"
+
+
+@pytest.mark.parametrize("total", ["11,000", "$11,000"])
+def test_a_korean_subject_does_not_make_an_english_invoice_one_in_won(total):
+    rows = ["Harbor Pixel", "Date\tNovember 3, 2026", f"Plan\t{total}", f"Total\t{total}"]
+    result = read(mail(table(rows), subject="사장님 지난달 서버 사용료 영수증을 전달드립니다"))
+    assert result.decision == "confirm"
+    assert "foreign_currency" in [each.code for each in result.findings]
+
+
+@pytest.mark.parametrize("count", [1, 3, 12])
+@pytest.mark.parametrize(
+    ("amount", "charset"),
+    [("₩33,000", "utf-8"), ("£45.00", "utf-8"), ("₩33,000", "cp949"), ("¥ 4,500", "windows-1252")],
+)
+def test_a_table_of_currency_signs_keeps_its_encoding(amount, charset, count):
+    saved = amount.replace(" ", "\xa0").replace("₩", "￦" if charset == "cp949" else "₩")
+    body = table([f"Total\t{saved}"] * count).encode(charset)
+    assert rows_in(raw_mail(charset.encode(), body)) == [f"Total\t{amount}"] * count
 
 
 def test_the_subject_is_part_of_the_text():

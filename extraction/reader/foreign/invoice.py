@@ -1,37 +1,38 @@
 """Read the rows of a paper in another currency into a document."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date
-from decimal import Decimal
-from itertools import groupby
-from typing import NamedTuple
 
 from extraction.currencies import written
-from extraction.findings import Finding, finding
-from extraction.geometry import Region
+from extraction.findings import finding
 from extraction.reader.foreign.dates import find_date
-from extraction.reader.foreign.money import WON, currency_of, money_in, places_in
+from extraction.reader.foreign.money import (
+    WON,
+    currency_of,
+    declared_in,
+    hints_at_foreign_money,
+    is_surely_foreign,
+    money_in,
+    places_in,
+)
+from extraction.reader.foreign.pages import invoices_by_page
 from extraction.reader.foreign.seller import categorise, find_seller
 from extraction.reader.foreign.summary import Line, Role, charged, last, summary_of
 from extraction.reader.rows import Row
+from extraction.reader.subject import split_off_subject
 from extraction.reading import Reading
 from extraction.schema import Foreign, ReceiptV4, unread_receipt
 
 _LEGIBLE = 0.75  # the mean confidence of a page that is worth reading
 _MOSTLY_ENGLISH = 8  # letters for each syllable: the buyer's name and address may be in Korean
 _TITLE_ROWS = 8
-_CENTS = re.compile(r"[0-9][.,][0-9]{2}(?![0-9./])")
 _PAPER = re.compile(r"\b(invoice|receipt|credit note)\b", re.IGNORECASE)
 _BUSINESS_NUMBER = re.compile(r"(?<![0-9])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9])")
 _KOREAN_SELLER = re.compile(rf"{_BUSINESS_NUMBER.pattern}|\b(seoul|busan|korea)\b", re.IGNORECASE)
 _REFUND_TITLE = re.compile(
     r"\bcredit (note|memo)\b|^refund( receipt| confirmation)?(\t|$)|\brefund from\b", re.IGNORECASE
 )
-_NOT_A_PAYMENT = re.compile(
-    r"\b(quotation|pro.?forma)\b|(^|\t)(quote|estimate)\b|payment (failed|declined)", re.IGNORECASE
-)
-_NUMBER = re.compile(r"(?:invoice|receipt|order)\s*(?:number|no\.?|#|id)[\s:#]*([-\w]*[0-9][-\w]*)", re.IGNORECASE)
 _PAID_BY_CARD = re.compile(r"\b(visa|master ?card|amex|american express|jcb|unionpay)\b", re.IGNORECASE)
 _LAST_FOUR = re.compile(
     rf"(?:{_PAID_BY_CARD.pattern}|card)[-–\s(:]*(?:ending(?: in| with)?|[-*x•·. ]*)\s*"
@@ -42,8 +43,8 @@ _LAST_FOUR = re.compile(
 
 def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
     """None unless the paper is in another currency. Its amounts never go into a field that holds won."""
-    text = "\n".join(row.text for row in rows)
-    if not (_is_in_english(text) or _CENTS.search(text)):
+    text = _text_of(rows)
+    if not (_is_in_english(text) or hints_at_foreign_money(text)):
         return None
     lines = summary_of(rows)
     if _is_in_english(text) and not _BUSINESS_NUMBER.search(text):
@@ -76,14 +77,21 @@ def read_foreign(rows: Sequence[Row], today: date) -> Reading | None:
     }
     boxes = {"total_krw": total and total.money.box(), "purchased_on": dated and dated.box}
     boxes["merchant"] = seller and seller[1].box()
-    date_doubts = [dated.doubt] if dated and dated.doubt else []
+    doubts = [dated.doubt] if dated and dated.doubt else []
+    if not kind_is_certain:
+        doubts.append(finding("kind_unclear"))
     return Reading(
         receipt=ReceiptV4.model_validate(unread_receipt().model_dump() | fields),
         boxes={field: [box] for field, box in boxes.items() if box},
-        doubts=[*date_doubts, *_oddities(rows, kind_is_certain)],
-        parts=_invoices_by_page(rows, today),
+        doubts=doubts,
+        parts=invoices_by_page(rows, today),
         rows=[row.text for row in rows],
     )
+
+
+def _text_of(rows: Sequence[Row]) -> str:
+    own_rows, _subject = split_off_subject(rows)
+    return "\n".join(row.text for row in own_rows)
 
 
 def _without_conversions(lines: list[Line]) -> list[Line]:
@@ -97,7 +105,7 @@ def _without_conversions(lines: list[Line]) -> list[Line]:
 def _currency(total: Line | None, rows: Sequence[Row]) -> str | None:
     """The recogniser cannot write ¥, and the nearest sign that it has is ₩."""
     currency = currency_of(total.money if total else None, total.label if total else "", rows)
-    text = "\n".join(row.text for row in rows)
+    text = _text_of(rows)
     if currency == WON and not rows[0].page.exact and _is_in_english(text) and not _KOREAN_SELLER.search(text):
         return next((code for code in places_in(text) if code in ("JPY", "CNY")), currency)
     return currency
@@ -105,13 +113,15 @@ def _currency(total: Line | None, rows: Sequence[Row]) -> str | None:
 
 def _is_foreign(rows: Sequence[Row], lines: Sequence[Line], total: Line | None, currency: str | None) -> bool:
     """A Korean till may print in English, and a Korean receipt may show dollars beside its won."""
-    text = "\n".join(row.text for row in rows)
+    text = _text_of(rows)
     if currency == WON or sum(row.confidence() for row in rows) / len(rows) < _LEGIBLE:
         return False
+    if total and currency in declared_in(text):
+        return True
     if not _is_in_english(text):
         shows_won = any(WON in money.currencies for row in rows for money in money_in(row))
         has_bare_totals = any(not line.money.currencies for line in lines)
-        return bool(total and total.money.currencies and total.money.has_cents) and not (shows_won or has_bare_totals)
+        return bool(total and is_surely_foreign(total.money)) and not (shows_won or has_bare_totals)
     if total is None:
         is_priced = any(money.currencies and money.has_cents for row in rows for money in money_in(row))
         return is_priced and bool(_PAPER.search(text))
@@ -133,41 +143,3 @@ def _kind(rows: Sequence[Row], lines: Sequence[Line], total: Line | None) -> tup
     # The receipt of a purchase may list a later refund of it.
     mentions_refund = total is not None and total.role is Role.REFUNDED
     return mentions_refund, not mentions_refund
-
-
-def _oddities(rows: Sequence[Row], kind_is_certain: bool) -> Iterator[Finding]:
-    if not kind_is_certain:
-        yield finding("kind_unclear")
-    if any(_NOT_A_PAYMENT.search(row.text) for row in rows[:_TITLE_ROWS]):
-        yield finding("not_a_payment")
-
-
-class _Heading(NamedTuple):
-    number: str | None
-    day: date | None
-    total: Decimal | None
-
-    def differs_from(self, earlier: "_Heading") -> bool:
-        """A later page of one invoice repeats its number, or has no date, whatever total it shows."""
-        if self.number and earlier.number:
-            return self.number != earlier.number
-        return bool(self.day and earlier.day) and (self.day, self.total) != (earlier.day, earlier.total)
-
-
-def _invoices_by_page(rows: Sequence[Row], today: date) -> list[list[Region]]:
-    """Where each invoice lies, if the file holds several. Each begins on a page with a total."""
-    invoices: list[list[Region]] = []
-    first: _Heading | None = None
-    for index, grouped in groupby(rows, lambda row: row.page_index):
-        page = list(grouped)
-        number = _NUMBER.search("\n".join(row.text for row in page))
-        dated = find_date(page, today)
-        total = charged(summary_of(page))
-        own = _Heading(
-            number[1] if number else None, dated.day if dated else None, total.money.value if total else None
-        )
-        if first is None or (total and own.differs_from(first)):
-            invoices.append([])
-            first = own
-        invoices[-1].append(Region(page=index))
-    return invoices if len(invoices) > 1 else []

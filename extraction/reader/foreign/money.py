@@ -11,20 +11,26 @@ from extraction.geometry import Box
 from extraction.reader.rows import Row
 
 WON = "KRW"
+# Some of these are words too, so they count only beside an amount or where the paper declares its currency.
+_RARE_CODES = (
+    *("TRY", "ZAR", "HUF", "RON", "RUB", "UAH", "ISK", "ILS", "SAR", "QAR", "EGP", "NGN", "PKR", "BDT"),
+    *("LKR", "NPR", "KZT", "UZS", "MNT", "KHR", "LAK", "MMK", "MOP", "CLP", "COP", "ARS"),
+)
 # A sign that several currencies share lists the most usual one first.
 _SIGNS: dict[str, tuple[str, ...]] = {
-    **{code: (code,) for code in (*CURRENCIES, WON)},
+    **{code: (code,) for code in (*CURRENCIES, *_RARE_CODES, WON)},
     "$": ("USD", "CAD", "AUD", "SGD", "HKD", "NZD", "TWD", "MXN"),
     **dict.fromkeys(("¥", "￥"), ("JPY", "CNY")),
-    **dict.fromkeys(("₩", "￦", "\\", "원", "WON", "Won", "won"), (WON,)),
+    **dict.fromkeys(("₩", "￦", "원", "WON", "Won", "won"), (WON,)),
+    "\\": (WON, "JPY"),  # Korean and Japanese fonts each draw it as their own sign
     **dict.fromkeys(("US$", "US $", "U$", "달러"), ("USD",)),
-    **dict.fromkeys(("JP¥", "円", "Yen", "YEN", "yen"), ("JPY",)),
-    **dict.fromkeys(("CN¥", "RMB", "元"), ("CNY",)),
+    **dict.fromkeys(("JP¥", "円", "엔", "Yen", "YEN", "yen"), ("JPY",)),
+    **dict.fromkeys(("CN¥", "RMB", "元", "위안"), ("CNY",)),
     **dict.fromkeys(("CA$", "C$"), ("CAD",)),
     **dict.fromkeys(("AU$", "A$"), ("AUD",)),
     **dict.fromkeys(("SG$", "S$"), ("SGD",)),
-    **dict.fromkeys(("€", "Euro", "EURO"), ("EUR",)),
-    **dict.fromkeys(("฿", "Baht"), ("THB",)),
+    **dict.fromkeys(("€", "Euro", "EURO", "유로"), ("EUR",)),
+    **dict.fromkeys(("฿", "Baht", "바트"), ("THB",)),
     "£": ("GBP",),
     "HK$": ("HKD",),
     "NT$": ("TWD",),
@@ -36,6 +42,8 @@ _SIGNS: dict[str, tuple[str, ...]] = {
     "₫": ("VND",),
     "₱": ("PHP",),
     "₹": ("INR",),
+    "₺": ("TRY",),
+    "₽": ("RUB",),
 }
 _NAMES = {
     "USD": r"u\.?s\.? dollars?",
@@ -69,15 +77,24 @@ _STATES = (
 US_ADDRESS = re.compile(rf"\b(?:{_STATES}),? [0-9]{{5}}\b|(?i:united states)|\bUSA\b")
 
 _SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
-_NUMBER = r"[0-9]{1,3}(?:[,.'’ ][0-9]{3})+(?:[.,][0-9]{2})?|[0-9]+(?:[.,][0-9]{2})?"
+_FOREIGN_SIGN = "|".join(re.escape(sign) for sign, codes in _SIGNS.items() if WON not in codes)
+_GROUPED = r"[0-9]{1,3}(?:[,.'’ ][0-9]{3})+"
+_GROUPED_AS_IN_INDIA = r"[0-9]{1,2}(?:,[0-9]{2})+,[0-9]{3}"
+_NUMBER = rf"(?:{_GROUPED}|{_GROUPED_AS_IN_INDIA}|[0-9]+)(?:[.,][0-9]{{2}}|(?(before)\.[0-9]))?"
 _AMOUNT = re.compile(
     rf"(?P<minus>[-−–(])?(?:(?<![A-Za-z])(?P<before>{_SIGN})\s?\$?\s?)?(?P<inner_minus>[-−–])?"
     rf"(?<![0-9.,/:#])(?P<number>{_NUMBER})(?![0-9/:]|[-.,][0-9]| ?%)"
     rf"(?: ?(?P<after>{_SIGN})(?![A-Za-z]| ?[0-9]))?(?P<credit>\)| ?CR\b|-$)?"
 )
 _FROM_A_TILL = re.compile(r"\b(cashier|dine.?in|eftpos)\b|^change\b.*[0-9]$", re.IGNORECASE | re.MULTILINE)
-_CENTS = re.compile(r"[.,]([0-9]{2})$")
+_CENTS = re.compile(r"[.,]([0-9]{1,2})$")
 _CODE = re.compile(rf"(?<![A-Za-z])({'|'.join((*CURRENCIES, WON))})(?![A-Za-z])")
+_ANY_CODE = "|".join((*CURRENCIES, *_RARE_CODES))
+_DECLARATION = re.compile(
+    rf"(?:(?i:currency|(?:amounts?|prices?)(?: are)? in)|통화)\W*({_ANY_CODE})\b|\(({_ANY_CODE})\)"
+)
+_NAMES_WON = re.compile(r"KRW|₩|원화|[0-9] ?(?:원|won\b)", re.IGNORECASE)
+_SIGN_BY_A_DIGIT = re.compile(rf"(?:{_FOREIGN_SIGN})\W{{0,3}}[0-9]|[0-9] ?(?:{_FOREIGN_SIGN})")
 
 
 @dataclass(frozen=True)
@@ -89,6 +106,11 @@ class Money:
     row: Row
     start: int
     stop: int
+
+    @property
+    def is_foreign(self) -> bool:
+        """By its own sign."""
+        return bool(self.currencies) and WON not in self.currencies
 
     def box(self) -> Box:
         return self.row.box(self.start, self.stop)
@@ -102,7 +124,7 @@ def money_in(row: Row) -> Iterator[Money]:
     for match in _AMOUNT.finditer(row.text):
         cents = _CENTS.search(match["number"])
         digits = re.sub("[^0-9]", "", match["number"])
-        value = Decimal(digits).scaleb(-2 if cents else 0)
+        value = Decimal(digits).scaleb(-len(cents[1]) if cents else 0)
         meanings = [_SIGNS[sign] for sign in (match["before"], match["after"]) if sign]
         if value > MAX_AMOUNT or not (meanings or cents or match.end() == len(row.text)):
             continue
@@ -125,10 +147,34 @@ def currency_of(total: Money | None, label: str, rows: Sequence[Row]) -> str | N
     if len(possible) == 1:
         return possible[0]
     text = "\n".join(row.text for row in rows)
-    named = [*_CODE.findall(text), *_mentioned(_NAMES, text)]
+    named = [*declared_in(text), *_CODE.findall(text), *_mentioned(_NAMES, text)]
     if "USD" not in possible or _FROM_A_TILL.search(text):
         named += ["USD"] if US_ADDRESS.search(text) else places_in(text)
     return next((code for code in named if code in possible or not possible), possible[0] if possible else None)
+
+
+def declared_in(text: str) -> list[str]:
+    """As in "Currency: JPY" or "Amount (USD)". A paper that names the won as well may mean either."""
+    if _NAMES_WON.search(text):
+        return []
+    return [labelled or bracketed for labelled, bracketed in _DECLARATION.findall(text)]
+
+
+def hints_at_foreign_money(text: str) -> bool:
+    """A quick test, which nearly every Korean receipt fails."""
+    return bool(_SIGN_BY_A_DIGIT.search(text) or declared_in(text))
+
+
+def may_be_foreign(won: int, rows: Sequence[Row]) -> bool:
+    """Whether a figure that was read as won is printed with another currency's sign, and nowhere with the won's."""
+    prints = [money for row in rows for money in money_in(row) if money.value == won and money.currencies]
+    return bool(prints) and all(map(is_surely_foreign, prints))
+
+
+def is_surely_foreign(money: Money) -> bool:
+    """In a photo, a lone $ before a whole number may be a misread ₩ or 5."""
+    is_lone_sign = len(money.currencies) > 1
+    return money.is_foreign and (money.has_cents or money.row.page.exact or not is_lone_sign)
 
 
 def places_in(text: str) -> list[str]:

@@ -46,6 +46,9 @@ def test_an_invoice_in_dollars_asks_for_the_won():
         ("¥12,800", ("JPY", "12800")),
         ("JPY 980", ("JPY", "980")),
         ("CN¥88.00", ("CNY", "88.00")),
+        ("₹1,23,456.00", ("INR", "123456.00")),
+        ("$22.5", ("USD", "22.50")),
+        ("11,000 HUF", ("HUF", "11000.00")),
         ("250.000 VND", ("VND", "250000")),
     ],
 )
@@ -64,6 +67,10 @@ def test_spellings_of_an_amount(printed, expected):
         ("Total          22.15", "14 Elm Street, Salem, OR 97301", "USD"),
         ("Total         ¥22.00", "Shenzhen, China", "CNY"),
         ("Total         ₩2,200", "Shibuya, Tokyo", "JPY"),
+        ("Total        \\2,200", "Shibuya, Tokyo", "JPY"),
+        ("Total         11,000", "Currency: JPY   Bill to: Seoul, Korea", "JPY"),
+        ("Total (USD)  1,100.00", "Bill to: Seoul, Korea", "USD"),
+        ("Total          22.15", "TRY OUR APP", None),
         ("Total          22.15", "", None),
     ],
 )
@@ -199,6 +206,49 @@ def test_a_receipt_in_korean_can_be_in_dollars():
 def test_a_korean_receipt_in_english_is_not_foreign(total):
     got = read(invoice(total, head="MOON CAFE\n123-45-67891 Seoul", day="2026-03-04 12:30"))
     assert foreign_of(got.reading.receipt) is None
+
+
+@pytest.mark.parametrize(
+    ("total", "expected"),
+    [
+        ("합계  US $1,100", ("USD", "1100.00")),
+        ("합계  $1,100", ("USD", "1100.00")),
+        ("합계  JPY 11,000", ("JPY", "11000")),
+        ("합계  11,000엔", ("JPY", "11000")),
+        ("합계  11,000円", ("JPY", "11000")),
+        ("합계  VND 550,000", ("VND", "550000")),
+        ("합계  1,100바트", ("THB", "1100.00")),
+        ("합계(JPY)  11,000", ("JPY", "11000")),
+        ("결제통화  JPY\n합계  11,000", ("JPY", "11000")),
+    ],
+)
+def test_a_whole_amount_on_a_korean_page_can_be_foreign(total, expected):
+    got = read_body(total, exact=True)
+    assert amount(got) == expected
+    assert got.total_krw is None
+
+
+def test_a_foreign_total_is_asked_about_even_beside_points_in_won():
+    got = read_body("가방  $1,100\n합계  $1,100\n신용카드  $1,100\n적립 포인트  300원", exact=True)
+    assert "foreign_currency" in got.codes
+
+
+@pytest.mark.parametrize(
+    ("head", "code"),
+    [
+        ("Credit Note", "kind_unclear"),
+        ("We have refunded your payment", "kind_unclear"),
+        ("Quotation", "not_a_payment"),
+        ("Your payment failed", "not_a_payment"),
+    ],
+)
+def test_an_english_heading_counts_on_a_paper_in_won(head, code):
+    assert code in read(invoice("Plan  ₩33,000", "Total  ₩33,000", head=head), exact=True).codes
+
+
+def test_an_invoice_and_its_receipt_are_one_purchase():
+    receipt = invoice("Amount paid  $22.00", head="Harbor Pixel\nReceipt number  2211-0099")
+    assert read(receipt, invoice("Total  $22.00")).codes == ["foreign_currency"]
 
 
 def test_a_korean_receipt_that_shows_dollars_too_keeps_its_won():
