@@ -105,7 +105,7 @@ def test_a_foreign_invoice_takes_an_offered_card_row(page):
     page.goto(inbox.replace("receipts", "statements"))
     page.set_input_files("[type=file]", {"name": "card.csv", "mimeType": "text/csv", "buffer": as_text(rows)})
     page.get_by_role("button", name="가져오기").first.tap()
-    expect(page.get_by_role("button", name="가져오기 취소")).to_be_attached()
+    expect(page.get_by_role("link", name="남은 내역 정리하기")).to_be_visible()
     page.goto(inbox)
     upload(page, invoice(), waiting=1)
     assert answers_are_in_view(page)
