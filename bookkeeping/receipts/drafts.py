@@ -48,7 +48,7 @@ def foreign_values(document: ReceiptV3, billed_krw: int = 0) -> EntryValues | No
     fields = draft(document)
     if "currency" not in fields or fields["purchased_on"] is None:
         return None
-    return EntryValues(**fields | {"total_krw": abs(billed_krw)})
+    return EntryValues.model_validate(fields | {"total_krw": abs(billed_krw)})
 
 
 def complete_values(document: ReceiptV3) -> EntryValues | None:
