@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from rapidfuzz.distance import Levenshtein
+
 from extraction.ocr.types import Area
 from extraction.reader.rows import Row
 from extraction.reading import Reading, Support
@@ -73,28 +75,62 @@ def differ(first: Piece, second: Piece) -> bool:
     """A card slip repeats its receipt's total, date and seller; anything else is another purchase."""
     if not (first.is_receipt and second.is_receipt):
         return False
-    are_apart = first.rows[0].page_index != second.rows[0].page_index
-    if are_apart and foreign_of(first.receipt) and foreign_of(second.receipt):
+    if _are_on_two_pages(first, second) and foreign_of(first.receipt) and foreign_of(second.receipt):
         return False  # their reader tells invoices apart by their numbers
-    is_other_day = clash(first, second, "purchased_on")
-    is_other_seller = clash(first, second, "business_number")
-    is_other_time = clash(first, second, "purchased_time")
-    both_itemised = bool(first.receipt.items and second.receipt.items)
     if not (first.stands_alone and second.stands_alone):
-        return is_other_day or (is_other_seller and (is_other_time or both_itemised))
-    if first.total != second.total:
-        if _pays_part_of(first, second) or _pays_part_of(second, first):
-            return False
-        # One doubtful figure is more likely a misreading than a second purchase.
-        are_proven = first.is_proven and second.is_proven
-        return is_other_seller or is_other_day or are_proven or (is_other_time and are_apart)
-    return (
-        clash(first, second, "kind")
-        or (clash(first, second, "approval_number") and first.receipt.evidence == second.receipt.evidence)
-        or (is_other_seller and (both_itemised or are_two_visits(first, second)))
-        or (both_itemised and (is_other_day or is_other_time))
-        or (is_other_day and bool(first.receipt.business_number and second.receipt.business_number))
-    )
+        return _differ_without_totals(first, second)
+    if first.total == second.total:
+        return _differ_despite_one_total(first, second)
+    return _differ_in_their_totals(first, second)
+
+
+def _differ_without_totals(first: Piece, second: Piece) -> bool:
+    if clash(first, second, "purchased_on"):
+        return True
+    is_other_seller = clash(first, second, "business_number")
+    return is_other_seller and (clash(first, second, "purchased_time") or _both_have(first, second, "items"))
+
+
+def _differ_despite_one_total(first: Piece, second: Piece) -> bool:
+    """The same coffee twice is two purchases. But a slip may name a gateway as the seller, and a later minute."""
+    if clash(first, second, "kind"):
+        return True
+    if clash(first, second, "approval_number") and first.receipt.evidence == second.receipt.evidence:
+        return True
+    if _both_have(first, second, "items"):
+        return any(clash(first, second, field) for field in ("business_number", "purchased_on", "purchased_time"))
+    if clash(first, second, "business_number") and are_two_visits(first, second):
+        return True
+    return clash(first, second, "purchased_on") and _both_have(first, second, "business_number")
+
+
+def _differ_in_their_totals(first: Piece, second: Piece) -> bool:
+    """One doubtful figure is more likely a misreading than a second purchase, so it needs another sign."""
+    if _pays_part_of(first, second) or _pays_part_of(second, first):
+        return False
+    if first.is_proven and second.is_proven:
+        return True
+    if clash(first, second, "business_number") or clash(first, second, "purchased_on"):
+        return True
+    if not _are_on_two_pages(first, second):
+        return False
+    is_other_payment = _is_other_payment(first, beside=second) or _is_other_payment(second, beside=first)
+    return is_other_payment or clash(first, second, "purchased_time")
+
+
+def _is_other_payment(slip: Piece, beside: Piece) -> bool:
+    """A bare card slip with an approval number of its own, for an amount that is no misreading of the proven one."""
+    approval = slip.receipt.approval_number
+    is_own_slip = approval not in (None, beside.receipt.approval_number) and slip.receipt.items == []
+    return is_own_slip and beside.is_proven and Levenshtein.distance(str(slip.total), str(beside.total)) > 1
+
+
+def _are_on_two_pages(first: Piece, second: Piece) -> bool:
+    return first.rows[0].page_index != second.rows[0].page_index
+
+
+def _both_have(first: Piece, second: Piece, field: str) -> bool:
+    return bool(getattr(first.receipt, field) and getattr(second.receipt, field))
 
 
 def _pays_part_of(slip: Piece, receipt: Piece) -> bool:

@@ -13,6 +13,8 @@ _CELL = re.compile(f"[^{GAP}]+")
 
 @dataclass(frozen=True)
 class Cell:
+    """A stretch of one row."""
+
     row: Row
     start: int
     stop: int

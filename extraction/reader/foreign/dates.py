@@ -8,7 +8,7 @@ from datetime import date
 
 from extraction.findings import Finding, finding
 from extraction.geometry import Box
-from extraction.reader.foreign.cells import label_before
+from extraction.reader.foreign.cells import Cell, label_before
 from extraction.reader.foreign.money import US_ADDRESS
 from extraction.reader.rows import Row
 
@@ -46,17 +46,10 @@ _CLEAR = 0.8  # the recogniser's confidence in each digit
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Sighting(Cell):
     days: tuple[date, ...]  # 03/04/2026 has two: month first, then day first
     order: str  # "month" or "day", if the spelling shows which comes first
     label: str
-    row: Row
-    start: int
-    stop: int
-
-    @property
-    def text(self) -> str:
-        return self.row.text[self.start : self.stop]
 
     @property
     def is_clear(self) -> bool:
@@ -85,7 +78,7 @@ def find_date(rows: Sequence[Row], today: date) -> Dated | None:
         doubt = finding("date_ambiguous", date=day.isoformat(), other_date=others[0].isoformat())
     elif not any(each.is_clear and day in each.days for each in seen):
         doubt = finding("date_unclear", date=day.isoformat())
-    return Dated(day, best.text, best.row.box(best.start, best.stop), doubt)
+    return Dated(day, best.text, best.box(), doubt)
 
 
 def _narrowed(best: Sighting, seen: Sequence[Sighting], rows: Sequence[Row], today: date) -> tuple[date, ...]:
@@ -109,7 +102,7 @@ def _sightings(row: Row, rows: Sequence[Row]) -> Iterator[Sighting]:
     for match in sorted(matches, key=lambda match: match.start()):
         days, order = _read(match)
         if days and match.start() >= since:
-            yield Sighting(days, order, label_before(row, match.start(), rows, since), row, *match.span())
+            yield Sighting(row, *match.span(), days, order, label_before(row, match.start(), rows, since))
             since = match.end()
 
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from extraction.currencies import CURRENCIES, MAX_AMOUNT
-from extraction.geometry import Box
+from extraction.reader.foreign.cells import Cell
 from extraction.reader.rows import Row
 
 WON = "KRW"
 # Some of these are words too, so they count only beside an amount or where the paper declares its currency.
 _RARE_CODES = (
-    *("TRY", "ZAR", "HUF", "RON", "RUB", "UAH", "ISK", "ILS", "SAR", "QAR", "EGP", "NGN", "PKR", "BDT"),
-    *("LKR", "NPR", "KZT", "UZS", "MNT", "KHR", "LAK", "MMK", "MOP", "CLP", "COP", "ARS"),
+    *("TRY", "ZAR", "HUF", "RON", "RUB", "UAH", "ISK", "ILS", "SAR", "QAR", "EGP", "NGN", "PKR"),
+    *("BDT", "LKR", "NPR", "KZT", "UZS", "MNT", "KHR", "LAK", "MMK", "MOP", "CLP", "COP", "ARS"),
 )
 # A sign that several currencies share lists the most usual one first.
 _SIGNS: dict[str, tuple[str, ...]] = {
@@ -98,22 +98,16 @@ _SIGN_BY_A_DIGIT = re.compile(rf"(?:{_FOREIGN_SIGN})\W{{0,3}}[0-9]|[0-9] ?(?:{_F
 
 
 @dataclass(frozen=True)
-class Money:
+class Money(Cell):
     value: Decimal  # without its minus
     is_negative: bool
     has_cents: bool
     currencies: tuple[str, ...]  # that its sign can mean; none if it has no sign
-    row: Row
-    start: int
-    stop: int
 
     @property
     def is_foreign(self) -> bool:
         """By its own sign."""
         return bool(self.currencies) and WON not in self.currencies
-
-    def box(self) -> Box:
-        return self.row.box(self.start, self.stop)
 
 
 def money_in(row: Row) -> Iterator[Money]:
@@ -131,7 +125,7 @@ def money_in(row: Row) -> Iterator[Money]:
         is_bracketed = match["minus"] == "(" and match["credit"] == ")"
         has_minus = match["minus"] not in (None, "(") or match["inner_minus"] or match["credit"] not in (None, ")")
         currencies = min(meanings, key=len, default=())
-        yield Money(value, is_bracketed or bool(has_minus), bool(cents), currencies, row, *match.span())
+        yield Money(row, *match.span(), value, is_bracketed or bool(has_minus), bool(cents), currencies)
 
 
 def currency_of(total: Money | None, label: str, rows: Sequence[Row]) -> str | None:
@@ -140,17 +134,23 @@ def currency_of(total: Money | None, label: str, rows: Sequence[Row]) -> str | N
     "$22.00" is in US dollars unless the paper names another dollar. An address does not count there, since sellers
     in Canada or Singapore mostly bill customers abroad in US dollars. It does for a till's receipt, or with no sign.
     """
-    signs = Counter(money.currencies for row in rows for money in money_in(row) if money.currencies)
-    possible = (total.currencies if total else ()) or next((each for each, _count in signs.most_common(1)), ())
-    if (in_label := _CODE.search(label)) and not (total and len(total.currencies) == 1):
+    own = total.currencies if total else ()
+    if (in_label := _CODE.search(label)) and len(own) != 1:
         return in_label[1]
+    possible = own or _meanings_of_usual_sign(rows)
     if len(possible) == 1:
         return possible[0]
     text = "\n".join(row.text for row in rows)
     named = [*declared_in(text), *_CODE.findall(text), *_mentioned(_NAMES, text)]
     if "USD" not in possible or _FROM_A_TILL.search(text):
         named += ["USD"] if US_ADDRESS.search(text) else places_in(text)
-    return next((code for code in named if code in possible or not possible), possible[0] if possible else None)
+    fitting = [code for code in named if code in possible or not possible]
+    return next(iter([*fitting, *possible]), None)
+
+
+def _meanings_of_usual_sign(rows: Sequence[Row]) -> tuple[str, ...]:
+    signs = Counter(money.currencies for row in rows for money in money_in(row) if money.currencies)
+    return signs.most_common(1)[0][0] if signs else ()
 
 
 def declared_in(text: str) -> list[str]:

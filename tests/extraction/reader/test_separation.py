@@ -60,6 +60,13 @@ def test_pages_of_a_pdf():
     assert [[region.page for region in part] for part in got.reading.parts] == [[0, 1], [2]]
 
 
+@pytest.mark.parametrize(("amount", "parts"), [("2,000", 2), ("31,930", 0)])
+def test_a_bare_slip_on_another_page_is_another_purchase_unless_it_may_be_misread(amount, parts):
+    slip = f"신용카드 매출전표\n거래일시: 2026-11-03 19:10\n결제금액  {amount}\n승인번호: 51200001"
+    undated = "상품명  수량  금액\n삼겹살  1  30,000\n상추  1  1,980\n합계  31,980\n신용카드  31,980"
+    assert len(read(slip, undated).reading.parts) == parts
+
+
 def test_the_same_order_twice_is_two_purchases():
     got = read(receipt() + "\n" + receipt(time="12:33", approval="30417790"))
     assert len(got.reading.parts) == 2
