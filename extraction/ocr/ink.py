@@ -80,8 +80,7 @@ class Ink:
         xs, ys = middles.clip(0, np.array(self._gray.shape[::-1]) - 1).T
         white = float(np.median(self._paper[ys, xs]))
         read_area = cv2.contourArea(cv2.convexHull(np.concatenate(self._legible).astype(np.float32)))
-        smoothed = cv2.morphologyEx(self._smooth, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)).astype(np.uint8)
-        bright = cv2.threshold(smoothed, 0, 1, cv2.THRESH_OTSU)[1]
+        bright = cv2.threshold(self._smooth.astype(np.uint8), 0, 1, cv2.THRESH_OTSU)[1]
         for outline in cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             area = cv2.contourArea(outline)
             left, top, width, height = cv2.boundingRect(outline)
@@ -95,5 +94,5 @@ class Ink:
                 yield Area(*(int(edge / self._scale) for edge in (left, top, left + width, top + height)))
 
 
-def _edge_strength(gray: NDArray[np.generic], way: tuple[int, int], where: Mask) -> float:
+def _edge_strength(gray: cv2.typing.MatLike, way: tuple[int, int], where: Mask) -> float:
     return float(np.square(cv2.Sobel(gray, -1, *way))[where].sum())

@@ -11,6 +11,7 @@ from extraction.ocr.engines import get_engine
 from extraction.ocr.ink import Ink
 from extraction.ocr.whole_page import read_whole
 from extraction.pipeline import Extraction, extract
+from tests.extraction.paper import page
 from tools import samples
 from tools.thermal import find_font, render_receipt
 
@@ -49,7 +50,7 @@ def codes(result):
 
 def after_splitting(data, result):
     """Each part's total if it posts, or else its findings."""
-    rotations = [page.rotation for page in result.pages]
+    rotations = [each.rotation for each in result.pages]
     parts = [extract(imaging.cut_part(data, part, rotations), today=TODAY) for part in result.reading.parts]
     return [part.document.total_krw if part.decision == "post" else codes(part) for part in parts]
 
@@ -67,6 +68,19 @@ def test_a_second_receipt_another_way_up_gets_its_own_reading(turn):
 def test_a_blurred_receipt_beside_a_sharp_one_is_asked_about():
     result = extract(side_by_side(receipt(4_400, 3), blurred(receipt(15_400, 4))), today=TODAY)
     assert codes(result) == ["several_purchases", "paper_unread"]
+
+
+def test_a_blurred_sheet_is_found_though_it_nearly_touches_the_one_that_was_read():
+    read_page = page("종이컵 한 줄 4,400\n" * 12)
+    table = Image.new("RGB", (640, 600), "saddlebrown")
+    pen = ImageDraw.Draw(table)
+    pen.rectangle((60, 60, 300, 540), "white")
+    pen.rectangle((305, 60, 560, 540), "white")
+    for top in range(100, 500, 30):
+        pen.rectangle((340, top, 520, top + 8), "silver")
+    (sheet,) = Ink(table, read_page.lines).other_sheets()
+    assert sheet.holds((430, 300))
+    assert not sheet.holds((180, 300))
 
 
 def test_a_blurred_page_is_retaken_and_the_other_is_booked():
