@@ -23,7 +23,7 @@ _MIN_FILL = 0.58  # one line's blob is a solid bar
 @cache
 def _session(threads: int) -> onnxruntime.InferenceSession:
     cv2.setNumThreads(1)
-    return onnx_models.open_session(onnx_models.stock_model(onnx_models.DETECTOR), threads)
+    return onnx_models.open_detector(threads)
 
 
 def find_strips(gray: Pixels, zoom: float = 1.0) -> list[Strip]:

@@ -57,14 +57,34 @@ def multiplies_exactly() -> bool:
     return bool(np.allclose(product, ones @ ones, rtol=0.01))
 
 
+def open_detector(threads: int) -> onnxruntime.InferenceSession:
+    """Its feature maps are large, and asking the system for their memory anew takes a fifth of its time."""
+    _register_shared_arena()
+    options = _options(threads)
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    return onnxruntime.InferenceSession(stock_model(DETECTOR), options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _register_shared_arena() -> None:
+    """One arena, whatever a detector's number of threads. Tiles are limited in size, so it stops growing."""
+    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
 def open_session(model: bytes, threads: int = 1) -> onnxruntime.InferenceSession:
     """One thread by default: reading lines side by side scales better than splitting their operators does."""
+    return onnxruntime.InferenceSession(model, _options(threads), providers=["CPUExecutionProvider"])
+
+
+def _options(threads: int) -> onnxruntime.SessionOptions:
     onnxruntime.disable_telemetry_events()  # older Windows builds do not read ORT_DISABLE_TELEMETRY
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # a waiting thread leaves its core
-    # Every input has another shape, so the arena would only ever grow.
+    # Every line has another width, so an arena of the session's own would only ever grow.
     options.enable_cpu_mem_arena = False
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    return options
