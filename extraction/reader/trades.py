@@ -101,7 +101,8 @@ def categorise(seller: str | None, items: Sequence[tuple[str, int]], text: str, 
         votes["supplies"] += _ALL_PRICES_ODD * odd_share
         votes["meal"] += _ALL_PRICES_ROUND * all(won % _ROUND_PRICE == 0 for _, won in items)
 
-    packed = letters(text)
+    rows = map(letters, text.splitlines())
+    packed = "".join(row for row in rows if not any(perk in row for perk in CATEGORY_CUES["perk"]))
     for category in _CATEGORIES:
         votes[category] += _CUE * sum(cue in packed for cue in CATEGORY_CUES[category])
         votes[category] += _SLIGHT_CUE * sum(cue in packed for cue in CATEGORY_CUES[f"{category} a little"])

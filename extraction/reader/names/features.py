@@ -144,7 +144,7 @@ def text_features(text: str) -> Features:
         "is like a label": _above(label_likeness(text), 0.5),
         "has a receipt's words": bool(_PAPER_WORDS.within(text)),
         "is made of a receipt's words": _PAPER_WORDS.share(text),
-        "ends as a sentence": syllables.endswith(tuple(CUES["sentence ending"])),
+        "ends as a sentence": any(hangul(part).endswith(tuple(CUES["sentence ending"])) for part in text.split(".")),
         "is like an address": is_like_an_address(text),
         "is like a person's name": is_like_a_person(text),
         "is three syllables with a surname first": len(packed) == 3 and packed[0] in vocabulary.PEOPLE["surnames"],
