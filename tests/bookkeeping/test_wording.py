@@ -1,6 +1,7 @@
 import gettext
 import io
 import re
+from datetime import datetime
 from pathlib import Path
 from string import Formatter
 
@@ -11,6 +12,7 @@ from babel.messages.pofile import read_po
 from django.conf import settings
 from django.core.management import call_command
 from django.utils import translation
+from django.utils.formats import date_format
 
 from bookkeeping.receipts import checks, questions, wording
 from bookkeeping.shops import allauth_wording
@@ -83,3 +85,8 @@ def test_the_migrations_match_the_models():
     output = io.StringIO()
     call_command("makemigrations", dry_run=True, stdout=output)
     assert "No changes detected" in output.getvalue()
+
+
+def test_a_time_of_day_is_in_korean_order():
+    with translation.override("ko"):
+        assert date_format(datetime(2026, 11, 3, 14, 6), "DATETIME_FORMAT") == "2026년 11월 3일 14:06"
