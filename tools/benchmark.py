@@ -34,19 +34,17 @@ def _cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
-def _run_engine(engine: str, samples: list[tuple[Path, Label]]) -> tuple[Scores, Scores, float]:
-    """Scores for all photos and for every third one, and the CPU time, model loading included."""
-    everything, third, started = Scores(), Scores(), _cpu_seconds()
-    for number, (photo, label) in enumerate(samples):
+def _run_engine(engine: str, samples: list[tuple[Path, Label]]) -> tuple[Scores, float]:
+    """The scores and the CPU time, model loading included."""
+    scores, started = Scores(), _cpu_seconds()
+    for photo, label in samples:
         try:
             result = extract(photo.read_bytes(), engine=engine)
-            outcome = result.reading.receipt, result.decision
         except BadFileError:
-            everything.add(label, unread_receipt(), None)
-            continue
-        for scores in (everything, third) if number % 3 == 2 else (everything,):
-            scores.add(label, *outcome)
-    return everything, third, _cpu_seconds() - started
+            scores.add(label, unread_receipt(), None)
+        else:
+            scores.add(label, result.reading.receipt, result.decision)
+    return scores, _cpu_seconds() - started
 
 
 def _whole_photo_tesseract(photos: list[Path]) -> float:
@@ -92,10 +90,9 @@ def main() -> None:
 
     columns = []
     for engine, run, peak in zip(args.engines, runs, peaks, strict=True):
-        everything, third, seconds = run.result()
+        scores, seconds = run.result()
         cost = [f"{seconds / len(samples):.2f}", f"{seconds / baseline.result():.2f}", f"{peak.result():.0f}"]
-        columns.append([engine, *map(everything.describe, FIGURES), *cost])
-        columns.append([f"{engine}, every third", *map(third.describe, FIGURES), "", "", ""])
+        columns.append([engine, *map(scores.describe, FIGURES), *cost])
     names = [f"{len(samples)} photos", *FIGURES, "CPU s a photo", "CPU / whole-photo Tesseract", "MB for 50 megapixels"]
     rows = list(zip(names, *columns, strict=True))
     for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):

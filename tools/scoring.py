@@ -25,11 +25,12 @@ def load_labels(path: Path, photos: Path) -> list[tuple[Path, Label]]:
     return [(by_stem[label["id"]], label) for label in sorted(labels, key=lambda label: str(label["id"]))]
 
 
-def _alike(one: str | None, other: str) -> bool:
-    def bare(name: str) -> str:
-        return re.sub(r"\([주유]\)|주식회사|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+def bare_name(name: str) -> str:
+    return re.sub(r"\([주유]\)|주식회사|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
-    return SequenceMatcher(None, bare(one or ""), bare(other)).ratio() >= _SAME_NAME
+
+def _alike(one: str | None, other: str) -> bool:
+    return SequenceMatcher(None, bare_name(one or ""), bare_name(other)).ratio() >= _SAME_NAME
 
 
 def total_is_right(label: Label, receipt: ReceiptV3) -> bool:
