@@ -89,7 +89,7 @@ CATALOGUE: dict[str, tuple[Decision, str | None, str]] = {
     "not_a_payment": (
         Decision.CONFIRM,
         None,
-        "This looks like a quotation, an order ticket or a card hold, not a payment.",
+        "This looks like a quotation, an order, a report or a card that was held or declined, not a payment.",
     ),
     "handwritten": (
         Decision.CONFIRM,

@@ -56,7 +56,7 @@ FINDINGS = {
     "foreign_currency": (_("What did it cost in won?"), _("The amounts may be in another currency.")),
     "not_a_payment": (
         _("Was this really paid?"),
-        _("It looks like a quotation, an order ticket or a card hold, not a payment."),
+        _("It looks like a quotation, an order, a report or a card that was held or declined, not a payment."),
     ),
     "handwritten": (
         _("Are the total and the date right?"),

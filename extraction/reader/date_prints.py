@@ -69,6 +69,7 @@ class Sighting:
     spelt: bool  # printed as a date, not as the start of a serial number
     chances: dict[date, float] = field(default_factory=dict)  # of ``day`` and each of the others
     weekday: int | None = None  # as printed; Monday is 0
+    label: str = ""  # the text before it, or above it in a form
 
     @property
     def text(self) -> str:
@@ -120,7 +121,7 @@ def _sightings(row: Row, above: Row | None) -> Iterator[Sighting]:
 
 def _labels_date_below(row: Row) -> bool:
     is_label = bool(_WORDS["paid"].within(row.text)) or "원거래" in row.packed
-    return is_label and len(row.packed) < 25 and not has_date(row)
+    return is_label and len(row.packed) < 25 and not re.search("[0-9]", row.text)
 
 
 def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sighting | None:
@@ -149,6 +150,7 @@ def _sighting(row: Row, text: str, match: re.Match[str], before: str) -> Sightin
         spelt=spelt,
         chances=chances,
         weekday=weekday,
+        label=before,
     )
 
 

@@ -17,6 +17,7 @@ from extraction.reader.date_prints import Sighting, find_sightings, has_date, na
 from extraction.reader.figures import CLEAR, digits_in
 from extraction.reader.foreign import dates as foreign_dates
 from extraction.reader.rows import Row
+from extraction.reader.wording import letters
 
 __all__ = ["PurchaseDate", "Sighting", "find_date", "has_date", "row_printing"]
 
@@ -27,7 +28,8 @@ _IN_THE_FUTURE = 0.001
 _WRONG_WEEKDAY = 0.02
 _OWN_DATE = 0.2  # a day needs one print that is at least this likely to be the purchase's
 _NIGHT_ENDS = "06:00"  # until then a till may still number its receipts by the day before
-_CANCELLED_ON = re.compile(r"(취소|반품|환불)(일|날짜)")
+_CANCELLED_ON = re.compile(r"(취소|반품|환불|반환)(완료|처리)?(일|날짜)")
+_DRAWN_UP_ON = re.compile(r"(?<!당초)(?<!원)작성(일|년월일)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -41,7 +43,9 @@ class PurchaseDate:
 def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> PurchaseDate:
     sightings = [each for each in find_sightings(rows) if each.weight]
     if refund:  # it is booked on the day of the cancellation, though the purchase's may be printed too
-        sightings = [each for each in sightings if _CANCELLED_ON.search(each.row.packed)] or sightings
+        sightings = _labelled(sightings, _CANCELLED_ON) or sightings
+    # An invoice belongs to the day for which it was drawn up. Its number and its issue may be days later.
+    sightings = _labelled(sightings, _DRAWN_UP_ON) or sightings
     # With no date in view, a receipt number such as 20260106-01-0026 still offers one to confirm.
     proposing = [each for each in sightings if each.spelt and each.weight > 0.1]
     proposing = proposing or [
@@ -56,6 +60,10 @@ def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> Purchas
     nearby = (time_in(row.text) for row in rows if abs(row.index - best.row.index) <= 1)
     time = best.time or next((each.time for each in seen if each.time), None) or next(filter(None, nearby), None)
     return PurchaseDate(replace(best, day=day), time, _doubt(day, chances, seen, sightings))
+
+
+def _labelled(sightings: Sequence[Sighting], label: re.Pattern[str]) -> list[Sighting]:
+    return [each for each in sightings if label.search(letters(each.label))]
 
 
 def _spelt_in_english(rows: Sequence[Row], today: date) -> PurchaseDate:

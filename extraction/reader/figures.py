@@ -18,6 +18,8 @@ _MIN_CHANCE = 0.01
 _LEAST_MENDED = 100  # any two smaller numbers are a slip or two apart
 _LOOKALIKES = str.maketrans("OoDQIl|iSB", "0000111158")
 _NEAR_DIGITS = re.compile(r"(?<![A-Za-z])(?:[0-9OoDQIl|iSB]{1,3}[,.][0-9OoDQ]{3}(?![A-Za-z])|(?<=\t)[Oo](?=\t|$))")
+# The empty cents of KRW 33,000.00, and the day and year of November 5, 2026.
+_NO_FIGURE = re.compile(r"(?<=[0-9],[0-9]{3})\.00(?![0-9])|(?<=[A-Za-z]{3}[ .]) ?[0-9]{1,2}, 20[0-9]{2}(?![0-9])")
 _NUMBER = re.compile(
     r"""(?<![0-9A-Za-z*#/]) (?<![0-9][-:.,]) (?P<minus>[-△▲]\ ?)? [₩\\W]?\ ?
     (?: (?P<grouped>[0-9]{1,3} (?: (?:\s?[,.]{1,2}\s? | \ (?=0)) [0-9]{3} )+ | (?<![^\t-])[0-9]{2,3}\ [0-9]{3}$ )
@@ -153,6 +155,7 @@ def _as_digit(seen: Char, digit: str) -> Char:
 @lru_cache(maxsize=512)
 def figures_in(row: Row) -> tuple[Figure, ...]:
     text = _NEAR_DIGITS.sub(lambda match: match[0].translate(_LOOKALIKES), row.text)
+    text = _NO_FIGURE.sub(lambda match: " " * len(match[0]), text)
     found = []
     for match in _NUMBER.finditer(text):
         body = match["grouped"] or match["broken"] or match["decimal"] or match["plain"]

@@ -87,7 +87,9 @@ class ItemSums:
 
     def __init__(self, table: Table, summary: Sequence[Amount], refund: bool) -> None:
         sign = -1 if refund and sum(line.amount.signed for line in table.lines) < 0 else 1
-        adjustments = _summary_choices(summary, table)
+        as_item = {line.amount: line.chance for line in table.spare_lines}
+        summary = [each for each in summary if each.chance(*_KINDS) > as_item.get(each.figure, 0)]
+        adjustments = _summary_choices(summary, table, all_negative=sign < 0)
         adjusting = {terms[0].figure for terms in adjustments}
         lines = [*table.lines, *(line for line in table.spare_lines if line.amount not in adjusting)]
         lines.sort(key=lambda line: line.amount.row.index)
@@ -168,7 +170,7 @@ def _as_item(line: Line) -> list[Term]:
     return terms
 
 
-def _summary_choices(summary: Sequence[Amount], table: Table) -> list[list[Term]]:
+def _summary_choices(summary: Sequence[Amount], table: Table, *, all_negative: bool) -> list[list[Term]]:
     """Lines below the items may add to them, repeat each other, or only inform."""
     choices = []
     discounts = [line.amount.value for line in table.lines if line.amount.negative]
@@ -177,7 +179,8 @@ def _summary_choices(summary: Sequence[Amount], table: Table) -> list[list[Term]
     for amount in adjusting[:_MAX_ADJUSTMENTS]:
         role = max(_KINDS, key=amount.chance)
         kind = _KINDS[role]
-        sign = -1 if kind in ("discount", "rounding") or (kind == "deposit" and amount.figure.negative) else 1
+        is_taken_back = amount.figure.negative and (kind == "deposit" or (kind == "fee" and not all_negative))
+        sign = -1 if kind in ("discount", "rounding") or is_taken_back else 1
         terms = [Term(amount, sign * value, kind, -log(chance)) for value, chance in amount.figure.readings.items()]
         terms = _with_odds(terms, amount.chance(*_KINDS))
         left_out = Term(amount, sign * amount.value, kind, 0.0, counted=False)

@@ -1,5 +1,6 @@
 """Turn the solved equations into the document's amounts, and say what remains in doubt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,16 +10,19 @@ from extraction.reader import coverage
 from extraction.reader.amounts import with_role
 from extraction.reader.figures import CLEAR
 from extraction.reader.item_sum import Sum, Term
-from extraction.reader.item_table import Line, Table
+from extraction.reader.item_table import Line, Table, is_misread_label
 from extraction.reader.labels import SURE, Role
 from extraction.reader.places import Place
 from extraction.reader.rows import Row
 from extraction.reader.tax_lines import TaxLines
 from extraction.reader.tenders import Payment
 from extraction.reader.total import MARGIN, Candidate, Totals
+from extraction.reader.wording import letters
 from extraction.reading import Support
 from extraction.schema import Adjustment, Item, Tender, TotalStatus
 from extraction.validation import TOLERANCE_KRW
+
+_VAT_ON_TOP = re.compile("(부가세|vat)(별도|미포함|제외)")
 
 
 @dataclass
@@ -119,7 +123,8 @@ def _discount_may_be_cut_off(rows: Sequence[Row], chosen: Candidate) -> bool:
 
 def _contradicting_payments(totals: Totals, chosen: Candidate) -> list[Payment]:
     """A payment that differs is passed over where the card's approval prints the total, which is what it cost."""
-    if with_role(chosen.read_outright, Role.APPROVED) and len(chosen.support) > 1:
+    is_approved = with_role(chosen.read_outright, Role.APPROVED)
+    if is_approved and len(chosen.support) > 1 and with_role(chosen.read_outright, Role.TOTAL, Role.DUE):
         return []
     return totals.tenders.as_printed(chosen.value)
 
@@ -134,6 +139,8 @@ def _add_doubts(result: Settlement, rows: Sequence[Row], totals: Totals, chosen:
     others += [(each.value, [each]) for each in totals.rivals(chosen)]
     if pending := totals.pending_steps_krw(chosen):
         others.append((max(chosen.value + pending, 0), []))
+    if _is_before_vat(chosen):
+        others.append((chosen.value + chosen.value // 10, []))
     for value, prints in [other for other in others if other[0] not in mismatches][:1]:
         result.doubts.append(finding("total_ambiguous", total_krw=chosen.value, other_krw=value))
         result.boxes["total_krw"].extend(each.figure.box() for each in prints)
@@ -149,19 +156,28 @@ def _add_doubts(result: Settlement, rows: Sequence[Row], totals: Totals, chosen:
         result.doubts.append(finding("vat_implausible", vat_krw=vat.value, total_krw=chosen.value))
 
 
+def _is_before_vat(chosen: Candidate) -> bool:
+    is_said = any(_VAT_ON_TOP.search(letters(each.row.text)) for each in chosen.prints)
+    return is_said and not (chosen.settled or chosen.tax)
+
+
 def _partly_unread(table: Table) -> bool:
     return bool(table.gaps) or coverage.cut_off_above(table) or coverage.hidden_within(table.rows)
 
 
 def _misreading_could_explain(table: Table, reading: Sum, difference: int) -> bool:
     """Only a difference in the very places where digits are doubtful can be blamed on them."""
-    if _partly_unread(table) or any(line.chance < SURE or line.is_garbled for line in table.lines):
+    if _partly_unread(table) or any(map(_may_be_misread, table.lines)):
         return True
     doubtful = [term.figure for term in reading.counted if not _is_clear(term)]
     if any(figure.broken for figure in doubtful):
         return True
     places = [10**at for figure in doubtful for at, char in enumerate(figure.digits[::-1]) if char.confidence < CLEAR]
     return bool(places) and difference % min(places) == 0 and abs(difference) <= 9 * sum(places)
+
+
+def _may_be_misread(line: Line) -> bool:
+    return line.chance < SURE or line.is_garbled or is_misread_label(line)
 
 
 def _is_clear(term: Term) -> bool:
@@ -181,6 +197,14 @@ def _take_items_against(result: Settlement, table: Table, totals: Totals, chosen
     elif table.lines or table.gaps:
         result.items = None
         result.doubts.append(finding("items_unreadable"))
+    if not result.items:
+        result.adjustments = _fees(chosen)
+
+
+def _fees(chosen: Candidate) -> list[Adjustment]:
+    """With no items, these still tell why the tax lines fall short of the total, as a slip's 봉사료 does."""
+    fees = [each for each in with_role(chosen.derivation, Role.FEE) if not each.figure.negative]
+    return [Adjustment(kind="fee", label=each.label, amount_krw=each.value) for each in fees]
 
 
 def _is_a_note(line: Line, chosen: Candidate) -> bool:

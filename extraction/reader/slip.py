@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from extraction.reader.amounts import find_amounts, with_role
 from extraction.reader.figures import digits_in
 from extraction.reader.labeller import IN_TABLE, label_by_row
 from extraction.reader.labels import VOCABULARY, Role, cues_in
@@ -38,13 +39,13 @@ def read_slip(rows: Sequence[Row], paid_by: set[PaymentMethod]) -> Slip:
     approval, original = _approvals([row for row in rows if labels[row].chance(*IN_TABLE) < _LIKELY])
     card = next((match[0] for row in facts if (match := _CARD_NUMBER.search(row.text)) and _is_payment_card(row)), None)
     cues = {cue for row in facts for cue in _CARD_CUES.within(row.text)}
-    card_rows = [row for row in facts if labels[row].chance(Role.CARD_DETAIL, Role.CARD) > _LIKELY]
+    card_rows = [row for row in facts if labels[row].chance(Role.CARD_DETAIL, Role.CARD, Role.APPROVED) > _LIKELY]
     by_card = "card" in paid_by or (not paid_by and _tells_of_card(card_rows, cues, card, approval, text))
     evidence = _evidence(facts, letters(text), card_slip=by_card and bool(approval or (card and cues)))
     last4 = re.search(r"(?:\*[- ]?)([0-9]{4})[ -]*$", card or "")
     return Slip(
         evidence,
-        _method(facts, paid_by, by_card, evidence),
+        _method(facts, paid_by, by_card, evidence) or ("cash" if _gives_change(rows) and not paid_by else None),
         approval,
         original,
         last4[1] if last4 and by_card else None,
@@ -61,6 +62,10 @@ def _tells_of_card(
     is_titled = any(_CARD_TITLE.within(row.text) for row in card_rows)
     signs = max(len(cues), len(names_card)) + bool(number) + bool(approval) + (len(card_rows) > 2)
     return is_titled or (signs > 1 and bool(cues or number or names_card))
+
+
+def _gives_change(rows: Sequence[Row]) -> bool:
+    return any(each.value and each.sure for each in with_role(find_amounts(rows), Role.CHANGE))
 
 
 def _names_bank(row: Row) -> bool:

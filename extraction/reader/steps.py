@@ -25,6 +25,11 @@ def signed(step: Amount) -> int:
     return step.value if is_added else -step.value
 
 
+def _withheld_krw(steps: Sequence[Amount]) -> int:
+    """A fee with a minus sign may be kept back from a refund, and then comes off instead of on."""
+    return sum(step.value for step in steps if step.figure.negative and step.role is Role.FEE and signed(step) > 0)
+
+
 def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int, Steps]:
     """For each difference that the printed discounts and fees can make, the likeliest lines that make it."""
     lines = [each for each in amounts if each.value and each.may_be(Place.STEP)]
@@ -38,7 +43,7 @@ def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int
             score = sum(min(step.suits[Place.STEP], 0) - _COST_OF_A_STEP for step in some)
             score -= _COST_OF_A_REPEAT * (len(some) - len({step.value for step in some}))
             difference = sum(map(signed, some))
-            for each in (difference, difference - item_discounts_krw):
+            for each in (difference, difference - item_discounts_krw, difference - 2 * _withheld_krw(some)):
                 if each and (each not in found or score > found[each].score):
                     found[each] = Steps(some, score)
     return found

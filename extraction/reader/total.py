@@ -43,9 +43,10 @@ class Totals:
         return list(dict.fromkeys(value for _, value in sorted(claims, reverse=True)))[:_MAX_PROPOSALS]
 
     def _implied_values(self) -> Iterator[int]:
-        """What the items, the tax lines, the change or the discounts say that the total must be."""
+        """What the items, the tax lines, the payments or the discounts say that the total must be."""
         implied = [self.items.plain.value, self.tax.printed_sum() or 0]
         implied += [value for value in self.tenders.equations if self.tenders.change_reaches(value)][:3]
+        implied += sorted(self.tenders.equations, key=lambda value: -self.tenders.equations[value].score)[:1]
         for start in with_role(self.amounts, Role.TOTAL, Role.SUBTOTAL, Role.AMOUNT)[:3]:
             implied.append(start.value + sum(map(signed, self._steps_below(start.row.index))))
         return (value for value in implied if value > 0)

@@ -43,7 +43,7 @@ def fit(features: torch.Tensor, answers: torch.Tensor) -> nn.Sequential:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--receipts", type=int, default=9_000)
+    parser.add_argument("--receipts", type=int, default=18_000)
     receipts = parser.parse_args().receipts
     torch.manual_seed(1)
     torch.set_flush_denormal(True)

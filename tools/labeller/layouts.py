@@ -8,7 +8,7 @@ from tools.labeller.sales import Goods, Sale, invent_sale
 from tools.labeller.till import Till
 
 Section = Callable[[Till, Sale], None]
-_SCREENS = ("delivery_app", "confirmation", "online_slip")
+_SCREENS = ("delivery_app", "confirmation", "pay_app", "online_slip")
 _STRAY_SUMS = (Role.DISCOUNT, Role.TOTAL, Role.DUE, Role.POINTS, Role.OTHER_TENDER, Role.CARD, Role.SUBTOTAL)
 _OPTION_FORMATS = ("- {}", "+{}", "> {}", "ㄴ{}", "L{}", "({})", "{}")
 
@@ -117,6 +117,9 @@ def invoice_table(till: Till, sale: Sale) -> None:
     for goods in sale.goods:
         figures = (goods.quantity, goods.price_krw, goods.amount_krw, goods.amount_krw // 10)
         till.print_spread([(text, Role.ITEM) for text in ("11", "03", goods.name, *(f"{each:,}" for each in figures))])
+    if till.chance(0.4):
+        sums = ("계", f"{sale.gross_krw:,}", f"{sale.gross_krw // 10:,}")
+        till.print_spread(list(zip(sums, (Role.VAT, Role.SUPPLY, Role.VAT), strict=True)))
     headings = ("합계금액", "현금", "수표", "어음", "외상미수금")
     till.print_spread([(text, Role.IGNORED) for text in headings])
     if till.chance(0.3):
@@ -144,12 +147,22 @@ def sums(till: Till, sale: Sale) -> None:
     if till.chance(0.88):
         at = rng.choice([0, 0, 1, len(lines) - 1, len(lines)])
         lines[at:at] = _tax_lines(till, sale.total_krw, sale.exempt_krw)
+    if till.chance(0.03):
+        till.print_phrase(Role.IGNORED, "unused_rows")
     if till.chance(0.12):
         till.print_row(Role.COUNT, till.phrases.label(Role.COUNT), str(len(sale.goods)))
     for role, amount in lines:
         till.print_amount(role, amount)
         if till.chance(0.15):
             till.print_rule()
+
+
+def late_steps(till: Till, sale: Sale) -> None:
+    """The tax lines are those of the goods. Discounts and fees come after, and only the payment shows the result."""
+    for role, amount in [*_tax_lines(till, sale.subtotal_krw, 0), (Role.TOTAL, sale.subtotal_krw)]:
+        till.print_amount(role, amount)
+    for role, amount in sale.steps:
+        till.print_amount(role, abs(amount))
 
 
 def _tax_lines(till: Till, total_krw: int, exempt_krw: int) -> list[tuple[Role, int]]:
@@ -249,6 +262,8 @@ def stalls(till: Till, sale: Sale) -> None:
 
 
 def foot(till: Till, sale: Sale) -> None:
+    if sale.is_refund and till.chance(0.3):
+        till.print_phrase(Role.REFUND_TITLE, "refund_titles")
     blocks = [(Role.IGNORED, "membership", 0.4), (Role.NOTICE, "notices", 0.8), (Role.SHOP, "shop", 0.25)]
     till.rng.shuffle(blocks)
     for role, group, share in blocks:
@@ -261,6 +276,7 @@ def foot(till: Till, sale: Sale) -> None:
 PAPERS: dict[str, tuple[int, list[Section]]] = {
     "mart": (28, [head, table, sums, payments, approvals, foot]),
     "till": (36, [head, table, sums, payments, approvals, foot]),
+    "late_discount": (4, [head, table, late_steps, payments, approvals, foot]),
     "kiosk": (4, [head, approvals, table, sums, foot]),
     "order_slip": (3, [head, table, foot]),
     "card_slip": (9, [head, terminal_sums, foot]),
@@ -269,6 +285,7 @@ PAPERS: dict[str, tuple[int, list[Section]]] = {
     "invoice": (3, [head, invoice_table]),
     "delivery_app": (5, [head, dishes, sums, payments, foot]),
     "confirmation": (2, [head, amount_first, foot]),
+    "pay_app": (2, [head, payments, sums, foot]),
     "online_slip": (5, [head, terminal_sums, foot]),
 }
 

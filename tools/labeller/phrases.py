@@ -43,7 +43,7 @@ class Phrases:
         if unlisted and rng.random() < (0.45 if role in (Role.OTHER_TENDER, Role.DISCOUNT) else 0.15):
             return self._one_of(unlisted)
         terms = [term for term in TERMS[role] if not re.search("취소|반품|환불", term)]
-        return rng.choice(terms[:_COMMON_LABELS] if rng.random() < 0.5 else terms)
+        return str(rng.choice(terms[:_COMMON_LABELS] if rng.random() < 0.5 else terms))
 
     def _made_up(self) -> str:
         return "".join(self._rng.choices(SYLLABLES, k=self._rng.randint(2, 4)))

@@ -207,6 +207,7 @@ def _cut_features(candidate: Candidate) -> Features:
         "is cut from a longer name": bool(re.match(r"[\w(]", after) or re.search(r"[\w)]$", before)),
         "holds a label": bool(inside),
         "begins with a label": any(label.start == candidate.start for label in inside),
+        "ends with a label": any(label.stop >= candidate.stop for label in inside),
         "spans a wide gap": len(cells) > 1,
         "joins a logo to Hangul": len(cells) > 1 and len({bool(hangul(cell)) for cell in cells}) > 1,
         "joins a branch across a gap": len(cells) > 1 and cells[-1].endswith("점"),

@@ -114,3 +114,90 @@ def test_a_bill_in_won_may_spell_its_date_in_english():
         Total           ₩22,000
     """)
     assert (got.decision, got.total_krw, got.purchased_on) == ("post", 22_000, date(2026, 11, 5))
+
+
+@pytest.mark.parametrize("label", ["임직원 DC", "프로모션", "단골우대", "감액"])
+def test_a_discount_below_the_tax_lines_never_posts_the_subtotal(label):
+    got = bill(ITEMS, TAX, "합계      13,200", f"{label}      1,200", "카드승인      12,000")
+    assert got.decision != "post" or got.total_krw == 12_000
+
+
+@pytest.mark.parametrize("row", ["반품      0", "반품금액      0", "취소금액      0원", "취소일자      -"])
+def test_an_unused_row_for_returns_is_no_refund(row):
+    got = bill(ITEMS, row, TAX, "합계      13,200")
+    assert (got.decision, got.kind) == ("post", "purchase")
+
+
+@pytest.mark.parametrize("stamp", ["*** 취소된 거래입니다 ***", "환불완료", "거래취소", "VOID"])
+def test_a_cancellation_at_the_foot_never_posts_a_purchase(stamp):
+    got = bill(ITEMS, TAX, "합계      13,200", "신용카드      13,200", stamp)
+    assert (got.decision, got.kind) != ("post", "purchase")
+
+
+def test_a_refund_less_a_fee_is_booked_at_what_came_back_and_when():
+    got = read("""
+        반품 상세
+        달토끼몰
+        주문일 2026.09.18
+        환불완료일 2026.09.25
+        앞치마 블랙     1개     33,000원
+        상품금액                33,000원
+        반품 배송비             -6,000원
+        환불금액                27,000원
+    """)
+    assert (got.kind, got.total_krw, got.purchased_on) == ("refund", 27_000, date(2026, 9, 25))
+
+
+@pytest.mark.parametrize("row", ["응답코드 8326 한도초과", "[거래실패]", "마감정산서", "신용카드 일계표", "발 주 서"])
+def test_a_paper_that_records_no_payment_is_asked_about(row):
+    assert "not_a_payment" in bill(row, TAX, "합계      13,200").codes
+
+
+def test_a_notice_about_limits_is_no_declined_card():
+    assert bill(ITEMS, TAX, "합계      13,200", "한도초과시 적립 불가").decision == "post"
+
+
+def test_a_total_before_vat_is_asked_about():
+    got = bill(ITEMS, "합계(부가세 별도)      13,200")
+    assert [each.values for each in got.findings] == [{"total_krw": 13_200, "other_krw": 14_520}]
+
+
+def test_the_cards_share_does_not_stand_in_for_a_total_that_is_out_of_view():
+    assert bill("상품권      50,000", "신용카드      12,000", "승인금액      12,000").decision != "post"
+
+
+def test_a_slips_service_charge_stands_outside_its_tax_lines():
+    got = bill("판매금액      100,000원", "부가세      10,000원", "봉사료      11,000원", "합계      121,000원")
+    assert (got.decision, got.total_krw, got.adjusted) == ("post", 121_000, [("fee", 11_000)])
+
+
+def test_won_may_be_printed_with_empty_cents():
+    assert bill("Subtotal      KRW 30,000.00", "VAT      KRW 3,000.00", "Total      KRW 33,000.00").total_krw == 33_000
+
+
+@pytest.mark.parametrize("other", ["최근방문", "소비기한", "이전거래", "예약일시"])
+def test_another_date_with_a_time_does_not_win_for_having_one(other):
+    got = read(f"달토끼 분식\n2026-11-03{ITEMS}합계      13,200\n{other} 2026-10-28 18:22:10")
+    assert got.purchased_on == date(2026, 11, 3)
+
+
+def test_a_date_under_a_notice_about_returns_is_still_the_purchases():
+    got = read(f"달토끼 분식\n교환/환불 14일(11월17일) 이내\n[POS 01]   2026.11.03 14:20:31{ITEMS}합계      13,200")
+    assert (got.decision, got.purchased_on) == ("post", date(2026, 11, 3))
+
+
+def test_an_invoice_is_dated_when_it_was_drawn_up_though_it_was_issued_later():
+    got = read(f"승인번호 20261105-41000012-33219876\n작성일자 2026/10/31{TAX}합계  13,200\n발급일자 2026/11/05")
+    assert (got.purchased_on, "date_ambiguous" in got.codes) == (date(2026, 10, 31), False)
+
+
+@pytest.mark.parametrize(
+    ("rows", "method"),
+    [
+        ("받은돈      20,000\n거스름돈      6,800", "cash"),
+        ("카드 승인금액      13,200", "card"),
+        ("신한카드 승인 20981123", "card"),
+    ],
+)
+def test_the_way_of_paying_is_told_by_change_or_an_approval(rows, method):
+    assert bill(ITEMS, TAX, "합계      13,200", rows).payment_method == method
