@@ -16,11 +16,13 @@ from extraction.findings import Finding, finding
 from extraction.reader.date_prints import Sighting, find_sightings, has_date, names_another_date, time_in
 from extraction.reader.figures import CLEAR, digits_in
 from extraction.reader.foreign import dates as foreign_dates
+from extraction.reader.labeller import IN_TABLE, label_by_row
 from extraction.reader.rows import Row
 from extraction.reader.wording import letters
 
 __all__ = ["PurchaseDate", "Sighting", "find_date", "has_date", "row_printing"]
 
+_LIKELY = 0.5
 _SURE = 0.93
 _POSSIBLE_DAYS = 1000  # a print that is not the purchase's date could be any of about this many
 _IN_A_BARCODE = 30  # how much likelier a day is that stands inside some long number
@@ -41,7 +43,7 @@ class PurchaseDate:
 
 
 def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> PurchaseDate:
-    sightings = [each for each in find_sightings(rows) if each.weight]
+    sightings = [each for each in find_sightings(rows) if each.weight and not _is_product_code(each, rows)]
     if refund:  # it is booked on the day of the cancellation, though the purchase's may be printed too
         sightings = _labelled(sightings, _CANCELLED_ON) or sightings
     # An invoice belongs to the day for which it was drawn up. Its number and its issue may be days later.
@@ -60,6 +62,10 @@ def find_date(rows: Sequence[Row], today: date, refund: bool = False) -> Purchas
     nearby = (time_in(row.text) for row in rows if abs(row.index - best.row.index) <= 1)
     time = best.time or next((each.time for each in seen if each.time), None) or next(filter(None, nearby), None)
     return PurchaseDate(replace(best, day=day), time, _doubt(day, chances, seen, sightings))
+
+
+def _is_product_code(sighting: Sighting, rows: Sequence[Row]) -> bool:
+    return not sighting.spelt and label_by_row(rows)[sighting.row].chance(*IN_TABLE) > _LIKELY
 
 
 def _labelled(sightings: Sequence[Sighting], label: re.Pattern[str]) -> list[Sighting]:

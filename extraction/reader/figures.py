@@ -173,7 +173,7 @@ def figures_in(row: Row) -> tuple[Figure, ...]:
                 # A minus at the end of a run of dashes is a leader, not a sign.
                 negative=bool(match["minus"] or match["trailing_minus"]) and text[:start][-1:] != "-",
                 grouped=bool(match["grouped"] or match["broken"]),
-                broken=bool(match["broken"]) or (len(body) == 3 and _is_one_group(text, start, match.end())),
+                broken=bool(match["broken"]) or _lost_a_group(match),
                 unit=(match["unit"] or "").strip(),
                 attached=(after.isalpha() or after in ("%", "+")) and not (match["unit"] or match["grouped"]),
                 as_quantity=float(decimal[0] if decimal else re.sub("[^0-9]", "", body)),
@@ -182,6 +182,12 @@ def figures_in(row: Row) -> tuple[Figure, ...]:
     return tuple(found)
 
 
-def _is_one_group(text: str, start: int, stop: int) -> bool:
-    """Three digits beside a comma, whose other group was misread: ``?,500`` or ``150,C00``."""
-    return text[:start].endswith(",") or bool(re.match(",[A-Za-z]", text[stop:]))
+def _lost_a_group(match: re.Match[str]) -> bool:
+    """Its own digits are in order, but what stands before or after shows that it is only a part.
+
+    That is so in ``02,000``, in ``?,500`` and in ``150,C00``.
+    """
+    if match["grouped"]:
+        return match["grouped"].startswith("0")
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    return len(match["plain"] or "") == 3 and (before.endswith(",") or bool(re.match(",[A-Za-z]", after)))

@@ -11,7 +11,7 @@ from extraction.reader.labels import Role
 from extraction.reader.rows import Row
 from extraction.reader.wording import hangul, letters
 
-_LEGIBLE = 0.8
+_LEGIBLE = 0.88
 _AMOUNT_HEADING = re.compile(r"금\s*액|가\s*액")
 _AFTER_AMOUNT = re.compile(r"[금가]액.*(세액|부가세|비고|잔액|입금)")
 _OPTION = re.compile(r"\s*(?:[-+>└ㄴ▶►→]|L(?=[가-힣 -])|\(.{0,4}(?:옵션|선택))")

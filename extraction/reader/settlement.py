@@ -169,6 +169,8 @@ def _misreading_could_explain(table: Table, reading: Sum, difference: int) -> bo
     """Only a difference in the very places where digits are doubtful can be blamed on them."""
     if _partly_unread(table) or any(map(_may_be_misread, table.lines)):
         return True
+    if any(term.kind in ("discount", "fee") and not term.figure.looks_like_money for term in reading.counted):
+        return True
     doubtful = [term.figure for term in reading.counted if not _is_clear(term)]
     if any(figure.broken for figure in doubtful):
         return True

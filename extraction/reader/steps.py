@@ -1,5 +1,6 @@
 """A subtotal, less discounts, plus fees, makes the total."""
 
+import re
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -12,6 +13,7 @@ _MAX_LINES = 8
 _MAX_STEPS = 5
 _COST_OF_A_STEP = 0.5  # the more lines may be combined, the likelier some sum fits by chance
 _COST_OF_A_REPEAT = 1.5  # two lines of the same amount are most often one discount printed twice
+_FOR_CANCELLING = re.compile("취소|환불|반품|위약")
 _ADDED = (Role.FEE, Role.DEPOSIT, Role.VAT)
 
 
@@ -26,8 +28,9 @@ def signed(step: Amount) -> int:
 
 
 def _withheld_krw(steps: Sequence[Amount]) -> int:
-    """A fee with a minus sign may be kept back from a refund, and then comes off instead of on."""
-    return sum(step.value for step in steps if step.figure.negative and step.role is Role.FEE and signed(step) > 0)
+    """A fee for cancelling, or one with a minus sign, may be kept back from a refund: it then comes off, not on."""
+    fees = [step for step in steps if step.role is Role.FEE and signed(step) > 0]
+    return sum(fee.value for fee in fees if fee.figure.negative or _FOR_CANCELLING.search(fee.label))
 
 
 def steps_by_sum(amounts: Sequence[Amount], item_discounts_krw: int) -> dict[int, Steps]:

@@ -41,7 +41,7 @@ class TaxLines:
     @property
     def exact(self) -> bool:
         """A sum to the won, which pins every digit; VAT alone only brackets the total."""
-        if self.vat and self.vat.value not in self.vat.amount.figure.readings:
+        if any(part.value not in part.amount.figure.readings for part in self.parts):
             return False
         return bool(self.supply and self.vat) or (self.vat is None or self.vat.value == 0)
 
@@ -104,7 +104,7 @@ class TaxSums:
     def _fits(self, total: int) -> Iterator[TaxLines]:
         if total <= 0:
             return
-        exempts: list[Part | None] = [*self._exempts, None]
+        exempts: list[Part | None] = [*self._exempts, *self._mended_exempts(total), None]
         for vat, exempt in product(self._vats, exempts):
             if not (exempt and exempt.amount is vat.amount):
                 yield from self._with_vat(total - (exempt.value if exempt else 0), vat, exempt)
@@ -133,6 +133,14 @@ class TaxSums:
             for line in with_role(self._amounts, Role.VAT):
                 if not line.figure.clear and line.figure.could_be(vat):
                     yield TaxLines(supply, Part(line, vat, _MENDED), exempt)
+
+    def _mended_exempts(self, total: int) -> list[Part]:
+        """Likewise, what base and VAT leave of the total tells the exempt sum that was read as 27,57."""
+        if not (self._supplies and self._vats):
+            return []
+        rest = total - self._supplies[0].value - self._vats[0].value
+        lines = with_role(self._amounts, Role.EXEMPT)
+        return [Part(line, rest, _MENDED) for line in lines if not line.figure.clear and line.figure.could_be(rest)]
 
     def as_printed(self) -> TaxLines:
         """The clearly read lines, for when they fit no total."""

@@ -201,3 +201,29 @@ def test_an_invoice_is_dated_when_it_was_drawn_up_though_it_was_issued_later():
 )
 def test_the_way_of_paying_is_told_by_change_or_an_approval(rows, method):
     assert bill(ITEMS, TAX, "합계      13,200", rows).payment_method == method
+
+
+def test_a_fee_for_cancelling_never_posts_the_whole_price_as_refunded():
+    got = bill("환불 영수증", ITEMS, "합계  13,200", "취소수수료  2,200", "환불금액  11,000", "부가세  1,000")
+    assert (got.kind, got.total_krw) == ("refund", 11_000)
+
+
+def test_an_item_that_lost_its_first_digit_does_not_unsettle_a_proven_total():
+    got = bill(ITEMS.replace("9,000", "0,000"), TAX, "합계      13,200", "신용카드      13,200")
+    assert (got.decision, got.total_krw) == ("post", 13_200)
+
+
+def test_an_exempt_sum_that_lost_a_digit_is_mended():
+    got = bill("면세물품가액      27,57", TAX, "합계      40,770", "신용카드      40,770")
+    assert (got.decision, got.tax_free_krw) == ("post", 27_570)
+
+
+def test_product_codes_that_begin_like_a_date_do_not_outvote_it():
+    items = """
+상품명               단가    수량       금액
+참치김밥
+2610280012345       4,500       2      9,000
+어묵탕
+2610280012352       4,200       1      4,200
+"""
+    assert bill(items, "합계                                  13,200").decision == "post"
