@@ -30,6 +30,7 @@ _YEAR_LAST = re.compile(rf"(?<![0-9])(?<![0-9][-./])(?P<m>{_TWO})[-./](?P<d>{_TW
 _SHORT_YEAR_LAST = re.compile(rf"(?<![0-9/])(?P<m>{_TWO})/(?P<d>{_TWO})/(?P<y>[0-9]{{2}})(?![0-9/])")
 _PACKED = re.compile(rf"(?<![0-9])(?<![0-9]-){_YEAR}(?P<m>[01][0-9])(?P<d>[0-3][0-9])")
 _TIME = re.compile(r"(오전|오후|AM|PM)?\s?(?<![0-9:])([0-2]?[0-9])\s?[:시]\s?([0-5][0-9])(?::[0-9]{2})?\s?(AM|PM)?")
+_REST_OF_A_TIME = re.compile(r" ?: ?[0-5][0-9](?!:[0-9]{2}:)")
 _WEEKDAY = re.compile(r"\.?\s?[(\[]([월화수목금토일])[)\]요]")
 _LOOKALIKE = re.compile(r"(?<=[0-9./-])[OoDIlSBGZ](?=[0-9./-])|(?<=[-./][0-9]{2}[-./][0-3])[OoDIlSBGZ/|!](?=\s)")
 _AS_DIGIT = str.maketrans("OoDIl/|!SBGZ", "000111115862")
@@ -110,6 +111,8 @@ def _sightings(row: Row, above: Row | None) -> Iterator[Sighting]:
     for pattern in (*_SPELT, _YEAR_LAST, _SHORT_YEAR_LAST, _PACKED):
         for match in pattern.finditer(text):
             if any(match.start() in span or match.end() - 1 in span for span in taken):
+                continue
+            if _REST_OF_A_TIME.match(text, match.end()):  # the day is lost, and the hour would pass for it
                 continue
             before = text[max([0, *(span.stop for span in taken if span.stop <= match.start())]) : match.start()]
             if above and not (taken or re.search("[가-힣]", before)) and _labels_date_below(above):

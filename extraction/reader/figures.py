@@ -16,8 +16,8 @@ CLEAR = 0.85  # a digit below this was misread, or read differently by the two r
 _LOOKALIKE_CONFIDENCE = 0.8
 _MIN_CHANCE = 0.01
 _LEAST_MENDED = 100  # any two smaller numbers are a slip or two apart
-_LOOKALIKES = str.maketrans("OoDQIl|iSB", "0000111158")
-_NEAR_DIGITS = re.compile(r"(?<![A-Za-z])(?:[0-9OoDQIl|iSB]{1,3}[,.][0-9OoDQ]{3}(?![A-Za-z])|(?<=\t)[Oo](?=\t|$))")
+_LOOKALIKES = str.maketrans("OoDQUIl|iSbB", "000001111568")
+_NEAR_DIGITS = re.compile(r"(?<![A-Za-z])(?:[0-9OoDQIl|iSbB]{1,3}[,.][0-9OoDQUb]{3}(?![A-Za-z])|(?<=\t)[Oo](?=\t|$))")
 # The empty cents of KRW 33,000.00, and the day and year of November 5, 2026.
 _NO_FIGURE = re.compile(r"(?<=[0-9],[0-9]{3})\.00(?![0-9])|(?<=[A-Za-z]{3}[ .]) ?[0-9]{1,2}, 20[0-9]{2}(?![0-9])")
 _NUMBER = re.compile(

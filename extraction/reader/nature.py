@@ -31,6 +31,8 @@ _FOREIGN = re.compile(
     r"(?:[$€¥£]|USD|EUR|JPY|CNY)\s?[0-9][0-9,]*\.[0-9]{2}\b|[0-9]\s?(?:USD|EUR|JPY|CNY|달러|엔|위안)\b|[€¥£]\s?[0-9]"
 )
 _IN_KOREA = re.compile(r"₩|KRW|[0-9] ?won\b|(?<![0-9-])[0-9]{3}-[0-9]{2}-[0-9]{5}(?![0-9-])", re.IGNORECASE)
+_STEADY = 0.93  # the mean confidence of print
+_BARCODE = re.compile("[0-9]{15}")  # longer than an account's number
 _HAND_FILLED_PAD = Words("간이영수증 공급대가총액 위금액을정히영수 위금액을영수 정히영수")
 
 
@@ -86,7 +88,7 @@ def oddities(rows: Sequence[Row], machine_made: bool) -> Iterator[Finding]:
     if _FOREIGN.search(text) or not is_korean:
         yield finding("foreign_currency")
     if not machine_made and not rows[0].page.exact:
-        unsteady = sum(row.confidence() for row in rows) / len(rows) < 0.93
+        unsteady = sum(row.confidence() for row in rows) / len(rows) < _STEADY and not _BARCODE.search(text)
         if unsteady or any(_HAND_FILLED_PAD.within(row.text) or hangul(row.text).endswith("귀하") for row in rows):
             yield finding("handwritten")
 

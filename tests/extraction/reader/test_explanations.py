@@ -227,3 +227,8 @@ def test_product_codes_that_begin_like_a_date_do_not_outvote_it():
 2610280012352       4,200       1      4,200
 """
     assert bill(items, "합계                                  13,200").decision == "post"
+
+
+@pytest.mark.parametrize("printed", ["2026-11   18:16:14", "2026-11- 18:16", "26.11. 18:16:14", "2026년 11월 18:16"])
+def test_the_hour_does_not_stand_in_for_a_lost_day(printed):
+    assert read(f"달토끼 분식\n일자 {printed}{ITEMS}합계      13,200").codes == ["date_missing"]
