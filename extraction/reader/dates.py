@@ -23,7 +23,7 @@ from extraction.reader.wording import letters
 __all__ = ["PurchaseDate", "Sighting", "find_date", "has_date", "row_printing"]
 
 _LIKELY = 0.5
-_SURE = 0.93
+_SURE = 0.97
 _POSSIBLE_DAYS = 1000  # a print that is not the purchase's date could be any of about this many
 _IN_A_BARCODE = 30  # how much likelier a day is that stands inside some long number
 _IN_THE_FUTURE = 0.001

@@ -14,6 +14,7 @@ from extraction.reader.rows import Row
 
 CLEAR = 0.85  # a digit below this was misread, or read differently by the two recognisers, too often to trust
 _LOOKALIKE_CONFIDENCE = 0.8
+_PART_FOR_WHOLE = 0.1
 _MIN_CHANCE = 0.01
 _LEAST_MENDED = 100  # any two smaller numbers are a slip or two apart
 _LOOKALIKES = str.maketrans("OoDQUIl|iSbB", "000001111568")
@@ -97,6 +98,8 @@ class Figure:
     @cached_property
     def readings(self) -> dict[int, float]:
         """Each value that the recogniser thought possible, with its chance relative to the first."""
+        if self.broken and self._last_group == 3:  # only a part of the figure was read
+            return {self.value: _PART_FOR_WHOLE}
         if self.broken:
             return {self.value: 1.0} | {value: 0.3 for value in self._mended() if value != self.value}
         return {int(text): chance for text, chance in digit_readings(self.digits)}

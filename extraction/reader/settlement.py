@@ -43,7 +43,7 @@ class Settlement:
 def settle(rows: Sequence[Row], table: Table, totals: Totals) -> Settlement:
     result = Settlement()
     chosen = totals.best()
-    hidden = chosen is not None and _real_total_is_hidden(rows, totals, chosen)
+    hidden = chosen is not None and (_real_total_is_hidden(rows, totals, chosen) or _is_anothers(table, chosen))
     chosen = None if hidden else chosen
     result.tax = _tax_lines(totals, chosen)
     result.items_clear = bool(table.lines) and not _partly_unread(table) and all(line.clear for line in table.lines)
@@ -77,11 +77,19 @@ def _real_total_is_hidden(rows: Sequence[Row], totals: Totals, chosen: Candidate
         return True
     if totals.pending_steps(chosen) and not chosen.tax:
         return True
+    if has_bare_label and not chosen.settled and totals.steps_below(own.row.index):
+        return True
     vats = [] if chosen.tax else [each.value for each in with_role(totals.amounts, Role.VAT) if each.value]
     is_base = any(own.role is Role.AMOUNT or (abs(chosen.value / 10 - vat) < 3 and not chosen.support) for vat in vats)
     is_stray_zero = bool(vats) and chosen.value == 0 and not chosen.derivation
     is_guess = not (chosen.is_named or chosen.tax or chosen.items)
     return is_base or is_stray_zero or (is_guess and has_bare_label)
+
+
+def _is_anothers(table: Table, chosen: Candidate) -> bool:
+    """The photo ends at the heading of the items, so a total above that is on the foot of another receipt."""
+    header = table.header
+    return header is not None and not table.lines and all(each.row.index < header.index for each in chosen.prints)
 
 
 def _tax_lines(totals: Totals, chosen: Candidate | None) -> TaxLines:

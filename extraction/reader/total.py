@@ -48,10 +48,10 @@ class Totals:
         implied += [value for value in self.tenders.equations if self.tenders.change_reaches(value)][:3]
         implied += sorted(self.tenders.equations, key=lambda value: -self.tenders.equations[value].score)[:1]
         for start in with_role(self.amounts, Role.TOTAL, Role.SUBTOTAL, Role.AMOUNT)[:3]:
-            implied.append(start.value + sum(map(signed, self._steps_below(start.row.index))))
+            implied.append(start.value + sum(map(signed, self.steps_below(start.row.index))))
         return (value for value in implied if value > 0)
 
-    def _steps_below(self, row_index: int) -> list[Amount]:
+    def steps_below(self, row_index: int) -> list[Amount]:
         steps = [each for each in with_role(self.amounts, *_STEP_ROLES) if each.row.index > row_index and each.value]
         return list({each.value: each for each in steps if each.chance(*_STEP_ROLES) > 0.6}.values())
 
@@ -95,7 +95,7 @@ class Totals:
         counted = {abs(term.value) for term in chosen.items.counted if term.kind} if chosen.items else set()
         counted |= {sum(counted), *(line.value for line in chosen.derivation)}
         last = max(each.row.index for each in chosen.prints)
-        return sum(signed(step) for step in self._steps_below(last) if step.value not in counted)
+        return sum(signed(step) for step in self.steps_below(last) if step.value not in counted)
 
 
 def _is_credible(candidate: Candidate) -> bool:

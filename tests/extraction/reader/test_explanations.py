@@ -232,3 +232,26 @@ def test_product_codes_that_begin_like_a_date_do_not_outvote_it():
 @pytest.mark.parametrize("printed", ["2026-11   18:16:14", "2026-11- 18:16", "26.11. 18:16:14", "2026년 11월 18:16"])
 def test_the_hour_does_not_stand_in_for_a_lost_day(printed):
     assert read(f"달토끼 분식\n일자 {printed}{ITEMS}합계      13,200").codes == ["date_missing"]
+
+
+def test_a_covered_total_below_a_discount_is_not_replaced_by_the_sum_above_it():
+    items = ITEMS.replace("9,000", "9,700") + "행사할인                         -700"
+    got = bill(items, TAX, "합계      13,200", "쿠폰할인      -700", "결제대상금액")
+    assert got.total_status == "illegible"
+
+
+def test_the_foot_of_another_receipt_is_not_the_total_of_one_that_is_cut_off():
+    got = read("""
+        부가세                          1,200
+        합계                           13,200
+        달토끼 분식
+        123-45-67891
+        2026-11-03 12:30:05
+        상품명             수량          금액
+    """)
+    assert got.decision != "post"
+
+
+def test_the_last_group_of_a_total_is_not_the_total():
+    got = bill("라떼   1   5,100", "소계  5,100", "공급가액  4,636", "부가세  464", "합계  ,100", "달토끼카드  5,000")
+    assert got.decision != "post" or got.total_krw == 5_100
