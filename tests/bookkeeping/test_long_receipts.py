@@ -28,9 +28,9 @@ ITEMS = items()
 TOTAL = total_of(ITEMS)
 ROWS = rows_of(ITEMS, day=DAY)
 TOP, MIDDLE, FOOT = photo(ROWS, 0, 12), photo(ROWS, 8, 20), photo(ROWS, 16)
-# With a discount, the upper part ends in a subtotal that posts by itself.
+# With a discount, the upper part ends in a subtotal. With clean paper below, that posts by itself.
 DISCOUNTED = rows_of(ITEMS, day=DAY, discount=5_000)
-UP_TO_SUBTOTAL, FROM_SUBTOTAL = photo(DISCOUNTED, 0, 24), photo(DISCOUNTED, 19)
+UP_TO_SUBTOTAL, FROM_SUBTOTAL = photo(DISCOUNTED, 0, 24, paper_below=40), photo(DISCOUNTED, 19)
 
 
 @pytest.fixture

@@ -43,11 +43,11 @@ def rows_of(listed, day="2026-11-03", approval="30417788", discount=0):
     ]
 
 
-def photo(rows, start=0, stop=None, *, zoom=1.0, cut_above=None, cut_below=None):
+def photo(rows, start=0, stop=None, *, zoom=1.0, cut_above=None, cut_below=None, paper_below=12):
     """The frame cuts the paper where rows are left out. ``cut_*`` is what is read of a row that it cuts in half."""
     shown = [each for each in (cut_above, *rows[start:stop], cut_below) if each]
     top = -10 if cut_above else 12 if start else 100
-    bottom = -12 if cut_below else 12 if stop else 100
+    bottom = -12 if cut_below else paper_below if stop else 100
     whole = page("\n".join(shown), top=top, bottom=bottom)
     lines = [
         line.model_copy(update={"corners": tuple((x * zoom, y * zoom) for x, y in line.corners)})

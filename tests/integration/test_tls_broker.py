@@ -18,13 +18,13 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from tools.rig.installation import Installation
 from tools.rig.servers import Service, free_port, wait_for
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 import json
 from bookkeeping import celery
 from django.core.cache import caches
 from django.core.cache.backends.redis import RedisCache
-
-pytestmark = pytest.mark.slow
 
 def outcome(connect):
     try:

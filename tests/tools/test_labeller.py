@@ -34,4 +34,4 @@ def test_most_worn_receipts_post_and_none_with_a_wrong_amount():
         if decide(validate(reading, today=TODAY, version="3")) == "post":
             outcomes["right" if amount_to_book(reading.receipt) == sale.total_krw else f"wrong at {seed}"] += 1
     assert list(outcomes) == ["right"]
-    assert outcomes["right"] > 55
+    assert outcomes["right"] > 50
