@@ -3,6 +3,7 @@
 import random
 import re
 import tomllib
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -50,7 +51,7 @@ class Phrases:
 
     def _one_of(self, phrases: str) -> str:
         rng = self._rng
-        fillers = {
+        fillers: dict[str, Callable[[], str]] = {
             "#": lambda: str(rng.randrange(10)),
             "@": lambda: f"{int(10 ** rng.uniform(2.5, 5.3)) // (unit := rng.choice([1, 10, 1000])) * unit or 500:,}",
             "&": self._made_up,
