@@ -20,9 +20,9 @@ from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts import intake, pieces, posting, wording
 from bookkeeping.receipts.models import Closed, Posting, Receipt, Status
-from bookkeeping.receipts.sending_back import send_back
 from bookkeeping.reconciliation import entries
 from bookkeeping.reconciliation.doubts import UnansweredError
+from bookkeeping.reconciliation.sending_back import send_back
 from bookkeeping.shops.models import User
 from extraction.errors import BadFileError
 from extraction.long_receipt import MAX_PHOTOS

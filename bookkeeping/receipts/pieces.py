@@ -5,7 +5,7 @@ from typing import Any
 
 from bookkeeping.ledger.models import Entry
 from bookkeeping.receipts.models import Receipt
-from bookkeeping.receipts.sending_back import choices_in
+from bookkeeping.reconciliation.sending_back import choices_in
 from extraction.long_receipt import join_pages
 from extraction.ocr.types import OcrPage
 from extraction.pipeline import Extraction

@@ -14,11 +14,11 @@ from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts.models import Posting
-from bookkeeping.receipts.sending_back import send_back
 from bookkeeping.reconciliation import doubts
 from bookkeeping.reconciliation.comparison import NEARBY, MatchKey, Origin, has_same_foreign_amount, may_be_charged_as
 from bookkeeping.reconciliation.neighbourhood import relatives_of, with_taught_name
 from bookkeeping.reconciliation.purchases import COUNTED, Purchase, Standing
+from bookkeeping.reconciliation.sending_back import send_back
 from bookkeeping.shops.models import Shop
 from extraction.findings import Finding
 
