@@ -9,7 +9,14 @@ from extraction.ocr.alphabet import network_input
 from extraction.ocr.decoding import stock_text
 
 PRINTED = "2031-04-17 98,650"
-needs_integers = pytest.mark.skipif(not onnx_models.multiplies_exactly(), reason="this CPU reads in floating point")
+
+
+@pytest.fixture
+def integers(monkeypatch):
+    """Weights of seven bits overflow on no CPU, so the rewriting is tested also where the reader does without it."""
+    if not onnx_models.multiplies_exactly():
+        monkeypatch.setattr(int8, "_LARGEST_WEIGHT", 63)
+        monkeypatch.setattr(onnx_models, "multiplies_exactly", lambda: True)
 
 
 def printed_line():
@@ -32,7 +39,7 @@ def test_every_mixer_of_the_recogniser_is_found():
     assert len(int8.find_mixers(model)) == sum(node.op_type == "Erf" for node in model.graph.node) == 13
 
 
-@needs_integers
+@pytest.mark.usefixtures("integers")
 def test_integers_give_the_same_digits_and_nearly_the_same_features(in_floating_point):
     chances, *maps = read_with(onnx_models.open_backbone(backbone.opened_recogniser()))
     assert stock_text(chances[0]).replace(" ", "") == PRINTED.replace(" ", "")
@@ -46,7 +53,7 @@ def test_a_cpu_whose_integer_products_overflow_keeps_floating_point(monkeypatch,
     np.testing.assert_array_equal(outputs[-1], in_floating_point[-1])
 
 
-@needs_integers
+@pytest.mark.usefixtures("integers")
 def test_the_head_gives_nearly_the_same_chances_in_integers():
     head = files("extraction.ocr").joinpath("hangul_head.onnx").read_bytes()
     features = {"features": backbone.run_backbone(printed_line())[0]}
