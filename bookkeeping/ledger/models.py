@@ -25,6 +25,7 @@ class Channel(models.TextChoices):
     COUPANG_EATS = "coupang_eats", "쿠팡이츠"
     YOGIYO = "yogiyo", "요기요"
     DDANGYO = "ddangyo", "땡겨요"
+    SMARTSTORE = "smartstore", "스마트스토어"
     OTHER_APP = "other_app", _("Another delivery app")
     OTHER = "other", _("Cash and other sales")
 
@@ -72,6 +73,7 @@ class Evidence(models.TextChoices):
     TAX_INVOICE = "tax_invoice", _("Tax invoice")
     EXEMPT_INVOICE = "exempt_invoice", _("Exempt invoice")
     DELIVERY_NOTE = "delivery_note", _("Delivery note")
+    TRANSFER = "transfer", _("Bank transfer")
 
 
 class Basis(models.TextChoices):

@@ -52,7 +52,7 @@ class EntryValues(BaseModel):
     vat_krw: int | None = Field(default=None, ge=0)
     tax_free_krw: int | None = Field(default=None, ge=0)
     payment_method: PaymentMethod | Literal[""] = ""
-    evidence: Evidence = "plain"
+    evidence: Evidence | Literal["transfer"] = "plain"
     approval_number: str = ""
     original_approval_number: str = ""
     card_last4: str = ""

@@ -57,6 +57,7 @@ _STRONGEST_FIRST = (
     Evidence.CASH_RECEIPT,
     Evidence.PERSONAL_CASH_RECEIPT,
     Evidence.DELIVERY_NOTE,
+    Evidence.TRANSFER,
     Evidence.PLAIN,
 )
 _STRENGTH = {evidence.value: -position for position, evidence in enumerate(_STRONGEST_FIRST)}

@@ -14,6 +14,7 @@ class Source(models.TextChoices):
     CASH_RECEIPT = "cash_receipt", _("Cash-receipt list")
     INVOICE = "invoice", _("Invoice list")
     SALES = "sales", _("Sales list")
+    BANK = "bank", _("Bank account's list")
 
 
 class State(models.TextChoices):
@@ -114,6 +115,16 @@ class StatementRow(models.Model):
     item = models.CharField(max_length=200, blank=True)
     currency = models.CharField(max_length=3, blank=True)  # of a charge abroad, if the list shows it
     foreign_total = models.CharField(max_length=15, blank=True)
+    is_pending = models.BooleanField(default=False)  # a card charge that may yet settle at another amount
+    # Of a bank row.
+    account_last4 = models.CharField(max_length=4, blank=True)
+    method = models.CharField(max_length=200, blank=True)  # how the money moved, in the bank's words
+    balance_krw = models.BigIntegerField(null=True)
+    # Of a sale. A fee is positive when it is charged, and includes its VAT.
+    fee_krw = models.BigIntegerField(null=True)
+    fee_vat_krw = models.BigIntegerField(null=True)
+    first_day = models.DateField(null=True)  # where the row sums several days, of which ``day`` is the last
+    is_month_total = models.BooleanField(default=False)
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     question = models.CharField(max_length=20, choices=Question, blank=True)
@@ -121,6 +132,8 @@ class StatementRow(models.Model):
     asked_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="twins")  # or the row asked about
     refused = models.JSONField(default=list)  # what the owner said that it is not: "e12", "r7" or a question
+    # Of a bank row that is no purchase, and so is kept out of the matching of purchases: see ``bookkeeping.bank``.
+    purpose = models.CharField(max_length=20, blank=True)
     # It pays its entry, an invoice or a receipt that several cards paid, and says nothing of that entry's values.
     is_payment = models.BooleanField(default=False)
 

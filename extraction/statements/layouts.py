@@ -15,6 +15,7 @@ class Source(StrEnum):
     CASH_RECEIPT = "cash_receipt"
     INVOICE = "invoice"
     SALES = "sales"
+    BANK = "bank"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Layout:
     name: str
     source: Source
     marks: str = ""  # the labels that tell it from the layouts after it
+    channel: str = ""  # of a list of sales, as the ledger names it
 
 
 LAYOUTS = (

@@ -15,7 +15,9 @@ MESSAGES = {
     "too_large_inside": "The file is too large once opened. Copy just the table into a new workbook.",
     "unsupported": "This is not a spreadsheet, an HTML table or delimited text.",
     "damaged": "The file is damaged or incomplete. Download it again.",
-    "locked": "The workbook is locked with a password. Save a copy without one.",
+    "locked": "The file is locked. Give its password with --password.",
+    "wrong_password": "The password does not open this file.",
+    "needs_year": "The file's dates have no year. Give it with --year.",
     "unknown_layout": "No header row names a date, a seller and an amount.",
 }
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
+from typing import Literal
 
 from extraction.statements import cells
 from extraction.statements.layouts import REQUIRED, Columns, Layout, columns_of, label, layout_of
@@ -17,6 +19,20 @@ _TOTAL_AS_SELLER = re.compile(rf"\W*(총|일|월|일별|월별)?{_SUM}\W*")
 _A_DATE = re.compile(r"20\d\d[-./]?\d\d[-./]?\d\d")
 
 
+@dataclass(frozen=True)
+class Check:
+    """A figure that the file states, beside the same figure from the rows as read."""
+
+    kind: Literal["count", "total", "balance"]
+    stated: int
+    read: int
+    number: int = 0  # of the row at which a running balance first fails
+
+    @property
+    def agrees(self) -> bool:
+        return self.stated == self.read
+
+
 @dataclass
 class Table:
     sheet: str
@@ -24,13 +40,16 @@ class Table:
     layout: Layout | None  # None: the columns were guessed from their labels, or mapped by a person
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    period: tuple[date, date] | None = None  # as its title states
+    account: str = ""  # the last four digits of the account that its title names
 
 
-def read_statement(data: bytes) -> list[Table]:
+def read_statement(data: bytes, *, password: str = "", year: int | None = None) -> list[Table]:
     """Every sheet that has a header; a summary sheet has none."""
     tables = [
         read_table(sheet, index, columns_of(sheet.rows[index]), layout_of(sheet.rows[index]))
-        for sheet in load_sheets(data)
+        for sheet in load_sheets(data, password=password)
         if (index := labelled_header(sheet)) is not None
     ]
     if not tables:

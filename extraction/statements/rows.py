@@ -62,6 +62,18 @@ class Row:
     item: str = ""
     currency: str = ""
     foreign_total: str = ""
+    is_pending: bool = False  # a card charge that has not been posted, and may yet settle at another amount
+    # An invoice's other side: the buyer where ``merchant`` is the supplier, and the supplier in a list of sales.
+    holder: str = ""
+    holder_number: str | None = None
+    # Of a bank row.
+    method: str = ""  # how the money moved, in the bank's words: 체크카드, 타행이체
+    balance_krw: int | None = None
+    # Of a sale. A fee is positive when it is charged, and includes its VAT.
+    fee_krw: int | None = None
+    fee_vat_krw: int | None = None
+    first_date: datetime.date | None = None  # where the row sums several days, of which ``date`` is the last
+    is_month_total: bool = False
 
 
 @dataclass(frozen=True)

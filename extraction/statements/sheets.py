@@ -31,7 +31,7 @@ class Sheet:
     is_delimited: bool = False
 
 
-def load_sheets(data: bytes) -> list[Sheet]:
+def load_sheets(data: bytes, *, password: str = "") -> list[Sheet]:
     if len(data) > MAX_FILE_BYTES:
         raise refusal("too_large")
     sheets = list(_workbook(data) if workbooks.is_workbook(data) else _text(data))

@@ -1,0 +1,26 @@
+"""What a list is and which column holds what, as the owner or a known layout says."""
+
+import hashlib
+from functools import cached_property
+
+from pydantic import BaseModel
+
+from bookkeeping.statements.models import Source
+
+
+class Mapping(BaseModel):
+    """Stored, so a new field needs a default."""
+
+    signature: str
+    source: Source
+    channel: str = ""
+    columns: dict[str, int]
+
+    @cached_property
+    def layout(self) -> str:
+        """Rows read through other columns are not recognised as repeats, so they are matched as another list's."""
+        return digest(f"{self.signature}{sorted(self.columns.items())}")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
