@@ -124,6 +124,8 @@ class Entry(models.Model):
     typed = models.JSONField(default=dict, blank=True)
     # Stored before the ledger had its present rules, and may break one. Only these need a look for the owner's list.
     may_break_rules = models.BooleanField(default=False)
+    # Made from a bank row that nothing else explained. It gives way to any other record of that money.
+    is_from_bank = models.BooleanField(default=False)
 
     kind = models.CharField(_("Kind"), max_length=20, choices=Kind)
     total_krw = models.BigIntegerField(_("Total"))

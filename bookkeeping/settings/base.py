@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "bookkeeping.ledger",
     "bookkeeping.receipts",
     "bookkeeping.statements",
+    "bookkeeping.bank",
     "bookkeeping.tax",
     "bookkeeping.reports",
     "bookkeeping.office",

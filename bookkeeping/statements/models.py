@@ -23,6 +23,7 @@ class State(models.TextChoices):
     LINKED = "linked"
     TWIN = "twin"  # a duplicate of another list's row, which leads both and waits or is left out
     ASIDE = "aside"  # left out
+    EXPLAINED = "explained"  # a bank row that needs no entry: it pays one, or is no cost and no income
 
 
 class Question(models.TextChoices):
@@ -31,6 +32,8 @@ class Question(models.TextChoices):
     PAYMENT = "payment", _("Does this payment belong to the invoice?")
     CANCELLATION = "cancellation", _("What was cancelled here?")
     DISMISSED = "dismissed", _("You left this purchase out before. Is it the same one?")
+    COUNTERPARTY = "counterparty", _("What was this money for?")
+    COUNTED_TWICE = "counted_twice", _("This payment is counted twice.")
 
 
 WAITING = (State.OPEN, State.ASKED)
@@ -132,8 +135,12 @@ class StatementRow(models.Model):
     asked_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="twins")  # or the row asked about
     refused = models.JSONField(default=list)  # what the owner said that it is not: "e12", "r7" or a question
-    # Of a bank row that is no purchase, and so is kept out of the matching of purchases: see ``bookkeeping.bank``.
-    purpose = models.CharField(max_length=20, blank=True)
+    # What a bank row was for: see ``reconciliation.bank``. Its ``entry`` is the one that was made from it.
+    counterparty = models.CharField(max_length=200, blank=True)  # the name, as rows are grouped by it
+    meaning = models.CharField(max_length=40, blank=True)
+    chosen_meaning = models.CharField(max_length=40, blank=True)  # by a person, for this row alone
+    settled_krw = models.BigIntegerField(default=0)  # the part that pays for other records, with the row's sign
+    confirmed = models.JSONField(default=list)  # what the owner said that it pays, written as in ``refused``
     # It pays its entry, an invoice or a receipt that several cards paid, and says nothing of that entry's values.
     is_payment = models.BooleanField(default=False)
 
@@ -145,6 +152,7 @@ class StatementRow(models.Model):
             # With the shop first, or else SQLite prefers another index and reads all the shop's rows.
             models.Index(fields=["shop", "entry"], condition=models.Q(entry__isnull=False), name="linked_rows"),
             models.Index(fields=["shop", "twin"], condition=models.Q(twin__isnull=False), name="duplicate_rows"),
+            models.Index(fields=["shop", "day"], condition=models.Q(source="bank"), name="bank_rows"),
         ]
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="a_row_once")]
 
