@@ -20,6 +20,13 @@ def post_days(shop: Shop, rows: Sequence[StatementRow], *, user: User) -> None:
             row.settle(State.LINKED, entry_id=entry.pk)
 
 
+def book_rows(
+    shop: Shop, new: Sequence[StatementRow], known: Sequence[StatementRow], *, user: User, replaces: bool = False
+) -> None:
+    post_days(shop, new, user=user)
+    rematching.write(new)
+
+
 def delete_rows(shop: Shop, rows: Sequence[StatementRow], *, user: User, reason: str) -> None:
     """Their days are booked again from the rows that stay, with what a person had typed on top."""
     entries = shop.entries.live().in_bulk({row.entry_id for row in rows})
