@@ -1,7 +1,4 @@
-"""A program: a workbook on standard input, and its visible sheets or a refusal's code, pickled, on standard output.
-
-It imports nothing of Jangbu, so that it starts in a few hundredths of a second.
-"""
+"""A child of ``opening.watched``: a workbook in, its visible sheets out."""
 
 import io
 import pickle
@@ -34,4 +31,4 @@ def read(data: bytes, most_rows: int, most_cells: int) -> Cells | str:
 
 
 if __name__ == "__main__":
-    pickle.dump(read(sys.stdin.buffer.read(), *map(int, sys.argv[1:])), sys.stdout.buffer)
+    pickle.dump(read(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
