@@ -1,16 +1,16 @@
 """Reads of the sales in the ledger."""
 
 from collections import Counter
-from collections.abc import Sequence
 from datetime import date
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.models import Channel, EntryQuerySet
-from bookkeeping.ledger.selectors import month_end
-from bookkeeping.ledger.values import EntryValues
+from bookkeeping.ledger.selectors import day_sums, month_end
+from bookkeeping.ledger.values import INVOICES, EntryValues
+from bookkeeping.sales.overlaps import days_with_other_sales as days_with_other_sales
 from bookkeeping.shops.models import Shop
 
 
@@ -30,6 +30,11 @@ class Sold(Protocol):
     def vat_krw(self) -> int | None: ...
 
 
+class ChannelMonth(NamedTuple):
+    sales_krw: int  # in the ledger, with VAT and before fees
+    fees_krw: int | None  # as lists state them, with VAT; None if none does
+
+
 def by_the_day(shop: Shop) -> EntryQuerySet:
     return shop.entries.live().sales().filter(is_month_total=False)
 
@@ -42,8 +47,13 @@ def alike(shop: Shop, values: EntryValues) -> EntryQuerySet:
     """A day's sales are one entry a channel, so a second is a repeat unless a person says otherwise."""
     if values.is_month_total:
         return shop.entries.none()
+    day = values.purchased_on
+    is_alike = Q(purchased_on=day)
+    if values.channel == Channel.TAX_INVOICE:  # an invoice is often dated some days from the sale
+        of_the_month = Q(purchased_on__range=(day.replace(day=1), month_end(day)))
+        is_alike |= of_the_month & Q(total_krw=values.sign * values.total_krw, evidence__in=INVOICES)
     return by_the_day(shop).filter(
-        purchased_on=values.purchased_on,
+        is_alike,
         channel=values.channel or Channel.OTHER,
         account=values.account or Account.SALES,
         kind=values.kind,
@@ -59,14 +69,14 @@ def month_totals(shop: Shop, month: date) -> tuple[dict[str, int], dict[str, int
     )
 
 
-def days_with_other_sales(shop: Shop, new: Sequence[Sold], known: Sequence[Sold]) -> list[date]:
-    """Days that a file would add to, although the ledger has sales there that the file does not explain."""
-    days = {line.day for line in new}
-    if not days:
-        return []
-    explained = Counter[date]()
-    for line in known:
-        explained[line.day] += line.amount_krw
-    booked = by_the_day(shop).filter(channel=new[0].channel, purchased_on__range=(min(days), max(days)))
-    totals = booked.order_by("purchased_on").values_list("purchased_on").annotate(Sum("total_krw"))
-    return [day for day, total_krw in totals if day in days and total_krw != explained[day]]
+def by_channel_and_month(shop: Shop, first: date, last: date) -> dict[tuple[str, date], ChannelMonth]:
+    """By channel and the month's first day, for the whole months that hold the two days."""
+    first, last = first.replace(day=1), month_end(last)
+    sales = Counter[tuple[str, date]]()
+    booked = day_sums(shop, first, last).filter(account=Account.SALES)
+    for channel, day, total_krw in booked.values_list("channel", "day", "total_krw"):
+        sales[channel, day.replace(day=1)] += total_krw
+    fees = Counter[tuple[str, date]]()
+    for stated in shop.fees.filter(day__range=(first, last)):
+        fees[stated.channel, stated.day.replace(day=1)] += stated.total_krw
+    return {key: ChannelMonth(sales[key], fees.get(key)) for key in sorted({*sales, *fees})}

@@ -3,28 +3,25 @@
 That a month's total and its days never both count is one of the ledger's rules.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.ledger import dates, tax_figures
+from bookkeeping.ledger import dates
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.errors import AlikeError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Channel, Entry, Evidence
 from bookkeeping.ledger.selectors import month_end
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.sales import selectors
+from bookkeeping.sales import line_values, listed, selectors
 from bookkeeping.sales.selectors import Sold
-from bookkeeping.shops import profile
-from bookkeeping.shops.models import Shop, Taxpayer, User
-from extraction.validation import TOLERANCE_KRW
+from bookkeeping.shops.models import Shop, User
 
 _EVIDENCE: dict[str, str] = {Channel.CARD: Evidence.CARD_SLIP.value, Channel.CASH_RECEIPT: Evidence.CASH_RECEIPT.value}
 _Line = TypeVar("_Line", bound=Sold)
@@ -57,7 +54,7 @@ def post_day_sales(
 
 def day_sale(day: date, channel: str, total_krw: int, *, memo: str = "") -> EntryValues:
     """A negative total is a day on which more was cancelled than sold."""
-    return _sale(day, channel, total_krw, memo=memo, evidence=_EVIDENCE.get(channel, "plain"))
+    return line_values.sale(day, channel, total_krw, memo=memo, evidence=_EVIDENCE.get(channel, "plain"))
 
 
 @transaction.atomic
@@ -69,69 +66,19 @@ def set_month(shop: Shop, month: date, totals: Mapping[str, int | None], *, user
     for channel, total_krw in totals.items():
         entry = entered.get(channel)
         if entry is None and total_krw is not None:
-            values = _sale(day, channel, total_krw, memo=_("The month's total"), is_month_total=True)
+            values = line_values.sale(day, channel, total_krw, memo=_("The month's total"), is_month_total=True)
             entry = ledger.post_entry(shop, values, user=user, basis=Basis.PERSON)
             shop.monthly_sales.update_or_create(month=month, channel=channel, defaults={"entry": entry})
         elif entry and total_krw is None:
             ledger.void_entries(shop, [entry.pk], user=user)
         elif entry and total_krw != entry.total_krw:
             ledger.amend_entries(shop, {entry.pk: {"total_krw": total_krw, "purchased_on": day}}, user=user)
+        if entry:
+            listed.follow(shop, channel, month, month, user=user)  # days that it had counted may now count themselves
 
 
 def post_listed(shop: Shop, lines: Sequence[_Line], *, user: User) -> list[tuple[Entry, list[_Line]]]:
-    """One entry a day and channel, each with its lines.
-
-    A day's 110,000 with VAT of 10,000 and 1,000,000 with VAT of 0 are 1,110,000, of which 1,000,000 is exempt. Where
-    the day's taxed sales and its exempt ones have opposite signs, its cancellations get an entry of their own.
-    """
-    days = defaultdict[tuple[date, str], list[_Line]](list)
-    for line in lines:
-        days[line.day, line.channel].append(line)
-    if not days:
-        return []
-    spans = profile.taxpayer_spans(shop, min(days)[0], max(days)[0])
-    sales = []
-    for (day, _channel), of_the_day in days.items():
-        # A 간이과세자's slips show no VAT, although the sales are taxed.
-        shows_vat = not any(first <= day <= last and kind == Taxpayer.SIMPLIFIED for first, last, kind in spans)
-        if netted := _summed(of_the_day, shows_vat):
-            sales.append((netted, of_the_day))
-            continue
-        for is_cancellation in (False, True):
-            side = [line for line in of_the_day if (line.amount_krw < 0) == is_cancellation]
-            if side and (summed := _summed(side, shows_vat)):
-                sales.append((summed, side))
+    """One entry a day and channel, each with its lines. They are added to whatever the ledger has."""
+    sales = line_values.by_day(shop, lines)
     entries = ledger.post_entries(shop, [values for values, _lines in sales], user=user, typed={})
     return list(zip(entries, (of_the_sale for _values, of_the_sale in sales), strict=True))
-
-
-def _summed(lines: Sequence[Sold], shows_vat: bool) -> EntryValues | None:
-    """None if the sums have different signs, which one entry cannot hold."""
-    total_krw = sum(line.amount_krw for line in lines)
-    exempt_krw = sum(_exempt_krw(line) for line in lines) if shows_vat else 0
-    if exempt_krw * total_krw < 0 or abs(exempt_krw) > abs(total_krw):
-        return None
-    values = _sale(lines[0].day, lines[0].channel, total_krw, tax_free_krw=abs(exempt_krw) or None)
-    if not shows_vat or any(line.vat_krw is None for line in lines):
-        return values
-    vat_krw = sum((line.vat_krw or 0) * (-1 if line.amount_krw < 0 else 1) for line in lines)
-    taxed_krw = abs(total_krw - exempt_krw)
-    is_a_tenth = abs(abs(vat_krw) - taxed_krw // 11) <= tax_figures.rounding_slack(values)
-    return values.but(vat_krw=abs(vat_krw)) if is_a_tenth and abs(vat_krw) <= taxed_krw else values
-
-
-def _exempt_krw(line: Sold) -> int:
-    """What the line's VAT does not explain, with the line's sign."""
-    if line.vat_krw is None:
-        return 0
-    rest_krw = abs(line.amount_krw) - 11 * line.vat_krw
-    if line.vat_krw and rest_krw <= 11 * TOLERANCE_KRW:
-        return 0
-    return -rest_krw if line.amount_krw < 0 else rest_krw
-
-
-def _sale(day: date, channel: str, total_krw: int, **fields: Any) -> EntryValues:
-    kind = "sale_refund" if total_krw < 0 else "sale"
-    return EntryValues.model_validate(
-        {"kind": kind, "total_krw": abs(total_krw), "purchased_on": day, "channel": channel, **fields}
-    )

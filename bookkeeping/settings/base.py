@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "bookkeeping.form_keys",
     "bookkeeping.llm",
     "bookkeeping.ledger",
+    "bookkeeping.sales",
     "bookkeeping.receipts",
     "bookkeeping.statements",
     "bookkeeping.bank",
