@@ -1,4 +1,4 @@
-"""The Celery app. A message only wakes a worker; the receipt's row says what there is to do."""
+"""The Celery app. A message only wakes a worker; a row in the database says what there is to do."""
 
 import os
 
@@ -9,14 +9,16 @@ from bookkeeping import library_internals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "bookkeeping.settings")
 
-RECEIPT_QUEUE, ASSISTANT_QUEUE = "celery", "assistant"
+RECEIPT_QUEUE, STATEMENT_QUEUE, ASSISTANT_QUEUE = "celery", "statements", "assistant"
 
 _SQL_PREFIX = "sqla+"
 _ON_SQLITE = settings.BROKER_URL.startswith(f"{_SQL_PREFIX}sqlite")
 # An upload must not wait for an absent broker: the sweeper sends what was not sent.
 _IMPATIENT = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
 
-app = Celery("jangbu", include=["bookkeeping.receipts.tasks", "bookkeeping.assistant.tasks"])
+app = Celery(
+    "jangbu", include=["bookkeeping.receipts.tasks", "bookkeeping.statements.tasks", "bookkeeping.assistant.tasks"]
+)
 if _ON_SQLITE:
     app.conf.update(
         broker_url=settings.BROKER_URL.removeprefix(_SQL_PREFIX),  # the prefix would choose kombu's own transport
@@ -42,7 +44,7 @@ def declare_queue() -> None:
     """Processes that open a new SQLite broker together collide, so one of them goes first."""
     if _ON_SQLITE:
         with app.connection_for_write() as connection:
-            for name in (RECEIPT_QUEUE, ASSISTANT_QUEUE):
+            for name in (RECEIPT_QUEUE, STATEMENT_QUEUE, ASSISTANT_QUEUE):
                 app.amqp.queues[name](connection.default_channel).declare()
 
 

@@ -14,7 +14,8 @@ def consume(queue: str, threads: int) -> None:
     set_up_django()
     from django.conf import settings
 
-    from bookkeeping.celery import RECEIPT_QUEUE, app
+    from bookkeeping.celery import RECEIPT_QUEUE, STATEMENT_QUEUE, app
+    from bookkeeping.processes.web import calm_the_collector
     from extraction.errors import EngineUnavailableError
     from extraction.ocr.engines import get_engine
 
@@ -24,6 +25,8 @@ def consume(queue: str, threads: int) -> None:
             get_engine(settings.OCR_ENGINE)  # loaded once, and before the first receipt has to wait for it
         except EngineUnavailableError as error:
             logger.error("%s", error)
+    if queue == STATEMENT_QUEUE:  # it keeps its priority, since others wait while it holds the write lock
+        calm_the_collector()
     pool = [f"--queues={queue}", "--pool=threads", f"--concurrency={threads}"]
     app.worker_main(["--quiet", "worker", *pool, "--without-mingle", "--without-gossip", "--without-heartbeat"])
 

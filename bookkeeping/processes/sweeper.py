@@ -13,6 +13,7 @@ from bookkeeping.backups import schedule as backup_schedule
 from bookkeeping.form_keys import services as form_keys
 from bookkeeping.processes import lifetime
 from bookkeeping.receipts import queue as receipt_queue
+from bookkeeping.statements import queue as statement_queue
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ def run(args: Namespace) -> int:
 def duties() -> list[Callable[[], None]]:
     return [
         _every(3, receipt_queue.sweep),
+        _every(3, statement_queue.sweep),
         _every(3, assistant_queue.sweep),
         _every(5, backup_schedule.start_if_due),
         _every(3600, celery.prune_broker),

@@ -9,29 +9,34 @@ from multiprocessing.process import BaseProcess
 
 from django.conf import settings
 
-from bookkeeping.celery import ASSISTANT_QUEUE, RECEIPT_QUEUE
+from bookkeeping.celery import ASSISTANT_QUEUE, RECEIPT_QUEUE, STATEMENT_QUEUE
 from bookkeeping.common.children import spawn
 from bookkeeping.processes import lifetime
 from bookkeeping.processes.consumer import consume
 
 logger = logging.getLogger(__name__)
 
-QUEUES = {"receipts": RECEIPT_QUEUE, "assistant": ASSISTANT_QUEUE}
-_ASSISTANT_THREADS = 8  # they mostly wait for the model
+QUEUES = {"receipts": RECEIPT_QUEUE, "statements": STATEMENT_QUEUE, "assistant": ASSISTANT_QUEUE}
+_THREADS = {
+    "statements": 1,  # a second would take the write lock in the pauses that the first leaves for others
+    "assistant": 8,  # they mostly wait for the model
+}
 _GRACE_SECONDS = 5
 _RESTART_SECONDS = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--queue", choices=QUEUES, help="serve only this one; by default, both")
+    parser.add_argument("--queue", choices=QUEUES, help="serve only this one; receipts includes statements")
 
 
 def run(args: Namespace) -> int:
     lifetime.prepare()
     stop = lifetime.StopSignal()
     names = [args.queue] if args.queue else list(QUEUES)
+    if args.queue == "receipts":  # a site that runs one worker for receipts and one for the assistant must import too
+        names.append("statements")
     with running(names) as replace_dead:
-        print(f"Jangbu's worker is running, for {' and '.join(names)}.")
+        print(f"Jangbu's worker is running, for {', '.join(names)}.")
         stop.wait(replace_dead)
     return 0
 
@@ -62,4 +67,4 @@ def running(names: Iterable[str]) -> Iterator[Callable[[], None]]:
 
 
 def _start(name: str) -> BaseProcess:
-    return spawn(consume, QUEUES[name], _ASSISTANT_THREADS if name == "assistant" else settings.WORKER_THREADS)
+    return spawn(consume, QUEUES[name], _THREADS.get(name, settings.WORKER_THREADS))

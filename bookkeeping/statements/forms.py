@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
@@ -11,7 +12,7 @@ from bookkeeping.statements import parsing
 from bookkeeping.statements.models import Source
 from extraction.statements.layouts import columns_of
 
-__all__ = ["BookingForm", "MappingForm", "MonthForm", "MonthlySalesForm"]  # the last two were released here
+__all__ = ["BookingForm", "MappingForm", "MonthForm", "MonthlySalesForm", "YearForm"]  # the months' were released here
 
 _ROLES = {
     "date": _("Date"),
@@ -23,6 +24,7 @@ _ROLES = {
     "status": _("Column that marks cancellations"),
     "fee": _("Fee already taken off the amount"),
 }
+_YEARS_OFFERED = 7  # the books are kept for five years after their return
 _SOURCES = (Source.CARD, Source.CASH_RECEIPT, Source.INVOICE)
 
 
@@ -66,6 +68,15 @@ class MappingForm(forms.Form):
 
     def _columns(self) -> dict[str, int]:
         return {role: index for role in _ROLES if (index := self.cleaned_data.get(role)) is not None}
+
+
+class YearForm(forms.Form):
+    year = forms.TypedChoiceField(label=_("The year of the latest row"), choices=lambda: _recent_years(), coerce=int)
+
+
+def _recent_years() -> list[tuple[int, str]]:
+    this_year = timezone.localdate().year
+    return [(year, str(year)) for year in range(this_year, this_year - _YEARS_OFFERED, -1)]
 
 
 class BookingForm(forms.Form):

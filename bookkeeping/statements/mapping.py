@@ -5,7 +5,8 @@ from functools import cached_property
 
 from pydantic import BaseModel
 
-from bookkeeping.statements.models import Source
+from bookkeeping.statements.models import Source, Statement
+from extraction.statements.layouts import label
 
 
 class Mapping(BaseModel):
@@ -24,3 +25,13 @@ class Mapping(BaseModel):
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def signature(header: list[str]) -> str:
+    return digest("\t".join(map(label, header)).rstrip())
+
+
+def mappings(statement: Statement) -> dict[str, Mapping]:
+    """The shop's, by signature; the file's own comes before a remembered one."""
+    saved = statement.shop.saved_mappings.values_list("mapping", flat=True)
+    return {each["signature"]: Mapping(**each) for each in [*saved, statement.mapping] if each}

@@ -38,6 +38,7 @@ class Question(models.TextChoices):
 
 WAITING = (State.OPEN, State.ASKED)
 PENDING = (*WAITING, State.TWIN)
+LARGE_FILE_BYTES = 256 * 1024  # some thousands of rows; a larger file is read by the worker, not in a request
 _PAID_BY = {"card_slip": "card", "cash_receipt": "cash"}
 
 
@@ -46,7 +47,10 @@ class Statement(models.Model):
 
     class Status(models.TextChoices):
         PREVIEW = "preview", _("Not imported yet")
+        IMPORTING = "importing", _("Being imported")
         IMPORTED = "imported", _("Imported")
+        UNDOING = "undoing", _("Being taken back")
+        PARTIAL = "partial", _("Only partly in the books")  # taking it back was refused half way
         UNDONE = "undone", _("Import undone")
 
     shop = models.ForeignKey(Shop, models.PROTECT, related_name="statements")
@@ -55,12 +59,18 @@ class Statement(models.Model):
     file = models.FileField(max_length=200)
     name = models.CharField(max_length=255)
     sha256 = models.CharField(max_length=64)
+    size = models.PositiveIntegerField(default=0)  # in bytes
     status = models.CharField(max_length=20, choices=Status, default=Status.PREVIEW)
     mapping = models.JSONField(null=True)  # the owner's, for this file
+    year = models.PositiveSmallIntegerField(null=True)  # the owner's, for dates that have none
+    outline = models.JSONField(null=True)  # what the preview of a large file shows: see ``outlines``
+    refusal = models.TextField(blank=True)  # why the worker could not import it, or take it back
     source = models.CharField(max_length=20, choices=Source, blank=True)
     row_count = models.PositiveIntegerField(default=0)
     new_count = models.PositiveIntegerField(default=0)
     problems = models.JSONField(default=list)  # [row number, code, value]
+    checks = models.JSONField(default=list)  # [kind, stated, read, row number]
+    lists = models.JSONField(default=list)  # whose rows it has, and for which months: see ``coverage``
 
     def __str__(self) -> str:
         return self.name
@@ -68,12 +78,54 @@ class Statement(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("statement", args=[self.shop_id, self.pk])
 
+    @property
+    def is_large(self) -> bool:
+        return self.size > LARGE_FILE_BYTES
+
     def read_bytes(self) -> bytes:
         """Raises LostFileError."""
         return lost_files.read_sound(str(self.file.name), self.sha256)
 
     def file_loss(self) -> lost_files.LostFileError | None:
         return lost_files.loss_of(str(self.file.name), self.sha256)
+
+
+class OpenedCopy(models.Model):
+    """A locked file's cells, kept until it is imported, so that its password is never stored."""
+
+    statement = models.OneToOneField(Statement, models.CASCADE, primary_key=True, related_name="+")
+    sheets = models.TextField()  # packed by ``opening``
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
+class Job(models.Model):
+    """What the worker has yet to do with a statement. The row goes when the work is done: see ``queue``."""
+
+    class Kind(models.TextChoices):
+        READ = "read"  # for the preview
+        IMPORT = "import"
+        ROLL_BACK = "roll_back"  # an import that was refused half way
+        UNDO = "undo"
+
+    statement = models.OneToOneField(Statement, models.CASCADE, related_name="job")
+    kind = models.CharField(max_length=10, choices=Kind)
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+    language = models.CharField(max_length=10)  # of the request, for refusals and the reasons of revisions
+    answers = models.JSONField(default=dict)  # the fields of ``Answers``
+
+    fingerprint = models.CharField(max_length=64, blank=True)  # of the rows that ``done_count`` counts into
+    done_count = models.PositiveIntegerField(default=0)
+    total_count = models.PositiveIntegerField(default=0)
+
+    attempt = models.PositiveIntegerField(default=0)
+    tries = models.PositiveIntegerField(default=0)  # since a batch was last stored
+    lease_until = models.DateTimeField(null=True)
+    sent_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} #{self.statement_id}"
 
 
 class SavedMapping(models.Model):
@@ -108,6 +160,7 @@ class StatementRow(models.Model):
     tax_free_krw = models.BigIntegerField(null=True)
     evidence = models.CharField(max_length=30)
     business_number = models.CharField(max_length=10, blank=True)
+    holder_number = models.CharField(max_length=10, blank=True)  # the shop's own, as an invoice gives it
     approval_number = models.CharField(max_length=40, blank=True)
     card_last4 = models.CharField(max_length=4, blank=True)
     is_only_marked = models.BooleanField(default=False)  # as cancelled: it may be the purchase and not a refund
@@ -144,6 +197,9 @@ class StatementRow(models.Model):
     # It pays its entry, an invoice or a receipt that several cards paid, and says nothing of that entry's values.
     is_payment = models.BooleanField(default=False)
 
+    # Not stored: the keys that an earlier reading of the same line gave it. See ``identity``.
+    earlier_keys: tuple[str, ...] = ()
+
     class Meta:
         indexes = [
             models.Index(fields=["shop", "state", "day"]),
@@ -153,6 +209,9 @@ class StatementRow(models.Model):
             models.Index(fields=["shop", "entry"], condition=models.Q(entry__isnull=False), name="linked_rows"),
             models.Index(fields=["shop", "twin"], condition=models.Q(twin__isnull=False), name="duplicate_rows"),
             models.Index(fields=["shop", "day"], condition=models.Q(source="bank"), name="bank_rows"),
+            models.Index(
+                fields=["shop", "holder_number"], condition=~models.Q(holder_number=""), name="rows_by_holder"
+            ),
         ]
         constraints = [models.UniqueConstraint(fields=["shop", "key"], name="a_row_once")]
 

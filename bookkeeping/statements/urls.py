@@ -5,6 +5,8 @@ from bookkeeping.statements.views import files, invoices, rows
 _file = [
     path("", files.statement_page, name="statement"),
     path("columns/", files.columns, name="statement_columns"),
+    path("password/", files.password, name="statement_password"),
+    path("year/", files.year, name="statement_year"),
     path("import/", files.accept, name="import_statement"),
     path("discard/", files.discard, name="discard_statement"),
     path("undo/", files.undo, name="undo_statement"),

@@ -1,9 +1,12 @@
-"""The parser's refusals and row problems, worded for the owner."""
+"""The parser's refusals, row problems and checks, worded for the owner."""
 
 from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.common import lost_files
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.filters import won
 from extraction.errors import BadFileError
+from extraction.statements.reading import Check
 
 _REFUSALS = {
     "empty": _("This file has no rows."),
@@ -12,7 +15,12 @@ _REFUSALS = {
     "too_large_inside": _("This file is too large once opened. Copy just the table into a new workbook."),
     "unsupported": _("This is not an Excel, HTML or CSV file."),
     "damaged": _("This file is damaged or incomplete. Download it again."),
-    "locked": _("This workbook is locked with a password. Save a copy without one."),
+    "locked": _("This file is locked. Enter its password."),
+    "wrong_password": _("That password does not open this file. Check it and enter it again."),
+    "needs_year": _("This file's dates have no year. Say which year they are in."),
+    "unknown_layout": _("No table with dates and amounts was found in this file."),
+    "lost": lost_files.MISSING,
+    "interrupted": _("The work on this file broke off several times. Try again, or divide the file by months."),
 }
 _PROBLEMS = {
     "date": _("The date cannot be read."),
@@ -24,12 +32,44 @@ _PROBLEMS = {
     "shifted": _("The row has more cells than the header."),
     "unclosed_quote": _("A quotation mark is not closed, so the rows after it ran into this one."),
     "future": _("The date is in the future."),
+    "whose_invoice": _("Neither party of this invoice is this shop. Check the business number in the shop's profile."),
     "own_sale": _("The seller is this shop. Change the columns to import the file as sales."),
 }
 
 
-def refusal(error: BadFileError) -> RefusedError:
-    return RefusedError(str(_REFUSALS[error.code]))
+UNREAD_TABLES = ("unread_table",)  # the problems that stand for many rows
+NO_ROWS = _("This file has no rows that can be imported.")
+OTHER_SALES = _("The ledger already has other sales of this channel on these days.")
+
+
+class BadStatementError(RefusedError):
+    def __init__(self, code: str) -> None:
+        super().__init__(obstacle(code))
+        self.code = code
+
+
+def refusal(error: BadFileError) -> BadStatementError:
+    return BadStatementError(error.code)
+
+
+def obstacle(code: str) -> str:
+    return str(_REFUSALS[code])
+
+
+def mismatch(check: Check) -> str:
+    """Names the difference between what a file states and what was read."""
+    difference = abs(check.stated - check.read)
+    if check.kind == "count":
+        message = _("The file says that it has %(stated)s rows, but %(read)s were read.")
+        return message % {"stated": f"{check.stated:,}", "read": f"{check.read:,}"}
+    amounts = {"stated": won(check.stated), "read": won(check.read), "difference": won(difference)}
+    if check.kind == "total":
+        message = _("The file's total is %(stated)s, but the rows read add up to %(read)s: %(difference)s apart.")
+        return message % amounts
+    message = _(
+        "The balance in row %(number)s is %(stated)s, but the rows read lead to %(read)s: %(difference)s apart."
+    )
+    return message % (amounts | {"number": check.number})
 
 
 def problem(code: str) -> str:

@@ -89,10 +89,6 @@ def test_a_password_does_no_harm_to_an_open_file(api):
     assert api.import_file(CARD_LIST, password="800101").json()["status"] == "imported"
 
 
-def test_a_refusal_says_that_the_password_was_not_used(api):
-    assert "cannot be opened yet" in api.import_file(picture(), password="800101").json()["details"][0]["message"]
-
-
 def test_an_undone_import_has_failed_and_can_be_sent_again(api, shop, owner):
     first_id = api.import_file(CARD_LIST).json()["id"]
     importing.undo(shop.statements.get(), user=owner)

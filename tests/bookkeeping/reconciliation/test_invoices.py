@@ -250,7 +250,7 @@ def test_an_invoice_that_merges_with_its_payment_is_offered_no_other(shop, slip,
     slip(on(11, 30), 22_000)
     imported("shinhan", card_row(on(11, 30), 22_000), card_row(on(11, 5), 11_000))
     imported("hometax_invoice", invoice_row(on(11, 30), 22_000))
-    assert states(shop) == ["linked", "open", "linked"]
+    assert states(shop) == ["open", "linked", "linked"]
 
 
 def test_a_new_photo_of_a_slip_does_not_bring_back_its_voided_invoice(merged, shop, owner, read, send):

@@ -56,7 +56,7 @@ def test_a_bad_file_is_refused_with_its_cause(send, shop):
 
 
 def test_every_refusal_and_problem_is_worded():
-    assert set(MESSAGES) - {"unknown_layout"} == set(wording._REFUSALS)
+    assert set(MESSAGES) <= set(wording._REFUSALS)
     assert set(PROBLEMS) < set(wording._PROBLEMS)
 
 
@@ -85,7 +85,12 @@ def test_undo_leaves_a_photos_entry_as_it_was(shop, owner, read, imported):
 
 def test_the_shops_own_invoices_are_not_purchases(shop, imported):
     statement = imported("hometax_invoice", HOMETAX | {"number": shop.business_number}, HOMETAX)
-    assert (statement.new_count, statement.problems[0][:2]) == (1, (2, "own_sale"))
+    assert sorted(statement.rows.values_list("channel", flat=True)) == ["", "tax_invoice"]
+
+
+def test_a_card_row_whose_seller_is_the_shop_is_listed(shop, imported):
+    statement = imported("hometax_card", HOMETAX | {"number": shop.business_number}, HOMETAX)
+    assert (statement.new_count, statement.problems[0][:2]) == (1, [2, "own_sale"])
 
 
 def test_sales_are_mapped_once_and_booked_before_fees(shop, owner, send_sales):

@@ -1,0 +1,65 @@
+"""What makes a row the same row when its list is downloaded again, or opened and saved in a spreadsheet."""
+
+from collections import Counter
+
+from bookkeeping.statements.mapping import digest
+from bookkeeping.statements.models import Source, StatementRow
+from extraction.statements.layouts import label
+
+_ENOUGH_AGREEMENTS = 2
+
+
+class Keys:
+    """Gives the rows of one file their keys. These are stored, so the way that one is made never changes.
+
+    Identical rows are separate purchases, so a key is a row's identity and its place among those like it. The
+    exception is a numbered invoice, which a list repeats for each of its items.
+    """
+
+    def __init__(self) -> None:
+        self._seen = Counter[str]()
+
+    def of(self, row: StatementRow, released_layout: str = "") -> str | None:
+        """None for an invoice's further item. ``released_layout`` is what release 0.1 took the list for."""
+        identity = _of_transfer(row) if row.source == Source.BANK else _of_purchase_or_sale(row, released_layout)
+        self._seen[identity] += 1
+        place = self._seen[identity]
+        is_invoice = row.source == Source.INVOICE or row.evidence in ("tax_invoice", "exempt_invoice")
+        if place > 1 and is_invoice and row.approval_number:
+            return None
+        return digest(f"{identity}\t{place}")
+
+
+def _of_purchase_or_sale(row: StatementRow, released_layout: str) -> str:
+    mark = row.facts.approval or f"{row.business_number or label(row.merchant)}\t{row.time}\t{row.card_last4}"
+    if row.is_month_total:  # two monthly lists can state one amount
+        mark += f"\t{row.layout}\t{row.fee_krw}"
+    return f"{row.channel or released_layout or row.layout}\t{row.day}\t{row.amount_krw}\t{mark}"
+
+
+def _of_transfer(row: StatementRow) -> str:
+    """The name counts only where no balance tells rows apart, since an owner can edit it at the bank."""
+    name = label(row.merchant) if row.balance_krw is None else ""
+    return "\t".join(
+        map(str, (row.layout, row.account_last4, row.day, row.amount_krw, row.time, row.balance_krw, name))
+    )
+
+
+def is_same_transfer(row: StatementRow, other: StatementRow) -> bool:
+    """Whether two bank rows of one day and amount are one, in downloads for which the owner picked other columns.
+
+    Of the account, the minute and the balance, none that both show may differ. And two things must agree, for which
+    the name counts too. So 50,000 to 한빛상회 at 09:12 is the one at 09:12 that left 1,200,000, but a row
+    that shows only a name is not, unless both files name the account: two accounts can pay one name on one day.
+    """
+    ours, theirs = _marks(row), _marks(other)
+    shown = [[mark is None for mark in marks] for marks in (ours, theirs)]
+    if row.layout == other.layout and shown[0] == shown[1]:
+        return False  # their keys would have told
+    compared = [our == their for our, their in zip(ours, theirs, strict=True) if None not in (our, their)]
+    has_same_name = bool(row.merchant) and label(row.merchant) == label(other.merchant)
+    return all(compared) and len(compared) + has_same_name >= _ENOUGH_AGREEMENTS
+
+
+def _marks(row: StatementRow) -> tuple[object, ...]:
+    return row.account_last4 or None, row.time and row.time.replace(second=0), row.balance_krw
