@@ -1,6 +1,7 @@
 """What makes a row the same row when its list is downloaded again, or opened and saved in a spreadsheet."""
 
 from collections import Counter
+from datetime import date
 
 from bookkeeping.statements.mapping import digest
 from bookkeeping.statements.models import Source, StatementRow
@@ -13,21 +14,29 @@ class Keys:
     """Gives the rows of one file their keys. These are stored, so the way that one is made never changes.
 
     Identical rows are separate purchases, so a key is a row's identity and its place among those like it. The
-    exception is a numbered invoice, which a list repeats for each of its items.
+    exception is a numbered invoice, which a list repeats for each of its items. The files of a zip may overlap, so each
+    of them counts from one. The rows must come in the order of their days.
     """
 
     def __init__(self) -> None:
-        self._seen = Counter[str]()
+        self._day = date.min
+        self._seen = Counter[tuple[str, str]]()
+        self._given: set[str] = set()
 
-    def of(self, row: StatementRow, released_layout: str = "") -> str | None:
-        """None for an invoice's further item. ``released_layout`` is what release 0.1 took the list for."""
+    def of(self, row: StatementRow, released_layout: str = "", member: str = "") -> str | None:
+        """None for a repeat. ``released_layout`` is what release 0.1 took the list for."""
+        if row.day != self._day:
+            self._day = row.day
+            self._seen.clear()
+            self._given.clear()
         identity = _of_transfer(row) if row.source == Source.BANK else _of_purchase_or_sale(row, released_layout)
-        self._seen[identity] += 1
-        place = self._seen[identity]
-        is_invoice = row.source == Source.INVOICE or row.evidence in ("tax_invoice", "exempt_invoice")
-        if place > 1 and is_invoice and row.approval_number:
+        self._seen[member, identity] += 1
+        is_numbered_invoice = row.source == Source.INVOICE and row.approval_number
+        key = digest(f"{identity}\t{1 if is_numbered_invoice else self._seen[member, identity]}")
+        if key in self._given:
             return None
-        return digest(f"{identity}\t{place}")
+        self._given.add(key)
+        return key
 
 
 def _of_purchase_or_sale(row: StatementRow, released_layout: str) -> str:

@@ -15,6 +15,7 @@ class Found:
     table: Table
     mapping: Mapping
     released_layout: str = ""
+    member: str = ""
     is_guessed: bool = False
     can_be_mapped: bool = True
 
@@ -28,7 +29,7 @@ class Found:
 
 def find(statement: Statement, sheets: list[Sheet]) -> list[Found]:
     known = mappings(statement)
-    found = [Found(*each) for sheet in sheets if (each := _read(sheet, known))]
+    found = [Found(*each, member=sheet.member) for sheet in sheets if (each := _read(sheet, known))]
     within_limit([each.table for each in found])
     return found
 

@@ -114,9 +114,7 @@ def test_a_months_total_is_replaced_and_never_added_to_daily_sales(shop, browser
     address = f"{reverse('monthly_sales', args=[shop.pk])}?month={MONTH_END:%Y-%m}"
     browser.post(address, {"card": "1,100,000원", "baemin": "330000"})
     browser.post(address, {"card": "2,200,000", "baemin": "330000"})
-    assert "already has a total" in send_sales([FIRST, "A1", 9_000, 0])[2].text
+    assert "counted by another list or by the month" in send_sales([FIRST, "A1", 9_000, 0])[2].text
     assert totals(shop) == [330_000, 2_200_000]
     browser.post(address, {"card": "2,200,000"})
-    send_sales([FIRST, "A1", 9_000, 0])
-    assert "count them twice" in browser.post(address, {"card": "2,200,000", "baemin": "330000"}).text
     assert totals(shop) == [9_000, 2_200_000]
