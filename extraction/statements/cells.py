@@ -12,6 +12,8 @@ from dateutil import parser
 _KOREA = ZoneInfo("Asia/Seoul")
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=_KOREA)
 _EARLIEST_SHORT_YEAR = 2015
+_YEARS_BOOKS_ARE_KEPT = 5
+_LONG_LIST_DAYS = 300
 _MINUS = str.maketrans("−–—△▲", "-----")
 _CURRENCY = re.compile(r"[₩\\원 '’]|krw|won", re.IGNORECASE)
 _WON = re.compile(
@@ -40,6 +42,8 @@ def is_blank(text: str) -> bool:
 
 
 def parse_won(text: str) -> int:
+    if text.isascii() and text.isdecimal() and len(text) <= 12:
+        return int(text)
     text = _CURRENCY.sub("", plain(text).translate(_MINUS))
     signed = re.fullmatch(r"-(.+)|(.+)-|\(-?(.+)\)", text)
     digits = signed[signed.lastindex or 0] if signed else text.removeprefix("+")
@@ -55,7 +59,20 @@ def date_orders(texts: Iterable[str]) -> tuple[str, ...]:
     unclear = [match for text in set(texts) if (match := _THREE_PARTS.fullmatch(plain(text))) and len(match[1]) < 4]
     fits = {order: sum(bool(_in_order(match, order)) for match in unclear) for order in _ORDERS}
     best = tuple(order for order in _ORDERS if fits[order] == max(fits.values()))
-    return ("ymd",) if "ymd" in best else best
+    return _year_first_unless_spread_out(unclear, best) if "ymd" in best else best
+
+
+def _year_first_unless_spread_out(dates: list[re.Match[str]], orders: tuple[str, ...]) -> tuple[str, ...]:
+    """Korea writes the year first, but 16/03/26, 18/03/26, 25/03/26 are days of one month and not of ten years."""
+    days = {order: {day for match in dates if (day := _in_order(match, order))} for order in orders}
+    if len(orders) == 1 or not days["ymd"]:
+        return ("ymd",)
+    spans = {order: (max(days[order]) - min(days[order])).days for order in orders}
+    closer = tuple(order for order in orders if spans[order] * 3 < spans["ymd"] > _LONG_LIST_DAYS)
+    if closer:
+        return closer if len(days["ymd"]) >= 3 else orders
+    oldest_year = datetime.now(_KOREA).year - _YEARS_BOOKS_ARE_KEPT
+    return orders if max(days["ymd"]).year < oldest_year and not spans["ymd"] else ("ymd",)
 
 
 def parse_moment(text: str, orders: tuple[str, ...] = ("ymd",)) -> tuple[date, time | None]:
@@ -81,6 +98,8 @@ def parse_moment(text: str, orders: tuple[str, ...] = ("ymd",)) -> tuple[date, t
 
 def parse_time(text: str) -> time | None:
     """None for anything unclear: a time only helps to match. Midnight is how spreadsheets write a bare date."""
+    if not text:
+        return None
     text = plain(text).upper()
     if re.fullmatch(r"0\.\d+", text):
         hour, minute = divmod(round(float(text) * 86_400) // 60, 60)
@@ -113,7 +132,7 @@ def card_last4(text: str) -> str | None:
 
 def _whole(text: str) -> str:
     """Undoes a number format that a spreadsheet gave to an identifier."""
-    return re.sub(r"\.0+$|[, '](?=\d{3})", "", plain(text))
+    return text and re.sub(r"\.0+$|[, '](?=\d{3})", "", plain(text))
 
 
 def _in_order(match: re.Match[str], order: str) -> date | None:

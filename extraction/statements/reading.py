@@ -1,60 +1,85 @@
-"""A sheet's header, and its lines sorted into rows, problems, and the titles and totals that are neither."""
+"""A file's sheets as tables of rows: find the headers, read the lines, settle cancellations, and prove the result."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
-from typing import Literal
+from collections.abc import Sequence
 
-from extraction.statements import cells
-from extraction.statements.layouts import REQUIRED, Columns, Layout, columns_of, label, layout_of
+from extraction.statements import cancellations, leftovers, proof, titles
+from extraction.statements.headers import Mapped, Section, section_from, sections_of
+from extraction.statements.layouts import REQUIRED, Columns, Layout, Marked, Source, columns_of
 from extraction.statements.limits import HEADER_WITHIN, MAX_ROWS, refusal
-from extraction.statements.rows import Cancelled, Fields, Problem, Row, UnreadableError, read_row
+from extraction.statements.lines import Listing, listing_of
+from extraction.statements.problems import Problem
+from extraction.statements.recognising import table_for
 from extraction.statements.sheets import Sheet, load_sheets
+from extraction.statements.stated import Figure
+from extraction.statements.tables import Check, Table
 
-_SUM = r"(합계|소계|총계|누계|총액|총(사용|이용)?금액|total)"
-_TOTAL_LINE = re.compile(rf".*{_SUM}(금액)?([\W\d].*)?|\W*총:?[\d,]+건.*|계|sum")
-_TOTAL_AS_SELLER = re.compile(rf"\W*(총|일|월|일별|월별)?{_SUM}\W*")
-_A_DATE = re.compile(r"20\d\d[-./]?\d\d[-./]?\d\d")
-
-
-@dataclass(frozen=True)
-class Check:
-    """A figure that the file states, beside the same figure from the rows as read."""
-
-    kind: Literal["count", "total", "balance"]
-    stated: int
-    read: int
-    number: int = 0  # of the row at which a running balance first fails
-
-    @property
-    def agrees(self) -> bool:
-        return self.stated == self.read
-
-
-@dataclass
-class Table:
-    sheet: str
-    header: list[str]
-    layout: Layout | None  # None: the columns were guessed from their labels, or mapped by a person
-    rows: list[Row] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    checks: list[Check] = field(default_factory=list)
-    period: tuple[date, date] | None = None  # as its title states
-    account: str = ""  # the last four digits of the account that its title names
+__all__ = [
+    "Check",
+    "Table",
+    "labelled_header",
+    "likely_header",
+    "read_sheets",
+    "read_statement",
+    "read_table",
+    "within_limit",
+]
 
 
 def read_statement(data: bytes, *, password: str = "", year: int | None = None) -> list[Table]:
-    """Every sheet that has a header; a summary sheet has none."""
-    tables = [
-        read_table(sheet, index, columns_of(sheet.rows[index]), layout_of(sheet.rows[index]))
-        for sheet in load_sheets(data, password=password)
-        if (index := labelled_header(sheet)) is not None
-    ]
-    if not tables:
+    if not (tables := read_sheets(load_sheets(data, password=password), year=year)):
         raise refusal("unknown_layout")
-    return within_limit(tables)
+    return tables
+
+
+def read_sheets(sheets: Sequence[Sheet], *, year: int | None = None, mapped: Mapped | None = None) -> list[Table]:
+    """Every table that is recognised, or none. A table that is not is a problem of the first.
+
+    ``year`` is that of the latest row, for a list that states none. ``mapped`` gives the owner's columns for a header.
+    """
+    listings: list[Listing] = []
+    others: list[Section] = []
+    unread: list[Section] = []
+    titled: list[list[str]] = []  # the latest title first, since a later page or sheet may have none of its own
+    for sheet in sheets:
+        for section in sections_of(sheet, mapped):
+            titled = [*section.above, *titled][:HEADER_WITHIN]
+            table = table_for(section) if section.header else None
+            if table is None or (listings and not _is_known(table) and leftovers.is_of_benefits(section)):
+                (unread if leftovers.holds_transactions(section) else others).append(section)
+                titled = [*_first_lines(section), *titled][:HEADER_WITHIN]
+                continue
+            listing = _listing(section, table, titled, year)
+            if _is_known(table) or not leftovers.repeats(listing, listings):
+                listings.append(listing)
+            elif not leftovers.mentions_benefits(section):
+                unread.append(section)
+    listings = _without_empty_guesses(listings)
+    if any(not each.table.doubt for each in listings):
+        unread += [each.section for each in listings if each.table.doubt]
+        listings = [each for each in listings if not each.table.doubt]
+    tables = within_limit([listing.table for listing in listings])
+    _settle(listings, leftovers.summary_figures(others))
+    if tables:
+        tables[0].problems += [Problem(each.index + 1, "unread_table", each.name[:80]) for each in unread]
+    return tables
+
+
+def read_table(sheet: Sheet, header_index: int, columns: Columns, layout: Layout | None) -> Table:
+    """All that is under one header, as one table. A second section, such as purchases abroad, has its own columns."""
+    first = section_from(sheet, header_index)
+    later = [each for each in sections_of(sheet) if each.index > header_index and each.names != first.names]
+    found = [(each, table) for each in later if (table := table_for(each))]
+    if found:
+        first.spans = [range(first.spans[0].start, found[0][0].index)]
+    whole = Table(sheet.name, sheet.rows[header_index], layout, columns=columns)
+    listings = [_listing(section, table, first.above, None) for section, table in [(first, whole), *found]]
+    _settle(listings, [])
+    for listing in listings[1:]:
+        whole.rows += listing.table.rows
+        whole.problems += listing.table.problems
+        whole.checks += listing.table.checks
+    return whole
 
 
 def within_limit(tables: list[Table]) -> list[Table]:
@@ -64,7 +89,11 @@ def within_limit(tables: list[Table]) -> list[Table]:
 
 
 def labelled_header(sheet: Sheet) -> int | None:
-    return next((index for index, line in enumerate(sheet.rows[:HEADER_WITHIN]) if _is_header(line)), None)
+    """The first line that names a date, a seller and an amount."""
+    for index, line in enumerate(sheet.rows[:HEADER_WITHIN]):
+        if columns_of(line).keys() >= set(REQUIRED):
+            return index
+    return None
 
 
 def likely_header(sheet: Sheet) -> int:
@@ -78,77 +107,63 @@ def likely_header(sheet: Sheet) -> int:
     return words.index(max(words))
 
 
-def read_table(sheet: Sheet, header_index: int, columns: Columns, layout: Layout | None) -> Table:
-    header, lines = sheet.rows[header_index], sheet.rows[header_index + 1 :]
-    table = Table(sheet.name, header, layout)
-    orders = cells.date_orders(_fields(line, columns)["date"] for line in lines)
-    usual_width = max(len(header), *(width for width, _count in Counter(map(len, lines)).most_common(1)), 0)
-    for number, line in enumerate(lines, header_index + 2):
-        fields = _fields(line, columns)
-        if not any(line) or _is_dated_total(line, fields):
-            continue
-        try:
-            if sheet.is_delimited:
-                _refuse_broken_line(line, len(header), usual_width, columns["amount"])
-            table.rows.append(read_row(number, fields, orders))
-        except UnreadableError as error:
-            if [label(cell) for cell in line if cell] == [label(cell) for cell in header if cell]:
-                continue
-            if _is_header(line):  # a second section, such as purchases abroad
-                header, columns = line, columns_of(line)
-            elif not _is_furniture(line, fields):
-                table.problems.append(Problem(number, error.code, error.value))
-    table.rows = _with_cancelled_originals_positive(table.rows)
-    return table
+def _listing(section: Section, table: Table, titled: titles.Lines, year: int | None) -> Listing:
+    table.period = titles.period(titled)
+    if table.layout is None or table.layout.source == Source.BANK:
+        table.account = titles.account(titled)
+    return listing_of(section, table, titled, year)
 
 
-def _is_header(line: Sequence[str]) -> bool:
-    return all(role in columns_of(line) for role in REQUIRED)
+def _first_lines(section: Section) -> list[list[str]]:
+    """Of a summary, which may name the period of the tables after it."""
+    lines = section.sheet.rows[section.spans[0].start : section.spans[0].stop][:HEADER_WITHIN]
+    return [line for line in lines if any(line) and not titles.day_in(line)]
 
 
-def _fields(line: Sequence[str], columns: Columns) -> Fields:
-    return {role: line[index] if index < len(line) else "" for role, index in columns.items()}
+def _is_known(table: Table) -> bool:
+    return table.is_mapped or bool(table.layout and not table.layout.is_guessed)
 
 
-def _refuse_broken_line(line: Sequence[str], header_width: int, usual_width: int, amount_index: int) -> None:
-    if any(len(_A_DATE.findall(cell)) and cell.count(",") + cell.count(";") >= header_width - 1 > 1 for cell in line):
-        raise UnreadableError("unclosed_quote")
-    if len(line) <= header_width:
-        return
-    is_cut_amount = re.fullmatch(r"-?\d{1,3},\d{3}", ",".join(line[amount_index : amount_index + 2]))
-    if is_cut_amount or len(line) > usual_width or any(line[header_width:]):
-        raise UnreadableError("shifted")
+def _without_empty_guesses(listings: list[Listing]) -> list[Listing]:
+    kept = [each for each in listings if _is_known(each.table) or each.table.rows or each.table.problems]
+    return kept or listings[:1]
 
 
-def _is_dated_total(line: Sequence[str], fields: Fields) -> bool:
-    """A day's subtotal has a date and an amount, like a row."""
-    named = [fields["merchant"]] if fields.get("merchant") else line
-    return bool(re.search(_SUM, label(fields["date"]))) or any(
-        _TOTAL_AS_SELLER.fullmatch(label(cell)) for cell in named
-    )
+def _settle(listings: Sequence[Listing], summaries: Sequence[Figure]) -> None:
+    groups: list[list[Listing]] = []
+    for listing in listings:
+        if groups and _continues(listing.table, groups[-1][-1].table):
+            groups[-1].append(listing)
+        else:
+            groups.append([listing])
+    for group in groups:
+        if any(listing.marks for listing in group):
+            _settle_cancellations(group, summaries)
+    if groups:
+        proof.prove(groups, summaries)
 
 
-def _is_furniture(line: Sequence[str], fields: Fields) -> bool:
-    """A total, a note or an invoice's further item: no date of its own, and no sum unless it says that it is one."""
-    if re.match(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d|\d{5}", fields["date"]) and "계" not in fields["date"]:
+def _continues(table: Table, earlier: Table) -> bool:
+    """A further page of the same list. Two accounts' lists cover the same days, and two pages do not."""
+    if list(filter(None, table.header)) != list(filter(None, earlier.header)) or table.account != earlier.account:
         return False
-    if any(_TOTAL_LINE.fullmatch(label(cell)) for cell in line):
+    if table.account or "balance" not in table.columns or not (table.rows and earlier.rows):
         return True
-    if sum(map(bool, line)) == 1 and not fields["amount"]:
-        return True
-    return not re.search(r"\d", fields["amount"]) and not fields.get("merchant")
+    days, earlier_days = ([row.date for row in each.rows] for each in (table, earlier))
+    return min(days) >= max(earlier_days) or max(days) <= min(earlier_days)
 
 
-def _with_cancelled_originals_positive(rows: Iterable[Row]) -> list[Row]:
-    """Some files mark the purchase as well as its cancellation. The one that says so less plainly is the purchase."""
-    rows = list(rows)
-    plainest: dict[tuple[str | None, int], Cancelled] = {}
-    for row in rows:
-        key = (row.approval_number, row.amount_krw)
-        plainest[key] = max(plainest.get(key, Cancelled.NO), row.cancelled)
-    return [
-        replace(row, amount_krw=-row.amount_krw, cancelled=Cancelled.NO)
-        if row.approval_number and row.cancelled < plainest[row.approval_number, row.amount_krw]
-        else row
-        for row in rows
-    ]
+def _settle_cancellations(group: Sequence[Listing], summaries: Sequence[Figure]) -> None:
+    """In a guessed layout, the meaning of a mark that gives the file's own total is the right one."""
+    relatives = cancellations.Relatives(group)
+    layout = group[0].table.layout
+    totals = proof.stated_totals(group, summaries) if layout and layout.is_guessed else set()
+    results = [cancellations.resolved(listing, relatives) for listing in group]
+    for meaning in (Marked.VOID, Marked.REFUND) if totals else ():
+        tried = [cancellations.resolved(listing, relatives, meaning) for listing in group]
+        if sum(row.amount_krw for rows, _problems in tried for row in rows) in totals:
+            results = tried
+            break
+    for listing, (rows, problems) in zip(group, results, strict=True):
+        listing.table.rows = rows
+        listing.table.problems = sorted([*listing.table.problems, *problems], key=lambda problem: problem.number)

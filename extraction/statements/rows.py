@@ -1,32 +1,23 @@
-"""One line of a table as a row, or the reason that it cannot be read."""
+"""One line of a table as a row."""
 
 import datetime
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import IntEnum
-from typing import TypeVar
 
-from extraction.currencies import MAX_AMOUNT, written
-from extraction.statements import cells
+from extraction.statements import amounts, cells, dating
+from extraction.statements.amounts import Fields, Money
+from extraction.statements.dating import Calendar
+from extraction.statements.layouts import Layout, Source
+from extraction.statements.problems import PROBLEMS, Problem, UnreadableError, parsed
 
-_T = TypeVar("_T")
-Fields = Mapping[str, str]  # role: cell; a role that the table lacks is absent
+__all__ = ["PROBLEMS", "Cancelled", "Fields", "Problem", "Row", "UnreadableError", "read_row"]
 
-PROBLEMS = {
-    "date": "the date {value!r} cannot be read",
-    "date_ambiguous": "the date {value!r} could be day-first or month-first; write the year first",
-    "amount": "the amount {value!r} cannot be read as whole won",
-    "amount_ambiguous": "the dot in the amount {value!r} could mark thousands or decimals; write it without one",
-    "foreign": "the amount is not in won ({value}); enter what the card company billed",
-    "declined": "the payment was declined ({value})",
-    "shifted": "it has more cells than the header; a separator inside a value needs quotes",
-    "unclosed_quote": "a quotation mark is not closed, so the rows after it ran into this one",
-}
-_FOREIGN_AMOUNT = re.compile(r"-?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
-_CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능))|^(y|yes|o|예|true)$|cancel", re.IGNORECASE)
+CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능))|cancel|refund|void", re.IGNORECASE)
+_YES = re.compile(r"y|yes|o|예|유|true", re.IGNORECASE)
+_DECLINED = re.compile(r"[^\t]*(거절|거부|실패|declined|failed)[^\t]*", re.IGNORECASE)
+_NOT_POSTED = re.compile("미매입|미접수|매입전|매입대기|미확정")
+_LAST_FOUR = re.compile(r"(?<![\d*])(\d{4})\)?$")
 
 
 class Cancelled(IntEnum):
@@ -76,45 +67,33 @@ class Row:
     is_month_total: bool = False
 
 
-@dataclass(frozen=True)
-class Problem:
-    number: int
-    code: str
-    value: str = ""
-
-    @property
-    def message(self) -> str:
-        return PROBLEMS[self.code].format(value=self.value)
-
-
-class UnreadableError(Exception):
-    def __init__(self, code: str, value: str = "") -> None:
-        super().__init__(code, value)
-        self.code, self.value = code, value[:80]
-
-
 def read_row(number: int, fields: Fields, date_orders: tuple[str, ...]) -> Row:
-    day, clock = _parsed("date", fields["date"], lambda text: cells.parse_moment(text, date_orders))
-    _refuse_what_was_not_paid_in_won(fields)
-    merchant, amount = _merchant_and_amount(fields)
-    if not cells.is_blank(fee := fields.get("fee", "")):
-        amount += abs(_parsed("amount", fee, cells.parse_won)) * (-1 if amount < 0 else 1)
-    currency, foreign_total = _foreign_amount(fields)
-    if foreign_total and abs(Decimal(foreign_total) - abs(amount)) < 1:
-        raise UnreadableError("foreign", f"{currency} {foreign_total}")
-    cancelled = _cancelled(fields, amount)
+    return row_of(number, fields, Calendar(date_orders), None)
+
+
+def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | None) -> Row:
+    """The line as it stands. One that is marked as cancelled is negative until ``cancellations`` has seen it."""
+    dated = date_text(fields)
+    day, clock = parsed("date", dated, lambda text: calendar.moment(text, dating.instalments_paid(fields)))
+    if declined := _DECLINED.search(status_of(fields)):
+        raise UnreadableError("declined", declined[0])
+    is_bank = "withdrawal" in fields or "deposit" in fields or bool(layout and layout.source == Source.BANK)
+    merchant, money = _bank_row(fields, layout) if is_bank else _purchase_or_sale(fields, layout)
+    cancelled = Cancelled.NO if is_bank else _cancelled(fields, money.won)
+    sign = -1 if cancelled and money.won > 0 else 1
+    approval_number = cells.approval_number(fields.get("approval_number", ""))
     return Row(
         number=number,
         date=day,
         time=cells.parse_time(fields.get("time", "")) or clock,
         merchant=merchant,
-        amount_krw=-abs(amount) if cancelled else amount,
+        amount_krw=sign * money.won,
         cancelled=cancelled,
         business_number=cells.business_number(fields.get("business_number", "")),
-        approval_number=cells.approval_number(fields.get("approval_number", "")),
-        card_last4=cells.card_last4(fields.get("card", "")),
+        approval_number=approval_number,
+        card_last4=_card(fields.get("card", ""), is_numbered=bool(approval_number)),
         supply_krw=_part(fields.get("supply", "")),
-        vat_krw=_part(fields.get("vat", "")),
+        vat_krw=_part(fields.get("vat", "")) if money.fee_vat is None else None,
         tax_free_krw=_part(fields.get("tax_free", "")),
         deductible=fields.get("deductible", ""),
         note=fields.get("note", ""),
@@ -122,76 +101,71 @@ def read_row(number: int, fields: Fields, date_orders: tuple[str, ...]) -> Row:
         trade=fields.get("trade", ""),
         invoice_kind=fields.get("invoice_kind", ""),
         item=fields.get("item", ""),
-        currency=currency,
-        foreign_total=foreign_total,
+        currency=money.currency,
+        foreign_total=money.foreign_total,
+        is_pending=not cancelled and _is_pending(fields),
+        holder=fields.get("holder", ""),
+        holder_number=cells.business_number(fields.get("holder_number", "")),
+        method=fields.get("method") or " ".join(fields.get("methods", "").split()),
+        balance_krw=amounts.optional(fields.get("balance", "")),
+        fee_krw=money.fee and sign * money.fee,
+        fee_vat_krw=money.fee_vat and sign * money.fee_vat,
+        first_date=parsed("date", dated, lambda text: calendar.first_day(text, day)),
+        is_month_total=calendar.is_monthly,
     )
 
 
-def _parsed(role: str, text: str, parse: Callable[[str], _T]) -> _T:
-    try:
-        return parse(text)
-    except cells.AmbiguousError:
-        raise UnreadableError(f"{role}_ambiguous", text) from None
-    except ValueError:
-        raise UnreadableError(role, text) from None
+def date_text(fields: Fields) -> str:
+    """Some lists spread the date and time over a cell for each part."""
+    if "day" not in fields or not fields["date"].isdecimal():
+        return fields["date"]
+    day = "-".join(fields.get(role, "") for role in ("date", "month", "day"))
+    return f"{day} {fields.get('hour', '')}:{fields.get('minute', '')}"
 
 
-def _part(text: str) -> int | None:
-    with suppress(ValueError):
-        return abs(cells.parse_won(text)) if text else None
-    return None
+def status_of(fields: Fields) -> str:
+    """Every cell that may say what became of the payment."""
+    return "\t".join(fields[role] for role in ("status", "settlement", "remark") if fields.get(role))
 
 
-def _refuse_what_was_not_paid_in_won(fields: Fields) -> None:
-    if re.search("거절|실패", status := fields.get("status", "")):
-        raise UnreadableError("declined", status)
-    currency, foreign = fields.get("currency", "").upper(), fields.get("foreign_amount", "")
-    if re.search("[1-9]", foreign):
-        if not re.search("[1-9]", fields["amount"]) or fields["amount"] == foreign:
-            raise UnreadableError("foreign", f"{currency} {foreign}".strip())
-    elif re.fullmatch("[A-Z]{3}", currency) and currency not in ("KRW", "WON") and not cells.is_blank(currency):
-        raise UnreadableError("foreign", f"{currency} {fields['amount']}")
+def _bank_row(fields: Fields, layout: Layout | None) -> tuple[str, Money]:
+    return fields.get("merchant") or fields.get("other_name", ""), amounts.of_bank_row(fields, layout)
 
 
-def _foreign_amount(fields: Fields) -> tuple[str, str]:
-    """The currency and amount of a charge abroad, where the list shows both beside the won."""
-    currency = fields.get("currency", "").upper()
-    number = _FOREIGN_AMOUNT.fullmatch(fields.get("foreign_amount", ""))
-    if not (number and re.fullmatch("[A-Z]{3}", currency)) or currency in ("KRW", "WON") or cells.is_blank(currency):
-        return "", ""
-    amount = Decimal(number[1].replace(",", ""))
-    return (currency, written(amount, currency)) if 0 < amount <= MAX_AMOUNT else ("", "")
+def _purchase_or_sale(fields: Fields, layout: Layout | None) -> tuple[str, Money]:
+    merchant = fields.get("merchant", "")
+    if "fee" in fields:
+        return merchant, amounts.of_payout(fields)
+    if layout and layout.source == Source.SALES:
+        return merchant, amounts.of_sale(fields, layout)
+    if "principal" in fields and cells.is_blank(fields["amount"]):
+        merchant, amount = amounts.unstuck(merchant, fields)
+        return merchant, Money(amount)
+    money = amounts.of_purchase(fields, layout)
+    if "principal" in fields and abs(money.won) >= 1000:
+        merchant = merchant.removesuffix(f"{money.won:,}").rstrip()
+    return merchant.removeprefix(layout.refund_prefix if layout else ""), money
 
 
 def _cancelled(fields: Fields, amount: int) -> Cancelled:
     if amount < 0:
         return Cancelled.SIGNED
-    if _CANCELLED.search(fields.get("status", "")) or "취소" in fields.get("settlement", ""):
+    if _YES.fullmatch(fields.get("status", "")) or CANCELLED.search(status_of(fields)):
         return Cancelled.MARKED
-    return Cancelled.DATED if re.search("[1-9]", fields.get("cancelled_on", "")) else Cancelled.NO
+    is_dated = re.search("[1-9]", fields.get("cancelled_on", "") + fields.get("cancelled_amount", ""))
+    return Cancelled.DATED if is_dated else Cancelled.NO
 
 
-def _merchant_and_amount(fields: Fields) -> tuple[str, int]:
-    merchant = fields.get("merchant", "")
-    if "principal" in fields and cells.is_blank(fields["amount"]):
-        return _unstick(merchant, fields)
-    amount = _parsed("amount", fields["amount"], cells.parse_won)
-    if "principal" in fields and abs(amount) >= 1000:
-        merchant = merchant.removesuffix(f"{amount:,}").rstrip()
-    return merchant, amount
+def _is_pending(fields: Fields) -> bool:
+    return fields.get("settlement", "").upper() in ("승인", "N") or bool(_NOT_POSTED.search(status_of(fields)))
 
 
-def _unstick(text: str, fields: Fields) -> tuple[str, int]:
-    """A bill can run the amount into the name. What it charges tells "마트24" + "5,000" from "마트" + "245,000"."""
-    text = text.removesuffix("원").rstrip()
-    splits = [
-        (text[:start].rstrip(), cells.parse_won(text[start:]))
-        for start in range(max(len(text) - 16, 1), len(text))
-        if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})*", text[start:], re.ASCII) and text[start - 1] not in ",-"
-    ]
-    months = max(map(int, re.findall(r"\d{1,2}", fields.get("instalments", ""))), default=1) or 1
-    if billed := (_part(fields["principal"]) or 0) * months:
-        splits = [(name, amount) for name, amount in splits if billed / 1.5 < abs(amount) < billed * 1.5]
-    if len(splits) != 1:
-        raise UnreadableError("amount", text)
-    return splits[0]
+def _card(text: str, *, is_numbered: bool) -> str | None:
+    """With no approval number the card is part of the row's key, so "본인1234" stays unread as it always was."""
+    named = _LAST_FOUR.search(text) if is_numbered else None
+    return named[1] if named else cells.card_last4(text)
+
+
+def _part(text: str) -> int | None:
+    figure = amounts.optional(text)
+    return figure and abs(figure)

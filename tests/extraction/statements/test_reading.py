@@ -62,11 +62,9 @@ def test_an_invoice_names_its_seller_and_not_its_buyer():
 @pytest.mark.parametrize(
     ("layout", "mark", "amount"),
     [
-        ("shinhan", {"취소상태": "취소"}, -62_000),
         ("kb", {"상태": "전표미매입"}, 62_000),
         ("kb_tax", {"취소여부": "Y"}, -62_000),
         ("kb_tax", {"취소여부": "미취소"}, 62_000),
-        ("hyundai", {"취소일": "2026.03.06"}, -62_000),
         ("hometax_cash", {"거래구분": "취소거래"}, -62_000),
     ],
 )

@@ -1,0 +1,186 @@
+"""A section's lines sorted into rows, problems, and the titles and totals that are neither."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from extraction.statements import amounts, cells, dating, titles
+from extraction.statements.dating import Calendar
+from extraction.statements.headers import Line, Section
+from extraction.statements.labels import Columns, label
+from extraction.statements.layouts import Source
+from extraction.statements.problems import Problem, UnreadableError
+from extraction.statements.rows import CANCELLED, Cancelled, Fields, Row, row_of, status_of
+from extraction.statements.tables import Table
+
+MONEY_ROLES = ("amount", "withdrawal", "deposit")
+
+_SUM = re.compile(r"합계|소계|총계|누계|총액|총(사용|이용)?금액|total")
+_TOTAL_AS_SELLER = re.compile(rf"\W*(총|일|월|일별|월별|카드|카드별)?({_SUM.pattern})\W*(\d+건\W*)?")
+_A_DATE = re.compile(r"20\d\d[-./]?\d\d[-./]?\d\d")
+_STARTS_AS_A_DATE = re.compile(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d|\d{5}|\d\d[./]\d\d")
+_SUM_OF_MONEY = re.compile(r"\D{0,4}\d[\d,. ]*\D{0,4}")
+_TITLE_WORD = re.compile(r"조회|계좌|예금주|기간|잔액|이월|성명|고객명|출력|페이지|page|건수|^[※*]")
+_DISCOUNT = re.compile("할인|혜택|적립|포인트|캐시백")
+
+
+class Mark(NamedTuple):
+    """What a positive line says of its cancellation."""
+
+    status: str
+    part: int  # the cancelled amount, where a column has it
+    on: date | None
+
+
+class Aside(NamedTuple):
+    """A line that is no row, such as a total."""
+
+    number: int
+    line: Line
+
+
+@dataclass
+class Listing:
+    """A table while it is being read: a row for each line, with cancellations as the list shows them."""
+
+    section: Section
+    table: Table
+    marks: dict[int, Mark] = field(default_factory=dict)  # by row number
+    payouts: dict[int, int] = field(default_factory=dict)  # by row number, where fees are listed beside them
+    asides: list[Aside] = field(default_factory=list)
+
+
+def listing_of(section: Section, table: Table, titled: titles.Lines, year: int | None) -> Listing:
+    listing = Listing(section, table)
+    if table.layout and table.layout.problem:
+        table.problems.append(Problem(section.index + 1, table.layout.problem))
+        return listing
+    splitter = Splitter(table.columns)
+    calendar = _calendar(section, table, titled, year)
+    usual_width = _usual_width(section)
+    for number, line in section.lines():
+        fields = splitter.fields(line)
+        if _is_dated_total(line, fields):
+            listing.asides.append(Aside(number, line))
+            continue
+        try:
+            if section.sheet.is_delimited:
+                _refuse_broken_line(line, len(section.header), usual_width, table.columns)
+            _add(listing, row_of(number, fields, calendar, table.layout), fields, calendar)
+        except UnreadableError as error:
+            if _is_furniture(line, fields, section.header):
+                listing.asides.append(Aside(number, line))
+            elif "principal" in fields and cells.is_blank(fields["date"]):
+                table.problems.append(Problem(number, "undated", fields.get("merchant", "")[:80]))
+            else:
+                table.problems.append(Problem(number, error.code, error.value))
+    return listing
+
+
+class Splitter:
+    """Takes a line's cells by their roles."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.width = max(columns.values()) + 1
+        self.single = [(role, index) for role, index in columns.items() if ":" not in role]
+        self.gathered: dict[str, list[int]] = {}
+        for role, index in columns.items():
+            if ":" in role:
+                self.gathered.setdefault(role.partition(":")[0], []).append(index)
+
+    def fields(self, line: Line) -> Fields:
+        if len(line) < self.width:
+            line = line + [""] * (self.width - len(line))
+        fields = {role: line[index] for role, index in self.single}
+        for role, indexes in self.gathered.items():
+            fields[role] = "\t".join([line[index] for index in indexes])
+        return fields
+
+
+def _calendar(section: Section, table: Table, titled: titles.Lines, year: int | None) -> Calendar:
+    layout = table.layout
+    splitter = Splitter({role: index for role, index in table.columns.items() if role in ("date", "round")})
+    every = (splitter.fields(line) for _number, line in section.lines())
+    of_this_bill = (fields["date"] for fields in every if not dating.instalments_paid(fields))
+    return Calendar(
+        orders=cells.date_orders(text for text in section.values(table.columns["date"]) if not text[:4].isdecimal()),
+        period=dating.period_for(of_this_bill, titled, year),
+        is_monthly=bool(layout and layout.is_monthly),
+        has_spans=bool(layout and layout.source == Source.SALES),
+    )
+
+
+def _add(listing: Listing, row: Row, fields: Fields, calendar: Calendar) -> None:
+    if row.cancelled in (Cancelled.DATED, Cancelled.MARKED):
+        listing.marks[row.number] = _mark(fields, calendar)
+    if "fees" in fields and (payout := amounts.optional(fields.get("payout", ""))) is not None:
+        listing.payouts[row.number] = -payout if row.number in listing.marks else payout
+    listing.table.rows.append(row)
+
+
+def _mark(fields: Fields, calendar: Calendar) -> Mark:
+    said = dict.fromkeys(cell for cell in status_of(fields).split("\t") if CANCELLED.search(cell))
+    # A list with a column for the approval's cancellation and one for the slip's may fill both.
+    part = max(abs(amounts.won_or_zero(cell)) for cell in fields.get("cancelled_amount", "").split("\t"))
+    cancelled_on = None
+    with suppress(ValueError):
+        cancelled_on = calendar.moment(fields.get("cancelled_on", ""))[0]
+    return Mark(" ".join(said), part, cancelled_on)
+
+
+def _usual_width(section: Section) -> int:
+    widths = Counter(len(line) for _number, line in section.lines())
+    return max([len(section.header), *(width for width, _count in widths.most_common(1))])
+
+
+def _refuse_broken_line(line: Line, header_width: int, usual_width: int, columns: Columns) -> None:
+    for cell in line:
+        if len(cell) > 10 and cell.count(",") + cell.count(";") >= header_width - 1 > 1 and _A_DATE.search(cell):
+            raise UnreadableError("unclosed_quote")
+    if len(line) <= header_width:
+        return
+    pairs = (",".join(line[columns[role] : columns[role] + 2]) for role in MONEY_ROLES if role in columns)
+    is_cut_amount = any(re.fullmatch(r"-?\d{1,3},\d{3}", pair) for pair in pairs)
+    if is_cut_amount or len(line) > usual_width or any(line[header_width:]):
+        raise UnreadableError("shifted")
+
+
+def _is_dated_total(line: Line, fields: Fields) -> bool:
+    """A day's subtotal has a date and an amount, like a row."""
+    named = [fields["merchant"]] if fields.get("merchant") else line
+    if _may_be_total(fields["date"]) and _SUM.search(label(fields["date"])):
+        return True
+    return any(_TOTAL_AS_SELLER.fullmatch(label(cell)) for cell in named if _may_be_total(cell))
+
+
+def _may_be_total(cell: str) -> bool:
+    """A quick test, since every line passes here."""
+    return "계" in cell or "총" in cell or "total" in cell.lower()
+
+
+def _is_furniture(line: Line, fields: Fields, header: Sequence[str]) -> bool:
+    """A total, a note or an invoice's further item: no date of its own, and no sum unless it says that it is one."""
+    if _STARTS_AS_A_DATE.match(fields["date"]) and "계" not in fields["date"]:
+        return sum(map(bool, line)) == 1 and "~" in fields["date"]
+    filled = [cell for cell in line if cell]
+    if any(map(titles.is_total, line)) or list(map(label, filled)) == [label(cell) for cell in header if cell]:
+        return True
+    money = "".join(fields.get(role, "") for role in (*MONEY_ROLES, "principal"))
+    if len(set(filled)) == 1 and not money[:1].isdecimal():
+        return True
+    if filled[0] != fields.get("merchant") and _TITLE_WORD.search(label(filled[0])):
+        return True
+    if "principal" in fields and _is_discount(fields):
+        return True
+    is_sum = any(_SUM_OF_MONEY.fullmatch(fields.get(role, "")) for role in MONEY_ROLES)
+    return not is_sum and not fields.get("merchant")
+
+
+def _is_discount(fields: Fields) -> bool:
+    """A bill puts one under its purchase, with no date. It lowers the bill and not what the seller charged."""
+    figures = [amounts.optional(fields[role]) or 0 for role in ("amount", "principal")]
+    return max(figures) <= 0 or bool(_DISCOUNT.search(fields.get("merchant", "")))
