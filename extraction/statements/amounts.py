@@ -64,9 +64,8 @@ def of_purchase(fields: Fields, layout: Layout | None) -> Money:
             return Money(0)
         if not _has_value(amount) or amount == foreign:
             raise UnreadableError("foreign", f"{currency} {foreign}".strip())
-    elif is_abroad and not (layout and layout.is_won_abroad and "." not in amount):
-        if currency or 0 < (_decimal(amount) or 0) < _LEAST_WON_ABROAD:
-            raise UnreadableError("foreign", f"{currency} {amount}".strip())
+    elif is_abroad and not _is_won_abroad(amount, currency, layout):
+        raise UnreadableError("foreign", f"{currency} {amount}".strip())
     return _with_foreign(won(amount), currency, foreign)
 
 
@@ -128,6 +127,13 @@ def unstuck(text: str, fields: Fields) -> tuple[str, int]:
     if len(splits) != 1:
         raise UnreadableError("amount", text)
     return splits[0]
+
+
+def _is_won_abroad(amount: str, currency: str, layout: Layout | None) -> bool:
+    """For a charge abroad that shows one figure only."""
+    if layout and layout.is_won_abroad and "." not in amount:
+        return True
+    return not currency and not 0 < (_decimal(amount) or 0) < _LEAST_WON_ABROAD
 
 
 def _currency(fields: Fields) -> str:

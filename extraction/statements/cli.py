@@ -16,7 +16,6 @@ from extraction.statements.problems import DOUBTS
 from extraction.statements.reading import Table, read_statement
 from extraction.statements.rows import Row
 
-
 _YEARS = range(2000, 2100)
 _DIFFERENCES = {
     "count": "the file states {stated:,} rows, and {read:,} were read",

@@ -39,8 +39,8 @@ PURCHASES: Vocabulary = {
     "vat": "세액 부가세 부가가치세",
     "tax_free": "비과세",
     "status": "취소여부 취소상태 승인구분 거래구분 상태 승인상태 취소구분 거래상태 결제상태 처리상태 status",
-    "remark": "상태 승인구분 거래구분 승인상태 거래상태 결제상태 이용상태 처리상태 구분 유형 거래유형 이용구분 사용구분 "
-    "매출구분 매출종류 국내외구분 국내/해외 이용지역 결제구분 전표구분 정상/취소 승인/취소 승인결과 결제예정일 "
+    "remark": "상태 승인구분 거래구분 승인상태 거래상태 결제상태 이용상태 처리상태 구분 유형 거래유형 이용구분 "
+    "사용구분 매출구분 매출종류 국내외구분 국내/해외 이용지역 결제구분 전표구분 정상/취소 승인/취소 승인결과 결제예정일 "
     "수신정보구분코드 type",
     "settlement": "매입구분 매입상태 매입여부 매입",
     "cancelled_on": "취소일 취소일자 취소일시",
@@ -62,8 +62,8 @@ PURCHASES: Vocabulary = {
 BANKS: Vocabulary = {
     "date": _DATES,
     "time": _TIMES,
-    "withdrawal": "출금 출금액 출금금액 찾으신금액 찾으신돈 지급 지급액 지급금액 인출금액 보낸금액 나간금액 지출 지출액 "
-    "지출금액 withdrawal withdrawals debit",
+    "withdrawal": "출금 출금액 출금금액 찾으신금액 찾으신돈 지급 지급액 지급금액 인출금액 보낸금액 나간금액 지출 "
+    "지출액 지출금액 withdrawal withdrawals debit",
     "deposit": "입금 입금액 입금금액 맡기신금액 맡기신돈 예입금액 받은금액 들어온금액 수입 수입액 수입금액 "
     "deposit deposits credit",
     "amount": "거래금액 입출금액 입출금금액 금액 거래액 amount",
