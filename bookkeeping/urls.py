@@ -38,6 +38,7 @@ urlpatterns = [
     path("shops/<int:shop_id>/", include("bookkeeping.sales.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.bank.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
     path("", include("bookkeeping.office.urls")),
     path("", include("bookkeeping.assistant.urls")),

@@ -55,7 +55,7 @@ class PurchaseFinder:
     """
 
     def __init__(self, shop: Shop, refunds: Sequence[EntryValues], *, is_sample: bool) -> None:
-        self._purchases = shop.entries.counted().filter(kind__in=REFUNDABLE, is_sample=is_sample)
+        self._purchases = shop.entries.counted().filter(kind__in=REFUNDABLE, is_sample=is_sample, is_from_bank=False)
         self._by_number = defaultdict[str, list[_Bought]](list)
         self._by_seller = defaultdict[_Seller, list[_Bought]](list)
         self._refunded_krw = Counter[int]()

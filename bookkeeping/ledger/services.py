@@ -77,6 +77,19 @@ def post_entries(
 
 
 @transaction.atomic
+def post_from_bank(shop: Shop, many: Sequence[EntryValues], *, user: User) -> list[Entry]:
+    """Each stands in for a better record that may yet come, so none is linked to a purchase or a refund."""
+    lock_shop(shop.pk)
+    defaults = Defaults(shop)
+    changes = []
+    for values in many:
+        entry = Entry(shop=shop, created_by=user, basis=Basis.STATEMENT, is_from_bank=True)
+        entry.typed = {"account": values.account} if values.account else {}
+        changes.append((entry, _with_defaults(values, defaults)))
+    return store(changes, Revision.Action.POSTED, user)
+
+
+@transaction.atomic
 def correct_entry(entry: Entry, values: EntryValues, *, user: User, seen_revision: int, reason: str = "") -> Entry:
     entry = lock_editable(entry, seen_revision)
     if values.total_krw != entry.values.total_krw:
@@ -137,7 +150,7 @@ def require_refundable(purchase: Entry, amount_krw: int) -> None:
 
 
 @transaction.atomic
-def set_void(entry: Entry, *, void: bool, user: User, reason: str = "") -> Entry:
+def set_void(entry: Entry, *, void: bool, user: User | None, reason: str = "") -> Entry:
     entry = _locked(entry)
     if void and not entry.is_void:
         _void(entry.shop, [entry], user, reason)
@@ -147,7 +160,7 @@ def set_void(entry: Entry, *, void: bool, user: User, reason: str = "") -> Entry
 
 
 @transaction.atomic
-def void_entries(shop: Shop, entry_ids: Collection[int], *, user: User, reason: str = "") -> list[Entry]:
+def void_entries(shop: Shop, entry_ids: Collection[int], *, user: User | None, reason: str = "") -> list[Entry]:
     live = list(lock_shop(shop.pk).entries.live().in_bulk(entry_ids).values())
     return _void(shop, live, user, reason)
 
@@ -257,7 +270,7 @@ def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> 
         return
     since = min(entry.purchased_on for entry in spending)
     loose = shop.entries.live().filter(total_krw__lt=0, purchased_on__gte=since)
-    loose = periods.still_open(shop, loose.filter(kind=Kind.REFUND, refund_of=None, is_sample=False))
+    loose = periods.still_open(shop, loose.filter(kind=Kind.REFUND, refund_of=None, is_sample=False, is_from_bank=False))
     totals = {abs(entry.total_krw) for entry in spending}
     numbers = {identity.approval_key(entry.approval_number) for entry in spending} - {""}
     affected = [
@@ -278,7 +291,7 @@ def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> 
             entry.refresh_from_db()
 
 
-def _void(shop: Shop, entries: list[Entry], user: User, reason: str) -> list[Entry]:
+def _void(shop: Shop, entries: list[Entry], user: User | None, reason: str) -> list[Entry]:
     """What they covered counts again, and remembers which entry released it."""
     released = [each for batch in batches(entries) for each in shop.entries.filter(covered_by__in=batch)]
     for entry in released:
@@ -288,7 +301,7 @@ def _void(shop: Shop, entries: list[Entry], user: User, reason: str) -> list[Ent
     return _mark_void(entries, user, reason)
 
 
-def _restore(entry: Entry, user: User, reason: str) -> None:
+def _restore(entry: Entry, user: User | None, reason: str) -> None:
     """What it released is covered again."""
     if entry.covered_by_id:
         raise RefusedError(_("Another entry already counts this one. Void that entry to bring this one back."))

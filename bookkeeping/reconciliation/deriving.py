@@ -44,7 +44,7 @@ def derive(
     deriver = _Deriver(shop, closed)
     evidence = evidence_of(shop, entry_ids)
     changes = []
-    for entry in shop.entries.spending().in_bulk(entry_ids).values():
+    for entry in shop.entries.spending().filter(is_from_bank=False).in_bulk(entry_ids).values():
         current = entry.values
         values = deriver.values(
             entry, current, [each for each in evidence[entry.pk] if each.row_id not in without_rows]

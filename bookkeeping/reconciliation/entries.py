@@ -18,11 +18,13 @@ from bookkeeping.ledger.models import Basis, ClosedPeriod, Entry
 from bookkeeping.ledger.values import INVOICES, TAX_FIGURES, EntryValues
 from bookkeeping.receipts.models import Closed
 from bookkeeping.reconciliation import covering, deriving, doubts, links, rematching, typed_values
+from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reconciliation.comparison import MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.reconciliation.neighbourhood import keys_of
 from bookkeeping.sales import selectors as sales
 from bookkeeping.shops.models import Shop, User
+from bookkeeping.statements.models import State
 from extraction.findings import Finding
 from extraction.validation import TOLERANCE_KRW
 
@@ -42,7 +44,9 @@ def record(
     _refuse_before_asking(shop, postable)
     if values.is_sale:
         doubts.require_answers([*typed_values.findings(values), *_other_sales(shop, values)], answered)
-        return ledger.post_entry(shop, postable, user=user, basis=Basis.PERSON)
+        sale = ledger.post_entry(shop, postable, user=user, basis=Basis.PERSON)
+        rematching.after_entries(shop, [sale])
+        return sale
 
     inquiry = Inquiry(shop, values, Origin.TYPED)
     if inquiry.refunded:
@@ -84,7 +88,7 @@ def edit(
     if values.is_sale:
         known |= {doubts.answer_key(each) for each in _other_sales(shop, before, entry)}
         findings += _other_sales(shop, values, entry)
-    elif MatchKey.of(values) != MatchKey.of(before):
+    elif MatchKey.of(values) != MatchKey.of(before) and not entry.is_from_bank:
         known |= {doubts.answer_key(each) for each in _inquire(entry, before).findings()}
         inquiry = _inquire(entry, values)
         findings += [*inquiry.findings(covers), *_about_what_it_covers(entry, values)]
@@ -100,6 +104,8 @@ def edit(
         links.claim_whole_payment(entry)
         was_asked_what_it_covers = any(each.code == doubts.COVERS_NOTES.code for each in asked)
         links.finish(entry, inquiry, covers if was_asked_what_it_covers else (), user, earlier_keys)
+    elif values.is_sale:
+        rematching.after_sales(shop, [before.purchased_on, values.purchased_on])
     return entry
 
 
@@ -136,6 +142,8 @@ def restore(
     entry = shop.entries.get(pk=entry.pk)
     if not entry.is_void:
         return entry
+    if entry.is_from_bank and entry.statement_rows.exists():
+        return _restore_from_bank(entry, user)
     receipts = shop.receipts.filter(posting__entry=entry)
     for receipt in receipts:
         if obstacle := receipt.obstacle_to_return:
@@ -147,13 +155,26 @@ def restore(
     receipts.update(closed_as="")
     if not links.has_evidence(entry):  # it went with its import, and now rests on this person's word
         entry.typed = entry.values.model_dump(mode="json", exclude_defaults=True)
-        entry.save(update_fields=["typed"])
+        entry.is_from_bank = False
+        entry.save(update_fields=["typed", "is_from_bank"])
     if entry.is_sale:
         doubts.require_answers(list(_other_sales(shop, entry.values, entry)), answered)
+        rematching.after_entries(shop, [entry])
         return entry
     inquiry = _inquire(entry, entry.values)
     doubts.require_answers(inquiry.findings(covers), answered)
     links.finish(entry, inquiry, covers, user)
+    return entry
+
+
+def _restore_from_bank(entry: Entry, user: User) -> Entry:
+    row = entry.statement_rows.get()
+    if row.state == State.LINKED:  # a person voided it
+        entry = ledger.set_void(entry, void=False, user=user)
+        rematching.follow_bank(entry.shop, explaining.explain(entry.shop, [row.pk]))
+        entry.refresh_from_db()
+    if entry.is_void:
+        raise RefusedError(_("Its bank row is now explained in another way. Change that on the bank page."))
     return entry
 
 
@@ -173,6 +194,7 @@ def reopen(period: ClosedPeriod, *, user: User, reason: str) -> None:
     evidenced |= {*entries.filter(postings__isnull=False).values_list("pk", flat=True)}
     changed = deriving.derive(shop, evidenced, user=None, reason=_("Filled in from a statement"))
     rematching.after_entries(shop, changed)
+    rematching.follow_bank(shop, explaining.between(shop, period.starts_on, period.ends_on))
 
 
 def _refuse_before_asking(shop: Shop, values: EntryValues) -> None:

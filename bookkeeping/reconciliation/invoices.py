@@ -185,7 +185,7 @@ def _ask_about_excess(invoice: Entry, items: list[Item], answered: Collection[st
 
 
 def _coverable_entries(shop: Shop) -> EntryQuerySet:
-    return shop.entries.live().spending().filter(is_sample=False).exclude(evidence__in=INVOICES)
+    return shop.entries.live().spending().filter(is_sample=False, is_from_bank=False).exclude(evidence__in=INVOICES)
 
 
 def _of_entry(entry: Entry) -> Item:

@@ -18,7 +18,7 @@ from bookkeeping.reconciliation.purchases import Purchase, Standing
 from bookkeeping.reconciliation.reach import Reach
 from bookkeeping.reconciliation.relatives import Relatives
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import State, StatementRow
+from bookkeeping.statements.models import Source, State, StatementRow
 
 _ENTRY_COLUMNS = (*MatchKey._fields, "pk", "is_void", "covered_by", "original_approval_number", "refund_of")
 _KEY_LENGTH = len(MatchKey._fields)
@@ -26,7 +26,8 @@ _ROW_STANDINGS: dict[str, Standing] = {State.ASIDE: Standing.LEFT_OUT, State.LIN
 
 
 def spending_rows(shop: Shop) -> QuerySet[StatementRow]:
-    return shop.statement_rows.filter(channel="")
+    """Those that show purchases. A bank's rows only pay for them."""
+    return shop.statement_rows.filter(channel="").exclude(source=Source.BANK)
 
 
 def with_taught_name(key: MatchKey, defaults: Defaults) -> list[MatchKey]:
@@ -73,7 +74,7 @@ class _Reader:
         self._has_refunds = any(key.is_refund for key in keys)
         self._defaults = Defaults(shop)
         self._reach = Reach(keys)
-        self._books = shop.entries.spending().filter(is_sample=is_sample)
+        self._books = shop.entries.spending().filter(is_sample=is_sample, is_from_bank=False)
         self._entries: dict[int, Purchase] = {}
 
     def read(self, in_hand: Collection[Purchase]) -> list[Purchase]:

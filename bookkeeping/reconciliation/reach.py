@@ -25,17 +25,17 @@ class Reach:
 
     def __init__(self, keys: Iterable[MatchKey]) -> None:
         keys = list(keys)
-        self._everything = _ranges({(key.purchased_on, _reach_of(key)) for key in keys})
-        self._invoices = _ranges({(key.purchased_on, PAID_WITHIN) for key in keys})
-        self._refunds = _ranges({(key.purchased_on, REFUNDED_WITHIN) for key in keys})
+        self._everything = ranges_of({(key.purchased_on, _reach_of(key)) for key in keys})
+        self._invoices = ranges_of({(key.purchased_on, PAID_WITHIN) for key in keys})
+        self._refunds = ranges_of({(key.purchased_on, REFUNDED_WITHIN) for key in keys})
         self._numbers = {key.approval_number for key in keys}
 
     def rows(self, rows: QuerySet[Any], day: str, total: str) -> Iterator[Any]:
         """Those of the rows that are within reach, given the names of two of their columns. Some may come twice."""
         beyond = rows.filter(self.beyond(day))
         yield from rows.filter(self.nearby(day))
-        yield from beyond.filter(_within(day, self._invoices), Q(evidence__in=INVOICES) | ~Q(currency=""))
-        yield from beyond.filter(_within(day, self._refunds), **{f"{total}__lt": 0})
+        yield from beyond.filter(within(day, self._invoices), Q(evidence__in=INVOICES) | ~Q(currency=""))
+        yield from beyond.filter(within(day, self._refunds), **{f"{total}__lt": 0})
         # Further away only an approval number can find a relative, such as a photo whose month was misread.
         if beyond.exists():
             spellings = {spelling for number in self._numbers for spelling in approval_spellings(number)}
@@ -43,7 +43,7 @@ class Reach:
                 yield from beyond.filter(approval_number__in=numbers)
 
     def nearby(self, day: str) -> Q:
-        return _within(day, self._everything)
+        return within(day, self._everything)
 
     def beyond(self, day: str) -> Q:
         return ~self.nearby(day)
@@ -57,7 +57,7 @@ def _reach_of(key: MatchKey) -> timedelta:
     return CHARGED_WITHIN if key.currency else NEARBY
 
 
-def _ranges(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:
+def ranges_of(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:
     """Overlapping ones are joined. Very many become one, to keep the query short."""
     ranges: list[Days] = []
     for first, last in sorted((day - reach, day + reach) for day, reach in centres):
@@ -68,5 +68,5 @@ def _ranges(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:
     return ranges if len(ranges) <= _MOST_RANGES else [(ranges[0][0], ranges[-1][1])]
 
 
-def _within(day: str, ranges: list[Days]) -> Q:
+def within(day: str, ranges: list[Days]) -> Q:
     return Q(*((f"{day}__range", days) for days in ranges), _connector=Q.OR) if ranges else Q(pk__in=[])

@@ -1,6 +1,7 @@
 """After any change, matches again the waiting rows that it can affect, and no others."""
 
 from collections.abc import Collection, Iterable, Sequence
+from datetime import date
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,14 +11,17 @@ from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.models import Channel, Entry
 from bookkeeping.reconciliation import covering, deriving, matcher
+from bookkeeping.reconciliation.bank import explaining
+from bookkeeping.reconciliation.bank.debts import OWED_FOR
+from bookkeeping.reconciliation.bank.scope import bank_rows
 from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 from bookkeeping.reconciliation.reach import Reach
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import WAITING, StatementRow
+from bookkeeping.statements.models import WAITING, Source, State, StatementRow
 
 _STANDING = ("state", "question", "entry", "asked_entry", "twin", "is_payment", "refused")
 
@@ -28,19 +32,33 @@ def after_entries(shop: Shop, entries: Iterable[Entry], earlier: Collection[Matc
     related_ids = {pk for entry in entries for pk in (entry.covered_by_id, entry.refund_of_id) if pk}
     entry_ids = [entry.pk for entry in entries]
     keys = [*keys_of([*entries, *shop.entries.in_bulk(related_ids).values()]), *earlier]
-    if keys and _waiting_rows(shop).exists():
+    if keys and (_waiting_rows(shop).exists() or bank_rows(shop).exists()):
         for batch in batches(entry_ids):
             keys += [row.facts for row in spending_rows(shop).filter(entry__in=batch)]
         around(shop, keys)
+    if sales := [entry for entry in entries if entry.channel == Channel.TAX_INVOICE]:
+        after_sales(shop, [entry.purchased_on for entry in sales])
+
+
+@transaction.atomic
+def after_sales(shop: Shop, days: Collection[date]) -> None:
+    """``days`` are those on which issued invoices came, went or were edited. Deposits may pay them."""
+    lock_shop(shop.pk)
+    if days:
+        follow_bank(shop, explaining.between(shop, min(days) - OWED_FOR, max(days) + OWED_FOR, only_deposits=True))
 
 
 def after_import(shop: Shop, new_rows: list[StatementRow]) -> None:
     """The caller holds the shop's lock."""
+    if of_the_bank := [row for row in new_rows if row.source == Source.BANK]:
+        follow_bank(shop, explaining.take_in(shop, of_the_bank))
+    new_rows = [row for row in new_rows if row.source != Source.BANK]
     if not new_rows:
         return
     earlier = _waiting_rows(shop).filter(pk__lt=min(row.pk for row in new_rows))
     affected = _affected(shop, earlier, [row.facts for row in new_rows]) if earlier.exists() else []
     match_rows(shop, [*affected, *purchases_of_rows(shop, new_rows, Defaults(shop))])
+    _then_bank(shop, [row.facts for row in new_rows], affected)
 
 
 @transaction.atomic
@@ -48,7 +66,24 @@ def around(shop: Shop, changed: Collection[MatchKey]) -> None:
     """``changed`` are the keys of evidence that came, went, or was decided about."""
     lock_shop(shop.pk)
     if changed:
-        match_rows(shop, _affected(shop, _waiting_rows(shop), changed))
+        affected = _affected(shop, _waiting_rows(shop), changed)
+        match_rows(shop, affected)
+        _then_bank(shop, changed, affected)
+
+
+def _then_bank(shop: Shop, changed: Collection[MatchKey], matched: list[Purchase]) -> None:
+    """Bank rows come last, since they pay for whatever the other evidence has turned out to be."""
+    joined = [key for purchase in matched if purchase.standing != Standing.WAITING for key in purchase.keys]
+    follow_bank(shop, explaining.after_records(shop, [*changed, *joined]))
+
+
+def follow_bank(shop: Shop, left_out: list[StatementRow]) -> None:
+    """Leaves out the rows of purchases whose bank rows the owner left out."""
+    for row in left_out:
+        row.settle(State.ASIDE)
+    write(left_out)
+    if left_out:
+        around(shop, [row.facts for row in left_out])
 
 
 @transaction.atomic

@@ -14,6 +14,8 @@ from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.reconciliation import links, matcher, rematching, trust
+from bookkeeping.reconciliation.bank import answers as bank
+from bookkeeping.reconciliation.bank.scope import bank_rows
 from bookkeeping.reconciliation.comparison import MatchKey, adding_up, may_be_part
 from bookkeeping.reconciliation.neighbourhood import purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Purchase, Standing, entry_token, row_token
@@ -40,7 +42,7 @@ def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "")
     booked = post(shop, [purchase for purchase in ready if not purchase.key.is_refund], user, account)
     booked += _book_refunds(shop, [purchase for purchase in ready if purchase.key.is_refund], user, account)
     rematching.after_entries(shop, booked)
-    return booked
+    return booked + bank.book(shop, row_ids, user=user, account=account)
 
 
 def post(shop: Shop, purchases: Sequence[Purchase], user: User, account: str = "") -> list[Entry]:
@@ -90,6 +92,10 @@ def asked_about(row: StatementRow) -> str:
 @transaction.atomic
 def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
     """Yes joins the row to what it was compared with; for a cancellation, it says that there was no purchase."""
+    lock_shop(shop.pk)
+    if paying := bank_rows(shop).filter(pk=row_id).first():
+        bank.confirm(shop, paying, is_as_shown=asked_about(paying) == about, yes=yes)
+        return
     purchase = next(iter(matched_afresh(shop, [row_id])), None)
     row = purchase.rows[0] if purchase else None
     if not (purchase and row) or row.question in ("", Question.INVOICE) or asked_about(row) != about:
@@ -143,7 +149,7 @@ def set_aside(shop: Shop, row_ids: Collection[int], *, aside: bool = True) -> in
         row.settle(State.ASIDE if aside else State.OPEN)
     rematching.write(list(rows))
     rematching.around(shop, [key for each in purchases_of_rows(shop, rows, Defaults(shop)) for key in each.keys])
-    return len(rows)
+    return len(rows) + bank.set_aside(shop, row_ids, aside=aside)
 
 
 def with_duplicates(shop: Shop, rows: Iterable[StatementRow]) -> list[Purchase]:
@@ -156,6 +162,6 @@ def with_duplicates(shop: Shop, rows: Iterable[StatementRow]) -> list[Purchase]:
 def can_separate(row: StatementRow) -> bool:
     """Not if it is all that a counted entry rests on."""
     entry = row.entry
-    if entry is None or row.channel:
+    if entry is None or row.channel or entry.is_from_bank:
         return False
     return row.is_payment or not entry.is_counted or links.has_evidence(entry, without_row=row)

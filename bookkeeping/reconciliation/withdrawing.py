@@ -14,11 +14,12 @@ from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
 from bookkeeping.reconciliation import deriving, foreign, links, rematching
+from bookkeeping.reconciliation.bank import answers as bank
 from bookkeeping.reconciliation.neighbourhood import keys_of, spending_rows
 from bookkeeping.reconciliation.purchases import entry_token
 from bookkeeping.reconciliation.rows import can_separate
 from bookkeeping.shops.models import Shop, User
-from bookkeeping.statements.models import State, StatementRow
+from bookkeeping.statements.models import Source, State, StatementRow
 
 
 @transaction.atomic
@@ -46,6 +47,8 @@ def delete_rows(shop: Shop, rows: list[StatementRow], *, user: User, reason: str
     An entry that has a photo, a person's word or another list's row stays, and is derived again from those. Any other
     is voided. So where a card list and an invoice list made one entry, undoing the invoices leaves the card's purchase.
     """
+    bank.delete_rows(shop, [row for row in rows if row.source == Source.BANK], user=user, reason=reason)
+    rows = [row for row in rows if row.source != Source.BANK]
     row_ids = {row.pk for row in rows}
     entries = shop.entries.in_bulk({row.entry_id for row in rows if row.entry_id})
     backed_ids = _still_backed(shop, entries, row_ids)

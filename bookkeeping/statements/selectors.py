@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import State, StatementRow
+from bookkeeping.statements.models import Question, State, StatementRow
 
 
 @dataclass(frozen=True)
@@ -23,11 +23,13 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
         state__in=(State.OPEN, State.ASKED), day__range=(first or date.min, last or date.max)
     )
     is_open = Q(state=State.OPEN)
+    is_about_counterparty = Q(question=Question.COUNTERPARTY)  # one question for all its rows
     return Waiting(
         **rows.aggregate(
-            questions=Count("pk", filter=~is_open),
+            questions=Count("pk", filter=~is_open & ~is_about_counterparty)
+            + Count("counterparty", filter=is_about_counterparty, distinct=True),
             unbooked=Count("pk", filter=is_open),
-            unbooked_krw=Sum("amount_krw", filter=is_open, default=0),
+            unbooked_krw=Sum(F("amount_krw") - F("settled_krw"), filter=is_open, default=0),
         )
     )
 

@@ -1,0 +1,133 @@
+"""The two sides of settling: a bank row that pays, and a purchase, refund or issued invoice that is there to be paid."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from bookkeeping.bank.models import Settlement
+from bookkeeping.common.batches import batches
+from bookkeeping.ledger.models import Channel, Evidence, Kind, PaymentMethod
+from bookkeeping.reconciliation import covering
+from bookkeeping.reconciliation.comparison import MatchKey
+from bookkeeping.reconciliation.neighbourhood import relatives_of
+from bookkeeping.reconciliation.purchases import DISMISSED, Purchase, Standing, entry_token, row_token
+from bookkeeping.shops.models import Shop
+from bookkeeping.statements.models import StatementRow
+
+OWED_FOR = timedelta(days=90)  # the longest that an invoice waits for its payment
+
+
+@dataclass(eq=False)
+class Debt:
+    purchase: Purchase
+    left_krw: int  # never negative
+    is_paid_in_part: bool = False  # by a bank row
+
+    @property
+    def day(self) -> date:
+        return self.purchase.key.purchased_on
+
+    @property
+    def tokens(self) -> set[str]:
+        return {self.purchase.token, *map(row_token, self.purchase.row_ids)}
+
+    @property
+    def is_by_card(self) -> bool:
+        """Then only a debit card's row can pay it. A credit card's purchases are paid by its bill."""
+        return any(
+            key.payment_method == PaymentMethod.CARD or key.evidence == Evidence.CARD_SLIP for key in self.purchase.keys
+        )
+
+    @property
+    def is_on_account(self) -> bool:
+        """An invoice or a delivery note is paid later, and often in other amounts."""
+        is_note = self.purchase.key.evidence == Evidence.DELIVERY_NOTE
+        return (self.purchase.is_invoice or is_note) and not self.is_by_card
+
+
+@dataclass(eq=False)
+class Payment:
+    row: StatementRow
+    purchase: Purchase  # the row, as the comparison sees it
+    left_krw: int  # never negative
+    pays: list[tuple[Debt, int]] = field(default_factory=list)
+    doubt: Debt | None = None  # what the owner is asked about
+
+    @classmethod
+    def of(cls, row: StatementRow, trades_as: Iterable[list[str]] = ()) -> "Payment":
+        key = row.facts
+        if row.evidence != Evidence.CARD_SLIP:  # a transfer is seldom made at the till
+            key = key._replace(purchased_time=None)
+        keys = [key, *(key._replace(merchant=name, business_number=number) for name, number in trades_as)]
+        return cls(row, Purchase(keys, row_ids=[row.pk], refused=frozenset(row.refused)), abs(row.amount_krw))
+
+    @property
+    def is_by_card(self) -> bool:
+        return self.row.evidence == Evidence.CARD_SLIP
+
+    @property
+    def is_untouched(self) -> bool:
+        return not self.pays
+
+    def may_pay(self, debt: Debt) -> bool:
+        is_same_direction = debt.purchase.key.is_refund == self.purchase.key.is_refund
+        return is_same_direction and debt.left_krw > 0 and self.purchase.refused.isdisjoint(debt.tokens)
+
+    def pay(self, debt: Debt) -> None:
+        amount_krw = min(self.left_krw, debt.left_krw)
+        self.pays.append((debt, amount_krw))
+        self.left_krw -= amount_krw
+        debt.left_krw -= amount_krw
+        debt.is_paid_in_part = True
+
+
+def debts_around(shop: Shop, payments: Collection[Payment]) -> list[Debt]:
+    """All that the payments may be for, less what the shop's other bank rows have paid of it."""
+    if not payments:
+        return []
+    days = {payment.row.day for payment in payments}
+    # Read as an invoice's relatives are, and from far enough back for one that is paid late.
+    sample = next(iter(payments)).purchase.key._replace(total_krw=1, evidence=Evidence.TAX_INVOICE)
+    centres = days | {day - OWED_FOR + covering.PAID_WITHIN for day in days}
+    purchases = relatives_of(shop, [sample._replace(purchased_on=day) for day in centres]).purchases
+    purchases += _issued_invoices(shop, min(days) - OWED_FOR, max(days) + covering.PAID_WITHIN)
+    debts = [Debt(purchase, owed_krw) for purchase in purchases if (owed_krw := _owed_krw(purchase)) > 0]
+    _deduct_what_others_paid(shop, debts, {payment.row.pk for payment in payments})
+    return debts
+
+
+def _owed_krw(purchase: Purchase) -> int:
+    total_krw = abs(purchase.key.total_krw)
+    if purchase.standing in DISMISSED:
+        # The owner's decision about a listed purchase holds for its payment. A void invoice was never owed.
+        return total_krw if purchase.row_ids and not purchase.is_invoice else 0
+    if purchase.standing == Standing.COVERED:  # a delivery is paid through its invoice
+        return total_krw if any(map(covering.is_payment, purchase.keys)) else 0
+    if purchase.is_invoice and not any(map(covering.is_payment, purchase.keys)):
+        return total_krw - abs(purchase.paid_krw)
+    return total_krw
+
+
+def _issued_invoices(shop: Shop, first: date, last: date) -> list[Purchase]:
+    """With the sign of the deposits that pay them."""
+    sales = shop.entries.live().filter(kind=Kind.SALE, channel=Channel.TAX_INVOICE, purchased_on__range=(first, last))
+    issued = []
+    for entry in sales.exclude(merchant="").filter(is_from_bank=False, is_sample=False).order_by("pk"):
+        key = MatchKey.of(entry.values)._replace(total_krw=-entry.total_krw, evidence=Evidence.TAX_INVOICE)
+        issued.append(Purchase([key], entry.pk, standing=Standing.LIVE))
+    return issued
+
+
+def _deduct_what_others_paid(shop: Shop, debts: list[Debt], own_row_ids: set[int]) -> None:
+    by_token = {token: debt for debt in debts for token in debt.tokens}
+    settlements = Settlement.objects.filter(shop=shop).values_list("row", "entry", "listed", "amount_krw")
+    found = []
+    for entry_ids in batches(debt.purchase.entry_id for debt in debts if debt.purchase.is_entry):
+        found += settlements.filter(entry__in=entry_ids)
+    for row_ids in batches(row_id for debt in debts for row_id in debt.purchase.row_ids):
+        found += settlements.filter(listed__in=row_ids)
+    for row_id, entry_id, listed_id, amount_krw in found:
+        if row_id not in own_row_ids:
+            debt = by_token[entry_token(entry_id) if entry_id else row_token(listed_id or 0)]
+            debt.left_krw = max(debt.left_krw - amount_krw, 0)
+            debt.is_paid_in_part = True

@@ -1,0 +1,223 @@
+"""Brings bank rows up to date with the books.
+
+What a row is follows from the records and the owner's answers as they now stand, and not from the order in which
+they came. A transfer of 1,650,000 is booked as rent. When the landlord's invoice comes, the transfer pays that
+and its own entry is voided; if the invoice is taken back, the entry returns.
+
+The callers hold the shop's lock.
+"""
+
+from collections.abc import Collection
+from datetime import date
+
+from bookkeeping.bank.models import Counterparty, Settlement
+from bookkeeping.common import bulk
+from bookkeeping.common.batches import batches
+from bookkeeping.ledger.accounts import Account
+from bookkeeping.ledger.models import Entry, Evidence
+from bookkeeping.reconciliation.bank import meanings, own_entries, repeats, scope, settling, words
+from bookkeeping.reconciliation.bank.debts import Payment, debts_around
+from bookkeeping.reconciliation.bank.meanings import Purpose
+from bookkeeping.reconciliation.comparison import MatchKey
+from bookkeeping.reconciliation.purchases import Standing
+from bookkeeping.shops.models import Shop
+from bookkeeping.statements.models import Question, State, StatementRow
+
+_LARGEST_TRANSFER_FEE_KRW = 1_000
+_DERIVED = ("state", "question", "entry", "asked_entry", "twin", "meaning", "settled_krw", "refused")
+_PASSED_ON = "left_out_too"  # in a row's ``refused``, once another list's row has been left out with it
+
+
+def take_in(shop: Shop, new_rows: list[StatementRow]) -> list[StatementRow]:
+    """Of rows that were just stored. Returns what ``explain`` does."""
+    for row in new_rows:
+        row.counterparty = words.counterparty_of(row)
+        row.evidence = Evidence.CARD_SLIP if words.is_card_purchase(row) else Evidence.TRANSFER
+    bulk.update(new_rows, ["counterparty", "evidence"])
+    return after_rows(shop, new_rows)
+
+
+def after_rows(shop: Shop, changed: Collection[StatementRow]) -> list[StatementRow]:
+    return explain(shop, scope.around_rows(shop, changed)) if changed else []
+
+
+def after_records(shop: Shop, changed: Collection[MatchKey]) -> list[StatementRow]:
+    """``changed`` are the keys of purchases or issued invoices that came, went or were edited."""
+    return explain(shop, scope.around_records(shop, changed)) if changed else []
+
+
+def between(shop: Shop, first: date, last: date, *, only_deposits: bool = False) -> list[StatementRow]:
+    rows = scope.bank_rows(shop).filter(day__range=(first, last))
+    if only_deposits:
+        rows = rows.filter(amount_krw__lt=0)
+    return explain(shop, [pk for pk, meaning in rows.values_list("pk", "meaning") if meanings.may_pay(meaning)])
+
+
+def explain(shop: Shop, row_ids: Collection[int]) -> list[StatementRow]:
+    """Returns the other lists' rows that must now be left out, because the owner left out their bank rows."""
+    rows = list(scope.bank_rows(shop).in_bulk(row_ids).values())
+    if not rows:
+        return []
+    before = {row.pk: _derived(row) for row in rows}
+    known = {each.key: each for each in Counterparty.objects.filter(shop=shop)}
+    duplicates, transfer_ids = _repeats_among(shop, rows)
+    payments = []
+    for row in rows:
+        row.meaning = _meaning(row, known.get(row.counterparty), row.pk in transfer_ids)
+        trades_as = known[row.counterparty].trades_as if row.counterparty in known else ()
+        payments.append(Payment.of(row, trades_as))
+    paying = [each for each in payments if each.row.pk not in duplicates and meanings.may_pay(each.row.meaning)]
+    settling.settle(paying, debts_around(shop, paying))
+
+    entries = shop.entries.in_bulk({row.entry_id for row in rows if row.entry_id})
+    left_out = []
+    for payment in payments:
+        row = payment.row
+        entry = entries.get(row.entry_id or 0)
+        _note_what_it_pays(payment)
+        if row.state == State.ASIDE or (row.state == State.LINKED and entry and entry.is_void):
+            left_out += _left_out_with(payment)
+        elif row.pk in duplicates:
+            if entry and not entry.is_void:
+                own_entries.withdraw(shop, entry, None)
+            _stand(row, State.TWIN, twin_id=duplicates[row.pk])
+        else:
+            _follow(shop, payment, entry)
+    bulk.update([row for row in rows if _derived(row) != before[row.pk]], _DERIVED)
+    _store_settlements(shop, payments)
+    return left_out
+
+
+def _repeats_among(shop: Shop, rows: list[StatementRow]) -> tuple[dict[int, int], set[int]]:
+    """The duplicates with their leads, and the ids of transfers between accounts. Each needs its whole day."""
+    wanted = {(row.day, abs(row.amount_krw)) for row in rows}
+    by_id = {row.pk: row for row in rows}
+    for days in batches({row.day for row in rows}):
+        of_the_days = scope.bank_rows(shop).filter(day__in=days).values_list("pk", "day", "amount_krw")
+        missing = [pk for pk, day, amount_krw in of_the_days if (day, abs(amount_krw)) in wanted and pk not in by_id]
+        by_id |= scope.bank_rows(shop).in_bulk(missing)
+    duplicates = repeats.duplicates(by_id.values())
+    transfers = repeats.own_transfers(row for _pk, row in sorted(by_id.items()) if row.pk not in duplicates)
+    return duplicates, {row.pk for row in transfers}
+
+
+def _meaning(row: StatementRow, counterparty: Counterparty | None, is_own_transfer: bool) -> str:
+    """What the row is for if it pays no other record: by the owner's word, or else by a rule."""
+    if row.chosen_meaning:
+        return row.chosen_meaning
+    if is_own_transfer:
+        return Purpose.OWN_TRANSFER
+    if counterparty:
+        if answered := counterparty.deposits_mean if row.amount_krw < 0 else counterparty.withdrawals_mean:
+            return answered
+    return Purpose.CARD_PURCHASE if row.evidence == Evidence.CARD_SLIP else words.meaning_of(row)
+
+
+def _note_what_it_pays(payment: Payment) -> None:
+    row = payment.row
+    paid_krw = abs(row.amount_krw) - payment.left_krw
+    row.settled_krw = -paid_krw if row.amount_krw < 0 else paid_krw
+    if not payment.left_krw:
+        row.meaning = Purpose.PAYMENT
+    elif row.settled_krw > 0 and payment.left_krw <= _LARGEST_TRANSFER_FEE_KRW:
+        row.meaning = Account.FEES
+
+
+def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
+    """Sets the row's state, and takes its own entry out of the totals or back into them."""
+    row = payment.row
+    is_live = entry is not None and not entry.is_void
+    own_krw = _own_krw(payment, entry) if entry and is_live else _unexplained_krw(payment)
+    if entry and is_live and not own_krw:
+        successor_id = payment.pays[0][0].purchase.entry_id if len(payment.pays) == 1 else None
+        is_in_step = own_entries.withdraw(shop, entry, successor_id)
+    elif entry and own_krw:
+        if entry.is_sale != (row.meaning == Account.OTHER_INCOME) and not is_live:
+            row.entry_id = None
+        elif not (is_live or own_entries.bring_back(entry)):
+            row.entry_id = None
+        is_in_step = not row.entry_id or own_entries.resize(shop, entry, _unless_typed(payment, entry, own_krw))
+    else:
+        is_in_step = True
+
+    if not is_in_step:
+        _ask(payment, Question.COUNTED_TWICE)
+    elif own_krw:
+        _stand(row, State.LINKED if row.entry_id else State.OPEN)
+    elif payment.doubt:
+        _ask(payment, Question.PAYMENT if payment.doubt.is_on_account else Question.SAME)
+    elif row.meaning:
+        _stand(row, State.EXPLAINED)
+    else:
+        _stand(row, State.ASKED, question=Question.COUNTERPARTY)
+
+
+def _unexplained_krw(payment: Payment) -> int:
+    """What a new entry from the row would count."""
+    return payment.left_krw if meanings.makes_entry(payment.row.meaning) and not payment.doubt else 0
+
+
+def _own_krw(payment: Payment, entry: Entry) -> int:
+    """What the row's live entry should count. It stays until the record that replaces it is booked."""
+    row = payment.row
+    waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.purchase.standing == Standing.WAITING)
+    if payment.doubt and payment.doubt.purchase.standing != Standing.WAITING:
+        return 0
+    if row.meaning != Purpose.PAYMENT:
+        if not meanings.makes_entry(row.meaning) or entry.is_sale != (row.meaning == Account.OTHER_INCOME):
+            return 0
+    return min(payment.left_krw + waiting_krw, max(abs(entry.total_krw), payment.left_krw))
+
+
+def _unless_typed(payment: Payment, entry: Entry, own_krw: int) -> int:
+    """A total that a person gave stays, as the interest within a loan's instalment does."""
+    if "total_krw" not in entry.typed:
+        return own_krw
+    return min(own_krw, entry.typed["total_krw"]) if payment.pays else int(entry.typed["total_krw"])
+
+
+def _left_out_with(payment: Payment) -> list[StatementRow]:
+    """Only once, so that the owner can bring the other row back."""
+    row = payment.row
+    if len(payment.pays) != 1 or _PASSED_ON in row.refused:
+        return []
+    purchase = payment.pays[0][0].purchase
+    if purchase.standing != Standing.WAITING or purchase.is_invoice:
+        return []
+    row.refused = [*row.refused, _PASSED_ON]
+    return purchase.rows[:1]
+
+
+def _stand(row: StatementRow, state: State, *, twin_id: int | None = None, question: str = "") -> None:
+    """Unlike another list's row, it keeps its entry while that is out of the totals."""
+    row.settle(state, entry_id=row.entry_id, twin_id=twin_id)
+    row.question = str(question)
+
+
+def _ask(payment: Payment, question: Question) -> None:
+    row = payment.row
+    _stand(row, State.ASKED, question=question)
+    if debt := payment.doubt or next((debt for debt, _paid_krw in payment.pays), None):
+        if debt.purchase.is_entry:
+            row.asked_entry_id = debt.purchase.entry_id
+        else:
+            row.twin_id = debt.purchase.row_ids[0]
+
+
+def _derived(row: StatementRow) -> list[object]:
+    return [getattr(row, row._meta.get_field(name).attname) for name in _DERIVED]  # type: ignore[union-attr]
+
+
+def _store_settlements(shop: Shop, payments: list[Payment]) -> None:
+    for row_ids in batches(payment.row.pk for payment in payments):
+        Settlement.objects.filter(shop=shop, row__in=row_ids).delete()
+    settlements = []
+    for payment in payments:
+        for debt, paid_krw in payment.pays:
+            settlement = Settlement(shop=shop, row=payment.row, amount_krw=paid_krw)
+            if debt.purchase.is_entry:
+                settlement.entry_id = debt.purchase.entry_id
+            else:
+                settlement.listed_id = debt.purchase.row_ids[0]
+            settlements.append(settlement)
+    bulk.insert(settlements)

@@ -1,0 +1,89 @@
+"""Which bank rows a change can affect."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+
+from django.db.models import Q, QuerySet
+
+from bookkeeping.bank.models import Counterparty
+from bookkeeping.common.batches import batches
+from bookkeeping.ledger.models import Evidence
+from bookkeeping.reconciliation.bank import meanings
+from bookkeeping.reconciliation.bank.debts import OWED_FOR, Payment
+from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, MatchKey
+from bookkeeping.reconciliation.purchases import Purchase, Sellers
+from bookkeeping.reconciliation.reach import ranges_of, within
+from bookkeeping.shops.models import Shop
+from bookkeeping.statements.models import Source, State, StatementRow
+
+_COLUMNS = ("pk", "day", "amount_krw", "merchant", "counterparty", "evidence", "meaning")
+
+
+def bank_rows(shop: Shop) -> QuerySet[StatementRow]:
+    return shop.statement_rows.filter(source=Source.BANK)
+
+
+def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
+    """The ids of the rows that may pay some purchases or invoices, or may have until now.
+
+    Those are the rows of their amounts and sellers. An invoice may be paid in parts under any name, so it affects
+    every transfer of its months.
+    """
+    reaches = {(key.purchased_on, _reach_of(key)) for key in changed}
+    near = bank_rows(shop).filter(within("day", ranges_of(reaches))).exclude(state=State.TWIN)
+    rows = [row for row in near.values_list(*_COLUMNS, named=True) if meanings.may_pay(row.meaning)]
+    if not rows:
+        return set()
+    amounts = {abs(key.total_krw) for key in changed}
+    has_invoice = any(key.is_invoice for key in changed)
+    has_foreign = any(key.currency for key in changed)
+    sellers = Sellers(Purchase([key]) for key in set(changed))
+    trades_as = dict(Counterparty.objects.filter(shop=shop).values_list("key", "trades_as"))
+    affected = set()
+    for row in rows:
+        is_transfer = row.evidence != Evidence.CARD_SLIP
+        if abs(row.amount_krw) in amounts or (has_invoice and is_transfer) or (has_foreign and not is_transfer):
+            affected.add(row.pk)
+            continue
+        as_stored = StatementRow(day=row.day, amount_krw=row.amount_krw, merchant=row.merchant)
+        payment = Payment.of(as_stored, trades_as.get(row.counterparty, ()))
+        if sellers.of(payment.purchase, row.day - OWED_FOR, row.day + OWED_FOR):
+            affected.add(row.pk)
+    return affected
+
+
+def around_rows(shop: Shop, changed: Collection[StatementRow]) -> set[int]:
+    """The ids of the other rows whose reading may change when these come, go or are decided about."""
+    same_day = {(row.day, abs(row.amount_krw)) for row in changed}
+    days = within("day", ranges_of({(day, timedelta()) for day, _amount in same_day}))
+    on_those_days = bank_rows(shop).filter(days).values_list("pk", "day", "amount_krw")
+    affected = {pk for pk, day, amount_krw in on_those_days if (day, abs(amount_krw)) in same_day}
+
+    # Rows compete for what they pay. Where nothing is paid or doubted, there is nothing to compete for.
+    counterparties = {row.counterparty for row in changed}
+    amounts = {row.amount_krw for row in changed}
+    near = bank_rows(shop).filter(within("day", ranges_of({(row.day, OWED_FOR) for row in changed})))
+    is_competing = ~Q(settled_krw=0) | Q(asked_entry__isnull=False) | Q(twin__isnull=False, state=State.ASKED)
+    for pk, counterparty, amount_krw in near.filter(is_competing).values_list("pk", "counterparty", "amount_krw"):
+        if counterparty in counterparties or amount_krw in amounts:
+            affected.add(pk)
+    if _has_invoices_around(shop, [row.day for row in changed]):
+        for keys in batches(counterparties):
+            transfers = near.filter(counterparty__in=keys, evidence=Evidence.TRANSFER).values_list("pk", "meaning")
+            affected.update(pk for pk, meaning in transfers if meanings.may_pay(meaning))
+    return affected
+
+
+def _has_invoices_around(shop: Shop, days: list[date]) -> bool:
+    span = (min(days) - OWED_FOR, max(days) + OWED_FOR)
+    on_account = Q(evidence__in=(Evidence.TAX_INVOICE, Evidence.EXEMPT_INVOICE, Evidence.DELIVERY_NOTE))
+    return (
+        shop.entries.filter(on_account, purchased_on__range=span).exists()
+        or shop.statement_rows.filter(on_account, day__range=span).exists()
+    )
+
+
+def _reach_of(key: MatchKey) -> timedelta:
+    if key.evidence != Evidence.CARD_SLIP:
+        return OWED_FOR
+    return CHARGED_WITHIN if key.is_refund or key.currency else NEARBY

@@ -1,0 +1,188 @@
+"""Decides, in memory, what each bank row pays.
+
+The surest readings go first, so that a looser one cannot take their place. A supplier's invoices of 242,000 and
+310,000 and transfers to it of 310,000, 200,000 and 60,000 settle so: the 310,000 pays its invoice, the 200,000 and
+42,000 of the 60,000 pay the other, and 18,000 is left for the owner to explain.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cached_property
+
+from bookkeeping.reconciliation import covering
+from bookkeeping.reconciliation.bank.debts import OWED_FOR, Debt, Payment
+from bookkeeping.reconciliation.comparison import NEARBY, Match
+from bookkeeping.reconciliation.purchases import DISMISSED, verdict
+from bookkeeping.reconciliation.relatives import Relatives
+
+_REFUND_ARRIVES_WITHIN = timedelta(days=14)
+_MOST_PARTS = 31  # purchases that one payment is for, or payments for one invoice: a month's days
+
+
+def settle(payments: list[Payment], debts: list[Debt]) -> None:
+    """Fills each payment's ``pays`` and, where something is likely but not certain, its ``doubt``."""
+    if not debts:
+        return
+    settler = _Settler(sorted(payments, key=lambda payment: (payment.row.day, payment.row.key)), debts)
+    settler.pay_what_was_confirmed()
+    settler.pay_same_purchases()
+    settler.pay_whole_amounts()
+    settler.pay_several_at_once()
+    settler.pay_on_account()
+    settler.raise_doubts()
+
+
+class _Settler:
+    def __init__(self, payments: list[Payment], debts: list[Debt]) -> None:
+        self._payments = payments
+        self._debts = {debt.purchase: debt for debt in debts}
+        self._relatives = Relatives(list(self._debts))
+        # Most of a shop's purchases are by card, and only the comparison needs to see those.
+        self._without_card = Relatives([debt.purchase for debt in debts if not debt.is_by_card])
+
+    def pay_what_was_confirmed(self) -> None:
+        confirmed = [payment for payment in self._payments if payment.row.confirmed]
+        by_token = {token: debt for debt in self._debts.values() for token in debt.tokens} if confirmed else {}
+        for payment in confirmed:
+            for debt in filter(None, map(by_token.get, payment.row.confirmed)):
+                if payment.left_krw and payment.may_pay(debt):
+                    if debt.purchase.key.currency:  # its won were only a person's estimate
+                        debt.left_krw = payment.left_krw
+                    payment.pay(debt)
+
+    def pay_same_purchases(self) -> None:
+        """The same day, amount and seller. An invoice's day says nothing of when it is paid."""
+        for payment in self._untouched():
+            same = [debt for debt in self._compared(payment, Match.BY_SELLER) if not debt.is_on_account]
+            if same:
+                payment.pay(min(same, key=lambda debt: debt.purchase.standing in DISMISSED))
+
+    def pay_whole_amounts(self) -> None:
+        """The seller and the amount agree. Equal invoices, such as rent, are paired with their payments in order."""
+        alike = defaultdict[tuple[str, int], list[Payment]](list)
+        for payment in self._untouched():
+            alike[payment.row.counterparty, payment.row.amount_krw].append(payment)
+        for payments in alike.values():
+            possible = {payment: list(self._of_its_amount(payment)) for payment in payments}
+            invoices = _by_day({debt for debts in possible.values() for debt in debts if debt.is_on_account})
+            pairs = covering.pair_up(
+                [debt.purchase.key for debt in invoices], [payment.purchase.key for payment in payments]
+            )
+            for invoice_index, payment_index in pairs.items():
+                if invoices[invoice_index] in possible[payments[payment_index]]:
+                    payments[payment_index].pay(invoices[invoice_index])
+            for payment in payments:
+                unpaid = [debt for debt in possible[payment] if debt.left_krw == payment.left_krw > 0]
+                if unpaid:
+                    payment.pay(min(unpaid, key=lambda debt: abs(debt.day - payment.row.day)))
+
+    def pay_several_at_once(self) -> None:
+        """One transfer for a run of the seller's purchases."""
+        for payment in self._untouched():
+            if not payment.is_by_card:
+                unpaid = [debt for debt in self._of_its_seller(payment) if debt.day <= payment.row.day]
+                for index in _run_adding_up([debt.left_krw for debt in unpaid], payment.left_krw):
+                    payment.pay(unpaid[index])
+
+    def pay_on_account(self) -> None:
+        """Any other transfer to a seller pays its oldest open invoices and delivery notes."""
+        for payment in self._payments:
+            if payment.left_krw and not payment.is_by_card:
+                for debt in self._of_its_seller(payment):
+                    if debt.is_on_account and payment.left_krw:
+                        payment.pay(debt)
+
+    def raise_doubts(self) -> None:
+        for payment in self._untouched():
+            payment.doubt = next(self._doubts(payment), None)
+        self._doubt_parts_under_another_name()
+
+    def _doubts(self, payment: Payment) -> Iterator[Debt]:
+        for debt in self._compared(payment, Match.ASK):
+            if payment.is_by_card or not debt.is_by_card:
+                yield debt
+        for debt in self._by_amount_left.get(payment.left_krw, ()):
+            is_within_reach = covering.PAID_WITHIN if debt.purchase.is_invoice else NEARBY
+            if abs(debt.day - payment.row.day) <= is_within_reach and payment.may_pay(debt):
+                yield debt
+        for debt in self._of_its_seller(payment):
+            if payment.is_by_card and debt.is_on_account:
+                yield debt
+            elif not payment.is_by_card and debt.left_krw == payment.left_krw:
+                yield debt
+        if payment.is_by_card:  # another card may have paid the rest
+            bills = (self._debts[bill] for bill in self._relatives.bills_for(payment.purchase))
+            yield from filter(payment.may_pay, bills)
+
+    def _doubt_parts_under_another_name(self) -> None:
+        """A supplier's account is often in its owner's name. Two transfers to her add up to the open invoice."""
+        by_counterparty = defaultdict[str, list[Payment]](list)
+        for payment in self._untouched():
+            if not (payment.doubt or payment.is_by_card):
+                by_counterparty[payment.row.counterparty].append(payment)
+        for payments in by_counterparty.values():
+            for start, first in enumerate(payments):
+                sum_krw = first.left_krw
+                for last in payments[start + 1 : start + _MOST_PARTS]:
+                    sum_krw += last.left_krw
+                    for debt in self._by_amount_left.get(sum_krw, ()):
+                        if debt.purchase.is_invoice and _is_due(debt, first) and _is_due(debt, last):
+                            first.doubt = first.doubt or debt
+
+    @cached_property
+    def _by_amount_left(self) -> dict[int, list[Debt]]:
+        """For the doubts, once all that is certain has been paid."""
+        by_amount = defaultdict[int, list[Debt]](list)
+        for debt in _by_day({self._debts[purchase] for purchase in self._without_card.purchases}):
+            by_amount[debt.left_krw].append(debt)
+        return by_amount
+
+    def _untouched(self) -> list[Payment]:
+        return [payment for payment in self._payments if payment.is_untouched]
+
+    def _compared(self, payment: Payment, at_least: Match) -> Iterator[Debt]:
+        for purchase in self._relatives.index.like(payment.purchase, at_least):
+            debt = self._debts[purchase]
+            if not debt.is_paid_in_part and payment.may_pay(debt) and verdict(payment.purchase, purchase) >= at_least:
+                yield debt
+
+    def _of_its_seller(self, payment: Payment) -> list[Debt]:
+        """What no card paid, the oldest first."""
+        day = payment.row.day
+        found = self._without_card.sellers.of(payment.purchase, day - OWED_FOR, day + covering.PAID_WITHIN)
+        return _by_day({debt for purchase in found if _is_due(debt := self._debts[purchase], payment)})
+
+    def _of_its_amount(self, payment: Payment) -> Iterator[Debt]:
+        for debt in self._of_its_seller(payment):
+            is_close = abs(debt.day - payment.row.day) <= NEARBY and not payment.is_by_card
+            if debt.left_krw == payment.left_krw and (debt.is_on_account or is_close):
+                yield debt
+        if payment.purchase.key.is_refund:  # a card's cancellation reaches the account days later
+            day = payment.row.day
+            for purchase in self._relatives.sellers.of(payment.purchase, day - _REFUND_ARRIVES_WITHIN, day + NEARBY):
+                debt = self._debts[purchase]
+                if debt.left_krw == payment.left_krw and payment.may_pay(debt):
+                    yield debt
+
+
+def _is_due(debt: Debt, payment: Payment) -> bool:
+    """Only an invoice is paid long before its date: it is issued at the end of its month."""
+    earliest = debt.day - (covering.PAID_WITHIN if debt.purchase.is_invoice else NEARBY)
+    latest = debt.day + (OWED_FOR if debt.is_on_account else covering.PAID_WITHIN)
+    return earliest <= payment.row.day <= latest and payment.may_pay(debt)
+
+
+def _by_day(debts: set[Debt]) -> list[Debt]:
+    return sorted(debts, key=lambda debt: (debt.day, debt.purchase.key.total_krw, debt.purchase.token))
+
+
+def _run_adding_up(amounts: list[int], total_krw: int) -> range:
+    """The indexes of the earliest two or more consecutive amounts that add up to the total."""
+    for start in range(len(amounts)):
+        sum_krw = amounts[start]
+        for end in range(start + 1, min(start + _MOST_PARTS, len(amounts))):
+            sum_krw += amounts[end]
+            if sum_krw == total_krw:
+                return range(start, end + 1)
+    return range(0)
