@@ -270,7 +270,9 @@ def _link_loose_refunds(shop: Shop, entries: list[Entry], user: User | None) -> 
         return
     since = min(entry.purchased_on for entry in spending)
     loose = shop.entries.live().filter(total_krw__lt=0, purchased_on__gte=since)
-    loose = periods.still_open(shop, loose.filter(kind=Kind.REFUND, refund_of=None, is_sample=False, is_from_bank=False))
+    loose = periods.still_open(
+        shop, loose.filter(kind=Kind.REFUND, refund_of=None, is_sample=False, is_from_bank=False)
+    )
     totals = {abs(entry.total_krw) for entry in spending}
     numbers = {identity.approval_key(entry.approval_number) for entry in spending} - {""}
     affected = [

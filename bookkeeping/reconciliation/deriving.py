@@ -14,6 +14,7 @@ from bookkeeping.receipts.models import Posting
 from bookkeeping.reconciliation import sellers, trust
 from bookkeeping.reconciliation.neighbourhood import spending_rows
 from bookkeeping.reconciliation.trust import Piece, Witness
+from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop, User
 
 
@@ -58,6 +59,7 @@ def derive(
                 continue
         changes.append((entry, values))
     changed = ledger.follow_evidence(shop, changes, user=user, reason=reason)
+    fees.after_spending(shop, changed)
     # A refund takes from its purchase only what its own evidence does not show, so it is derived after that.
     counted = shop.entries.counted().values_list("pk", flat=True)
     purchases = [entry for entry in changed if entry.kind != Kind.REFUND]

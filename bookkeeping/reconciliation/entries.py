@@ -22,6 +22,7 @@ from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reconciliation.comparison import MatchKey, Origin
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.reconciliation.neighbourhood import keys_of
+from bookkeeping.sales import listed
 from bookkeeping.sales import selectors as sales
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements.models import State
@@ -98,6 +99,9 @@ def edit(
     if (values.total_krw, values.lines) != (before.total_krw, before.lines):
         values = typed_values.with_difference_line(values)
     entry = ledger.correct_entry(entry, values, user=user, seen_revision=seen_revision, reason=reason)
+    if entry.is_sale:
+        listed.after_change(entry, user=user, before=(before.channel, before.purchased_on))
+        return entry
     if before.evidence in INVOICES and (entry.evidence not in INVOICES or values.sign != before.sign):
         links.release_all(entry, user, reason)
     if inquiry:
@@ -124,6 +128,9 @@ def void(entry: Entry, *, user: User, reason: str = "") -> Entry:
     covered_ids = list(entry.covers.values_list("pk", flat=True))
     entry = ledger.set_void(entry, void=True, user=user, reason=reason)
     shop.receipts.filter(posting__entry=entry).update(closed_as=Closed.VOIDED)
+    if entry.is_sale:
+        listed.after_change(entry, user=user)
+        return entry
     if entry.evidence in INVOICES:
         links.after_release(shop, [entry], covered_ids)
     else:  # the charges that paid it
@@ -159,6 +166,7 @@ def restore(
         entry.save(update_fields=["typed", "is_from_bank"])
     if entry.is_sale:
         doubts.require_answers(list(_other_sales(shop, entry.values, entry)), answered)
+        listed.after_change(entry, user=user)
         rematching.after_entries(shop, [entry])
         return entry
     inquiry = _inquire(entry, entry.values)
@@ -194,6 +202,7 @@ def reopen(period: ClosedPeriod, *, user: User, reason: str) -> None:
     evidenced |= {*entries.filter(postings__isnull=False).values_list("pk", flat=True)}
     changed = deriving.derive(shop, evidenced, user=None, reason=_("Filled in from a statement"))
     rematching.after_entries(shop, changed)
+    listed.after_reopening(shop, period.starts_on, period.ends_on, user=user)
     rematching.follow_bank(shop, explaining.between(shop, period.starts_on, period.ends_on))
 
 

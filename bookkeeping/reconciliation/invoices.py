@@ -18,6 +18,7 @@ from bookkeeping.reconciliation import covering, doubts, invoice_accounts, links
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.neighbourhood import relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Purchase, entry_token, row_token
+from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements.models import WAITING, Question, StatementRow
 from extraction.validation import TOLERANCE_KRW
@@ -68,7 +69,8 @@ def candidates(shop: Shop, invoice: MatchKey) -> list[Item]:
     """By date. What the owner has said is not covered is among them, so that they can change their mind."""
     found = relatives_of(shop, [invoice]).coverable_by(Purchase([invoice]))
     entries = shop.entries.in_bulk([each.entry_id for each in found if each.is_entry])
-    return [_of_entry(entries[each.entry_id]) if each.is_entry else _of_row(each.rows[0]) for each in found]
+    items = [_of_entry(entries[each.entry_id]) if each.is_entry else _of_row(each.rows[0]) for each in found]
+    return [*items, *map(_of_entry, fees.in_doubt(shop, invoice.purchased_on, invoice.total_krw))]
 
 
 def suggested(invoice: MatchKey, items: list[Item], other_invoices: Sequence[MatchKey] = ()) -> set[str]:

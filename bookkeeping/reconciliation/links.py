@@ -73,10 +73,10 @@ def hand_over_rows(voided: Entry) -> None:
 
 
 def has_evidence(entry: Entry, *, without_row: StatementRow | None = None) -> bool:
-    """A photo that shows its won, a row of its own, or a person's word for its total."""
+    """A photo that shows its won, a row of its own, a person's word for its total, or fees in a list of sales."""
     own_rows = entry.statement_rows.filter(is_payment=False).exclude(pk=without_row.pk if without_row else 0)
     has_photo = entry.postings.exists() and not foreign.has_won_only_from_rows(entry)
-    return entry.rests_on_typing or has_photo or own_rows.exists()
+    return entry.rests_on_typing or has_photo or own_rows.exists() or hasattr(entry, "fees")
 
 
 def payments_of(entry: Entry) -> list[StatementRow]:

@@ -74,7 +74,8 @@ class _Reader:
         self._has_refunds = any(key.is_refund for key in keys)
         self._defaults = Defaults(shop)
         self._reach = Reach(keys)
-        self._books = shop.entries.spending().filter(is_sample=is_sample, is_from_bank=False)
+        # Fees, and entries from the bank, give way to other records by their own rules: ``sales.fees`` and ``bank``.
+        self._books = shop.entries.spending().filter(is_sample=is_sample, fees=None, is_from_bank=False)
         self._entries: dict[int, Purchase] = {}
 
     def read(self, in_hand: Collection[Purchase]) -> list[Purchase]:

@@ -20,6 +20,7 @@ from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 from bookkeeping.reconciliation.reach import Reach
+from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import WAITING, Source, State, StatementRow
 
@@ -32,6 +33,7 @@ def after_entries(shop: Shop, entries: Iterable[Entry], earlier: Collection[Matc
     related_ids = {pk for entry in entries for pk in (entry.covered_by_id, entry.refund_of_id) if pk}
     entry_ids = [entry.pk for entry in entries]
     keys = [*keys_of([*entries, *shop.entries.in_bulk(related_ids).values()]), *earlier]
+    fees.after_spending(shop, keys)
     if keys and (_waiting_rows(shop).exists() or bank_rows(shop).exists()):
         for batch in batches(entry_ids):
             keys += [row.facts for row in spending_rows(shop).filter(entry__in=batch)]

@@ -77,5 +77,7 @@ def _released_under_an_invoice(shop: Shop, entries: EntryQuerySet) -> Iterator[U
     released = entries.live().filter(may_be_covered_by__isnull=False)
     for entry in released.filter(may_be_covered_by__is_void=False, may_be_covered_by__evidence__in=INVOICES):
         message = _("It counts again since its invoice was taken back, but another invoice may cover it.")
+        if hasattr(entry, "fees"):
+            message = _("The platform's invoice may count these fees too. Say whether it does.")
         url = reverse("invoice_covers", args=[shop.pk, entry.may_be_covered_by_id])
         yield Unsettled("invoice_covers", entry, message, url)

@@ -18,6 +18,7 @@ from bookkeeping.reconciliation.bank import answers as bank
 from bookkeeping.reconciliation.neighbourhood import keys_of, spending_rows
 from bookkeeping.reconciliation.purchases import entry_token
 from bookkeeping.reconciliation.rows import can_separate
+from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.statements.models import Source, State, StatementRow
 
@@ -62,6 +63,7 @@ def delete_rows(shop: Shop, rows: list[StatementRow], *, user: User, reason: str
     unbacked += _unbook_their_refunds(shop, unbacked)
     foreign.ask_again(unbacked)
     _void_for_good(shop, unbacked, user, reason)
+    fees.after_spending(shop, keys)
     rematching.around(shop, [*keys, *keys_of(unbacked)])
 
 

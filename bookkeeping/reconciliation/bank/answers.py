@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bookkeeping.bank.models import Counterparty, Settlement
+from bookkeeping.bank.models import Counterparty
 from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
@@ -89,14 +89,14 @@ def confirm(shop: Shop, row: StatementRow, *, is_as_shown: bool, yes: bool) -> N
 
 
 @transaction.atomic
-def separate(shop: Shop, settlement_id: int, row_id: int) -> None:
-    """The owner says that the row did not pay that record. It is never offered again."""
+def separate(shop: Shop, row_id: int) -> None:
+    """The owner says that the row paid none of the records that it was matched to. They are never offered again."""
     lock_shop(shop.pk)
-    settlement = Settlement.objects.filter(shop=shop, pk=settlement_id, row=row_id).first()
-    if settlement is None:
+    row = bank_rows(shop).exclude(settled_krw=0).filter(pk=row_id).first()
+    if row is None:
         raise RefusedError(_("This question has changed or was answered meanwhile."))
-    row = settlement.row
-    row.refused = [*row.refused, *_tokens_of(settlement.entry, settlement.listed)]
+    for settlement in row.settlements.all():
+        row.refused = [*row.refused, *_tokens_of(settlement.entry, settlement.listed)]
     row.save(update_fields=["refused"])
     _explain_again(shop, [row])
     rematching.follow_bank(shop, explaining.after_records(shop, [row.facts]))

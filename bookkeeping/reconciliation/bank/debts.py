@@ -90,6 +90,9 @@ def debts_around(shop: Shop, payments: Collection[Payment]) -> list[Debt]:
     sample = next(iter(payments)).purchase.key._replace(total_krw=1, evidence=Evidence.TAX_INVOICE)
     centres = days | {day - OWED_FOR + covering.PAID_WITHIN for day in days}
     purchases = relatives_of(shop, [sample._replace(purchased_on=day) for day in centres]).purchases
+    # A platform keeps its fees from the payout, so their invoice is paid already.
+    fee_invoice_ids = set(shop.fees.values_list("entry__covered_by", flat=True)) - {None}
+    purchases = [purchase for purchase in purchases if purchase.entry_id not in fee_invoice_ids]
     purchases += _issued_invoices(shop, min(days) - OWED_FOR, max(days) + covering.PAID_WITHIN)
     debts = [Debt(purchase, owed_krw) for purchase in purchases if (owed_krw := _owed_krw(purchase)) > 0]
     _deduct_what_others_paid(shop, debts, {payment.row.pk for payment in payments})

@@ -132,9 +132,9 @@ def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
         successor_id = payment.pays[0][0].purchase.entry_id if len(payment.pays) == 1 else None
         is_in_step = own_entries.withdraw(shop, entry, successor_id)
     elif entry and own_krw:
-        if entry.is_sale != (row.meaning == Account.OTHER_INCOME) and not is_live:
-            row.entry_id = None
-        elif not (is_live or own_entries.bring_back(entry)):
+        if (entry.is_sale != (row.meaning == Account.OTHER_INCOME) and not is_live) or not (
+            is_live or own_entries.bring_back(entry)
+        ):
             row.entry_id = None
         is_in_step = not row.entry_id or own_entries.resize(shop, entry, _unless_typed(payment, entry, own_krw))
     else:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from bookkeeping.bank import selectors as bank
 from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
@@ -18,7 +19,7 @@ from bookkeeping.reconciliation import rows, withdrawing
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.statements import selectors
 from bookkeeping.statements.forms import BookingForm
-from bookkeeping.statements.models import State, StatementRow
+from bookkeeping.statements.models import Question, State, StatementRow
 
 _TABS = {"questions": State.ASKED, "unbooked": State.OPEN, "aside": State.ASIDE}
 
@@ -34,10 +35,15 @@ def overview(request: ShopRequest) -> HttpResponse:
     listed = (
         shop.statements.order_by("-pk").defer("problems")
         if tab == "files"
-        else selectors.rows_in(shop, _TABS[tab], search).select_related("asked_entry", "twin")
+        else selectors.rows_in(shop, _TABS[tab], search)
+        .exclude(question=Question.COUNTERPARTY)
+        .select_related("asked_entry", "twin")
     )
     context = {
         "tab": tab,
+        "counterparties": bank.questions(shop) if tab == "questions" else [],
+        "awaited": bank.awaited(shop),
+        "has_bank": bank.has_rows(shop),
         "waiting": waiting,
         "search": search,
         "page": Paginator(listed, 20 if tab == "questions" else 100).get_page(request.GET.get("page")),
