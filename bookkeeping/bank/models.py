@@ -21,6 +21,9 @@ class Counterparty(models.Model):
     def __str__(self) -> str:
         return self.key
 
+    def meaning_of(self, row: StatementRow) -> str:
+        return self.deposits_mean if row.amount_krw < 0 else self.withdrawals_mean
+
 
 class Settlement(models.Model):
     """A bank row pays this much of an entry, or of another list's row that has no entry yet."""

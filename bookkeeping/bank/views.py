@@ -43,7 +43,7 @@ def counterparty(request: ShopRequest, row_id: int) -> HttpResponse:
         "other_direction": rows.filter(selectors.direction(not is_deposit)).first(),
         "is_deposit": is_deposit,
         "said": said,
-        "current": said.deposits_mean if is_deposit else said.withdrawals_mean,
+        "current": said.meaning_of(row),
         "all_choices": choices.grouped(is_deposit=is_deposit),
         "partners": selectors.partners(shop, row),
     }

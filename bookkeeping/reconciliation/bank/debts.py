@@ -1,4 +1,4 @@
-"""The two sides of settling: a bank row that pays, and a purchase, refund or issued invoice that is there to be paid."""
+"""The two sides of settling: a bank row that pays, and a purchase, refund or issued invoice to be paid."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -124,7 +124,7 @@ def _issued_invoices(shop: Shop, first: date, last: date) -> list[Purchase]:
 def _deduct_what_others_paid(shop: Shop, debts: list[Debt], own_row_ids: set[int]) -> None:
     by_token = {token: debt for debt in debts for token in debt.tokens}
     settlements = Settlement.objects.filter(shop=shop).values_list("row", "entry", "listed", "amount_krw")
-    found = []
+    found: list[tuple[int, int | None, int | None, int]] = []
     for entry_ids in batches(debt.purchase.entry_id for debt in debts if debt.purchase.is_entry):
         found += settlements.filter(entry__in=entry_ids)
     for row_ids in batches(row_id for debt in debts for row_id in debt.purchase.row_ids):

@@ -107,9 +107,8 @@ def _meaning(row: StatementRow, counterparty: Counterparty | None, is_own_transf
         return row.chosen_meaning
     if is_own_transfer:
         return Purpose.OWN_TRANSFER
-    if counterparty:
-        if answered := counterparty.deposits_mean if row.amount_krw < 0 else counterparty.withdrawals_mean:
-            return answered
+    if counterparty and (answered := counterparty.meaning_of(row)):
+        return answered
     return Purpose.CARD_PURCHASE if row.evidence == Evidence.CARD_SLIP else words.meaning_of(row)
 
 
@@ -126,20 +125,8 @@ def _note_what_it_pays(payment: Payment) -> None:
 def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
     """Sets the row's state, and takes its own entry out of the totals or back into them."""
     row = payment.row
-    is_live = entry is not None and not entry.is_void
-    own_krw = _own_krw(payment, entry) if entry and is_live else _unexplained_krw(payment)
-    if entry and is_live and not own_krw:
-        successor_id = payment.pays[0][0].purchase.entry_id if len(payment.pays) == 1 else None
-        is_in_step = own_entries.withdraw(shop, entry, successor_id)
-    elif entry and own_krw:
-        if (entry.is_sale != (row.meaning == Account.OTHER_INCOME) and not is_live) or not (
-            is_live or own_entries.bring_back(entry)
-        ):
-            row.entry_id = None
-        is_in_step = not row.entry_id or own_entries.resize(shop, entry, _unless_typed(payment, entry, own_krw))
-    else:
-        is_in_step = True
-
+    own_krw = _own_krw(payment, entry) if entry and not entry.is_void else _unexplained_krw(payment)
+    is_in_step = entry is None or _keep_in_step(shop, payment, entry, own_krw)
     if not is_in_step:
         _ask(payment, Question.COUNTED_TWICE)
     elif own_krw:
@@ -150,6 +137,21 @@ def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
         _stand(row, State.EXPLAINED)
     else:
         _stand(row, State.ASKED, question=Question.COUNTERPARTY)
+
+
+def _keep_in_step(shop: Shop, payment: Payment, entry: Entry, own_krw: int) -> bool:
+    """Makes the row's entry count so much. False if a closed period prevents that."""
+    if not own_krw:
+        successor_id = payment.pays[0][0].purchase.entry_id if len(payment.pays) == 1 else None
+        return entry.is_void or own_entries.withdraw(shop, entry, successor_id)
+    if entry.is_void and not (_suits(entry, payment.row.meaning) and own_entries.bring_back(entry)):
+        payment.row.entry_id = None  # the row waits to be booked afresh
+        return True
+    return own_entries.resize(shop, entry, _unless_typed(payment, entry, own_krw))
+
+
+def _suits(entry: Entry, meaning: str) -> bool:
+    return meanings.makes_entry(meaning) and entry.is_sale == (meaning == Account.OTHER_INCOME)
 
 
 def _unexplained_krw(payment: Payment) -> int:
@@ -163,9 +165,8 @@ def _own_krw(payment: Payment, entry: Entry) -> int:
     waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.purchase.standing == Standing.WAITING)
     if payment.doubt and payment.doubt.purchase.standing != Standing.WAITING:
         return 0
-    if row.meaning != Purpose.PAYMENT:
-        if not meanings.makes_entry(row.meaning) or entry.is_sale != (row.meaning == Account.OTHER_INCOME):
-            return 0
+    if row.meaning != Purpose.PAYMENT and not _suits(entry, row.meaning):
+        return 0
     return min(payment.left_krw + waiting_krw, max(abs(entry.total_krw), payment.left_krw))
 
 
@@ -204,8 +205,9 @@ def _ask(payment: Payment, question: Question) -> None:
             row.twin_id = debt.purchase.row_ids[0]
 
 
-def _derived(row: StatementRow) -> list[object]:
-    return [getattr(row, row._meta.get_field(name).attname) for name in _DERIVED]  # type: ignore[union-attr]
+def _derived(row: StatementRow) -> tuple[object, ...]:
+    standing = row.state, row.question, row.entry_id, row.asked_entry_id, row.twin_id
+    return *standing, row.meaning, row.settled_krw, row.refused
 
 
 def _store_settlements(shop: Shop, payments: list[Payment]) -> None:

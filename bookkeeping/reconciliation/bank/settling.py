@@ -107,9 +107,7 @@ class _Settler:
             if abs(debt.day - payment.row.day) <= is_within_reach and payment.may_pay(debt):
                 yield debt
         for debt in self._of_its_seller(payment):
-            if (payment.is_by_card and debt.is_on_account) or (
-                not payment.is_by_card and debt.left_krw == payment.left_krw
-            ):
+            if debt.is_on_account if payment.is_by_card else debt.left_krw == payment.left_krw:
                 yield debt
         if payment.is_by_card:  # another card may have paid the rest
             bills = (self._debts[bill] for bill in self._relatives.bills_for(payment.purchase))
