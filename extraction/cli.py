@@ -28,6 +28,7 @@ from extraction.model_reader.consulting import consult
 from extraction.ocr.engines import DEFAULT_ENGINE, ENGINES, get_engine
 from extraction.pipeline import Extraction, extract
 from extraction.schema import DEFAULT_VERSION, MODELS
+from extraction.statements.file_kinds import is_statement
 from extraction.validation import amount_to_book
 
 logger = logging.getLogger(__name__)
@@ -126,6 +127,8 @@ def _load(name: str) -> bytes:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise BadFileError("unopened", f"The file cannot be opened: {error.strerror}.") from error
+    if is_statement(data):
+        raise BadFileError("statement", "This is a list or an electronic invoice. Read it with `jangbu statement`.")
     inspect_file(data)
     return data
 

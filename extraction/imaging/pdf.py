@@ -62,6 +62,13 @@ def count_pages(data: bytes) -> int:
         return len(document)
 
 
+def plain_text(data: bytes, pages: int) -> str:
+    """The text of the first pages, in the order in which it was written."""
+    with _opened(data) as document:
+        texts = (document[index].get_textpage() for index in range(min(pages, len(document))))
+        return "\n".join(text.get_text_range(count=min(text.count_chars(), _MAX_TEXT_CHARS)) for text in texts)
+
+
 def render(data: bytes, index: int) -> Image.Image:
     """Without a browser's header and footer. The scale comes from a pixel budget, since a page may be any size."""
     with _opened(data) as document:

@@ -18,7 +18,17 @@ from extraction.statements.limits import (
     MAX_SECONDS,
     refusal,
 )
-from extraction.statements.opening import archives, delimited, html_tables, invoice_xml, secure_mail
+from extraction.statements.opening import (
+    archives,
+    card_messages,
+    delimited,
+    html_tables,
+    invoice_xml,
+    mails,
+    pdf_lines,
+    pdf_tables,
+    secure_mail,
+)
 from extraction.statements.opening.text import decode, is_legible
 
 _MOST_LINES = MAX_ROWS + 2 * HEADER_WITHIN
@@ -89,12 +99,20 @@ def _sheets(data: bytes, password: str) -> Iterator[Sheet]:
     if workbooks.is_workbook(data):
         for name, rows in workbooks.cells_of(data, _MOST_LINES, password=password):
             yield Sheet(name, _grid(rows))
-    elif data.startswith(b"%PDF"):
-        raise refusal("unsupported")
+    elif attached := mails.invoices_in(data):
+        yield from (sheet for invoice in attached for sheet in _sheets(invoice, password))
+    elif pdf_lines.is_pdf(data):
+        yield from _pdf(pdf_lines.text_of(data, password))
     elif secure_mail.is_secure_mail(data):
         yield from _invoices(secure_mail.attachments_of(data, password))
     else:
         yield _text(decode(data))
+
+
+def _pdf(text: pdf_lines.Text) -> Iterator[Sheet]:
+    yield Sheet("", _grid(pdf_tables.rows_of(text.lines)))
+    for number in text.pictured_pages:
+        yield Sheet(f"p. {number}", [], unread="pdf_no_text")
 
 
 def _invoices(attachments: list[bytes]) -> list[Sheet]:
@@ -112,6 +130,8 @@ def _text(text: str) -> Sheet:
         return Sheet("", _grid(invoice_xml.rows_of(text)))
     if text.lstrip().startswith("<"):
         return Sheet("", _grid(html_tables.rows_of(text)))
+    if card_messages.are_messages(text):
+        return Sheet(card_messages.SHEET_NAME, _grid(card_messages.rows_of(text)))
     if max(text.count("\n"), text.count("\r")) > 2 * _MOST_LINES:
         raise refusal("too_many_rows")
     return Sheet("", _grid(delimited.rows_of(text)), is_delimited=True)
