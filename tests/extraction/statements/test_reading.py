@@ -148,7 +148,7 @@ def test_amounts(text, amount):
         (b"", "empty"),
         (b"PK\x03\x04cut", "damaged"),
         (b"a,b\n1,2", "unknown_layout"),
-        (b"%PDF-1.7", "unsupported"),
+        (b"%PDF-1.7", "damaged"),
         (b"1,2\n" * 500_000, "too_many_rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
