@@ -67,7 +67,7 @@ def period_for(texts: Iterable[str], above: titles.Lines, year: int | None) -> P
         if year is None:
             raise refusal("needs_year")
         last = _with_year(_latest(days), year) or date(year, 2, 28)
-    return last and (last - _YEAR, last)
+    return (last - _YEAR, last) if last else None
 
 
 def _latest(days: Sequence[date]) -> date:

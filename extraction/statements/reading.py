@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby, islice
+from operator import attrgetter
 
 from extraction.statements import cancellations, leftovers, proof, titles
-from extraction.statements.headers import Mapped, Section, section_from, sections_of
+from extraction.statements.headers import Line, Mapped, Section, section_from, sections_of
 from extraction.statements.layouts import REQUIRED, Columns, Layout, Marked, Source, columns_of
 from extraction.statements.limits import HEADER_WITHIN, MAX_ROWS, refusal
 from extraction.statements.lines import Listing, listing_of
@@ -37,32 +39,49 @@ def read_sheets(sheets: Sequence[Sheet], *, year: int | None = None, mapped: Map
 
     ``year`` is that of the latest row, for a list that states none. ``mapped`` gives the owner's columns for a header.
     """
-    listings: list[Listing] = []
-    others: list[Section] = []
-    unread: list[Section] = []
-    titled: list[list[str]] = []  # the latest title first, since a later page or sheet may have none of its own
-    for sheet in sheets:
-        for section in sections_of(sheet, mapped):
-            titled = [*section.above, *titled][:HEADER_WITHIN]
-            table = table_for(section) if section.header else None
-            if table is None or (listings and not _is_known(table) and leftovers.is_of_benefits(section)):
-                (unread if leftovers.holds_transactions(section) else others).append(section)
-                titled = [*_first_lines(section), *titled][:HEADER_WITHIN]
-                continue
-            listing = _listing(section, table, titled, year)
-            if _is_known(table) or not leftovers.repeats(listing, listings):
-                listings.append(listing)
-            elif not leftovers.mentions_benefits(section):
-                unread.append(section)
-    listings = _without_empty_guesses(listings)
-    if any(not each.table.doubt for each in listings):
-        unread += [each.section for each in listings if each.table.doubt]
-        listings = [each for each in listings if not each.table.doubt]
+    files = [_File(list(of_file), year, mapped) for _member, of_file in groupby(sheets, attrgetter("member"))]
+    listings = _without_empty_guesses([listing for file in files for listing in file.listings])
+    unread = [problem for file in files for problem in file.unread]
+    if sure := [each for each in listings if not each.table.doubt]:
+        unread += [_unread(each.section) for each in listings if each.table.doubt]
+        listings = sure
     tables = within_limit([listing.table for listing in listings])
-    _settle(listings, leftovers.summary_figures(others))
+    for file in files:
+        _settle(file.listings, leftovers.summary_figures(file.summaries))
     if tables:
-        tables[0].problems += [Problem(each.index + 1, "unread_table", each.name[:80]) for each in unread]
+        tables[0].problems += unread
     return tables
+
+
+class _File:
+    """The sheets of one file, or of one member of a zip, sorted into lists, summaries and what was not read."""
+
+    def __init__(self, sheets: Sequence[Sheet], year: int | None, mapped: Mapped | None) -> None:
+        self.listings: list[Listing] = []
+        self.summaries: list[Section] = []
+        self.unread = [Problem(1, "unread_table", sheet.name[:80]) for sheet in sheets if sheet.unread]
+        self._year = year
+        self._titles: list[Line] = []  # the latest first, since a later page or sheet may have none of its own
+        for sheet in sheets:
+            for section in sections_of(sheet, mapped):
+                self._remember(section.above)
+                self._sort(section, table_for(section) if section.header else None)
+
+    def _sort(self, section: Section, table: Table | None) -> None:
+        if table and (_is_known(table) or not (self.listings and leftovers.is_of_benefits(section))):
+            listing = _listing(section, table, self._titles, self._year)
+            if _is_known(table) or not leftovers.repeats(listing, self.listings):
+                self.listings.append(listing)
+            elif not leftovers.mentions_benefits(section):
+                self.unread.append(_unread(section))
+        elif leftovers.holds_transactions(section):
+            self.unread.append(_unread(section))
+        else:
+            self.summaries.append(section)
+            self._remember([line for _number, line in islice(section.lines(), HEADER_WITHIN)])
+
+    def _remember(self, lines: Sequence[Line]) -> None:
+        self._titles = [*lines, *self._titles][:HEADER_WITHIN]
 
 
 def read_table(sheet: Sheet, header_index: int, columns: Columns, layout: Layout | None) -> Table:
@@ -108,16 +127,15 @@ def likely_header(sheet: Sheet) -> int:
 
 
 def _listing(section: Section, table: Table, titled: titles.Lines, year: int | None) -> Listing:
+    table.member = section.sheet.member
     table.period = titles.period(titled)
     if table.layout is None or table.layout.source == Source.BANK:
         table.account = titles.account(titled)
     return listing_of(section, table, titled, year)
 
 
-def _first_lines(section: Section) -> list[list[str]]:
-    """Of a summary, which may name the period of the tables after it."""
-    lines = section.sheet.rows[section.spans[0].start : section.spans[0].stop][:HEADER_WITHIN]
-    return [line for line in lines if any(line) and not titles.day_in(line)]
+def _unread(section: Section) -> Problem:
+    return Problem(section.index + 1, "unread_table", section.name[:80])
 
 
 def _is_known(table: Table) -> bool:

@@ -35,6 +35,7 @@ class Table:
     checks: list[Check] = field(default_factory=list)
     period: tuple[date, date] | None = None  # as its title states
     account: str = ""  # the last four digits of the account that its title names
+    member: str = ""  # the file in a zip that it came from
     columns: Columns = field(default_factory=dict)
     is_mapped: bool = False
     doubt: str = ""  # one of DOUBTS: its rows are a guess, and must not be imported as they are
