@@ -4,7 +4,9 @@ from collections import Counter
 from datetime import date
 from typing import NamedTuple, Protocol
 
+from dateutil.relativedelta import relativedelta
 from django.db.models import Q, Sum
+from django.utils import timezone
 
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.models import Channel, EntryQuerySet
@@ -12,6 +14,7 @@ from bookkeeping.ledger.selectors import day_sums, month_end
 from bookkeeping.ledger.values import INVOICES, EntryValues
 from bookkeeping.sales.overlaps import days_with_other_sales as days_with_other_sales
 from bookkeeping.shops.models import Shop
+from bookkeeping.statements.models import State
 
 
 class Sold(Protocol):
@@ -67,6 +70,20 @@ def month_totals(shop: Shop, month: date) -> tuple[dict[str, int], dict[str, int
         dict(whole_months(shop, month).order_by("pk").values_list("channel", "total_krw")),
         dict(daily.order_by().values_list("channel").annotate(Sum("total_krw"))),
     )
+
+
+def usual_channels(shop: Shop) -> set[str]:
+    """Those that every shop has, and those with sales in the last year."""
+    today = timezone.localdate()
+    sales = day_sums(shop, today - relativedelta(years=1), today).filter(account=Account.SALES)
+    return {Channel.CARD, Channel.CASH_RECEIPT, Channel.OTHER, *sales.values_list("channel", flat=True).distinct()}
+
+
+def listed_but_not_counted(shop: Shop, month: date) -> set[str]:
+    """The channels whose imported rows wait behind a larger total for the month."""
+    with_total = whole_months(shop, month).values("channel")
+    rows = shop.statement_rows.filter(day__range=(month, month_end(month)), channel__in=with_total, state=State.TWIN)
+    return set(rows.values_list("channel", flat=True).distinct())
 
 
 def by_channel_and_month(shop: Shop, first: date, last: date) -> dict[tuple[str, date], ChannelMonth]:

@@ -1,7 +1,10 @@
 """Typing in sales, by the day or as one total for a month."""
 
+from collections.abc import Collection
+
 from dateutil.relativedelta import relativedelta
 from django.contrib import messages
+from django.forms import BoundField, Form
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,6 +15,7 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
 from bookkeeping.ledger import dates
 from bookkeeping.ledger.errors import AlikeError
+from bookkeeping.ledger.models import Channel
 from bookkeeping.sales import selectors, services
 from bookkeeping.sales.forms import DaySalesForm, MonthForm, MonthlySalesForm
 from bookkeeping.shops.access import ShopRequest, shop_view
@@ -44,7 +48,8 @@ def day_sales(request: ShopRequest) -> HttpResponse:
             total_krw = sum(sale.total_krw for sale in sales)
             messages.success(request, _("Posted: %(summary)s") % {"summary": won(total_krw)})
             return redirect(reverse("ledger", args=[request.shop.pk], query={"month": f"{day:%Y-%m}"}))
-    return render(request, "sales/day_sales.html", {"form": form, "alike": alike, "old_day": old_day})
+    context = {"form": form, "alike": alike, "old_day": old_day}
+    return render(request, "sales/day_sales.html", context | _folded(form, selectors.usual_channels(request.shop)))
 
 
 @shop_view("edit_books")
@@ -67,6 +72,17 @@ def monthly(request: ShopRequest) -> HttpResponse:
         "earlier": month - relativedelta(months=1),
         "later": month + relativedelta(months=1) if month < this_month else None,
         "form": form,
-        "fields": [(field, daily.get(field.name)) for field in form],
+        "daily": [(Channel(channel).label, total_krw) for channel, total_krw in daily.items()],
     }
-    return render(request, "sales/monthly_sales.html", context)
+    for channel in selectors.listed_but_not_counted(request.shop, month):
+        form.fields[channel].help_text = _("This total counts instead of the imported rows. Clear it to count those.")
+    usual = {*selectors.usual_channels(request.shop), *entered}
+    by_the_day = [channel for channel in daily if not form[channel].value()]
+    return render(request, "sales/monthly_sales.html", context | _folded(form, usual, without=by_the_day))
+
+
+def _folded(form: Form, usual: Collection[str], without: Collection[str] = ()) -> dict[str, list[BoundField]]:
+    """Channels that the shop does not use are folded away, unless something was typed in them."""
+    fields = [field for field in form if field.name not in without]
+    rare = [field for field in fields if field.name in Channel.values and field.name not in usual and not field.data]
+    return {"fields": [field for field in fields if field not in rare], "rare_fields": rare}

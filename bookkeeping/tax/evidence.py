@@ -19,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Account, Flow
-from bookkeeping.ledger.models import Category
+from bookkeeping.ledger.models import Category, Channel
 from bookkeeping.shops.models import Shop
 from bookkeeping.tax.business_size import BusinessSize, size_in
 from bookkeeping.tax.input_vat import UNQUALIFIED
@@ -34,6 +34,7 @@ Row = dict[str, Any]
 class AccountReason(TextChoices):
     NO_PURCHASE = "no_purchase", _("Wages, taxes and donations are not purchases from a business.")
     FINANCE = "finance", _("Interest and insurance need no qualified evidence.")
+    CARD_FEES = "card_fees", _("A card company's fees need no qualified evidence.")
     TELECOM = "telecom", _("Phone and internet bills need no qualified evidence.")
     FARE = "fare", _("Fares need no qualified evidence.")
 
@@ -41,6 +42,7 @@ class AccountReason(TextChoices):
 _ACCOUNT_REASON = Case(
     When(account__in=(Account.WAGES, Account.TAXES, Account.DONATIONS), then=Value(AccountReason.NO_PURCHASE.value)),
     When(account__in=(Account.INTEREST, Account.INSURANCE), then=Value(AccountReason.FINANCE.value)),
+    When(entry__fees__channel=Channel.CARD, then=Value(AccountReason.CARD_FEES.value)),
     When(account=Account.TELECOM, then=Value(AccountReason.TELECOM.value)),
     When(account=Account.TRAVEL, category=Category.TRANSPORT, then=Value(AccountReason.FARE.value)),
     default=Value(""),
@@ -74,7 +76,7 @@ class Unevidenced:
 
 
 def unevidenced(shop: Shop, year: int) -> Unevidenced:
-    """The year's purchases over the threshold that have only a plain receipt or a delivery note."""
+    """The year's purchases over the threshold that have only a plain receipt, a delivery note or a transfer."""
     end = date(year, 12, 31)
     threshold = rate("evidence.threshold", end)
     stated_reasons = dict(shop.exempt_sellers.filter(year=year).values_list("seller", "reason"))

@@ -54,6 +54,8 @@ _SALES: dict[str, Any] = {"flow": [Flow.INCOME]}
 _DEDUCTIBLE: dict[str, Any] = {"verdict": [Verdict.DEDUCTIBLE]}
 _INVOICED: dict[str, Any] = {"evidence": [Evidence.TAX_INVOICE]}
 _SLIPS: dict[str, Any] = {"evidence": [Evidence.CARD_SLIP, Evidence.CASH_RECEIPT]}
+# These take the customer's payment, and report it to the tax office as 판매(결제)대행 매출.
+APP_CHANNELS = (*DELIVERY_CHANNELS, Channel.SMARTSTORE)
 FOOD_EVIDENCE = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.EXEMPT_INVOICE)
 
 FIGURES = {
@@ -64,7 +66,9 @@ FIGURES = {
     "card_sales": Figure(
         _("Card and cash-receipt sales"), _GROSS, _SALES | {"channel": [Channel.CARD, Channel.CASH_RECEIPT]}
     ),
-    "app_sales": Figure(_("Taxable delivery-app sales"), _GROSS, _SALES | {"channel": DELIVERY_CHANNELS}),
+    "app_sales": Figure(
+        _("Taxable sales in delivery apps and 스마트스토어"), _GROSS, _SALES | {"channel": APP_CHANNELS}
+    ),
     "input": Figure(_("Deductible input VAT"), _VAT, _DEDUCTIBLE),
     "input_invoices": Figure(_("On tax invoices"), _VAT, _DEDUCTIBLE | _INVOICED),
     "input_slips": Figure(_("On card slips and cash receipts"), _VAT, _DEDUCTIBLE | _SLIPS),

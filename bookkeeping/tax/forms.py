@@ -15,7 +15,7 @@ class FilingForm(forms.Form):
         show_hidden_initial=True,
     )
     app_card_sales_krw = WonField(
-        label=_("Delivery-app sales that customers paid in the app"),
+        label=_("What customers paid in delivery apps and 스마트스토어"),
         help_text=_(
             "Open the VAT report (부가세 신고 자료) on each app's site for owners, and add up all that was paid in the "
             "app, with VAT: cards, cash receipts, and others (기타) such as phones and pay services. Leave out what "

@@ -23,7 +23,7 @@ from bookkeeping.shops.models import CREDITABLE_VEHICLES, Shop
 from bookkeeping.shops.timeline import Span
 
 SLIPS = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.PERSONAL_CASH_RECEIPT)
-UNQUALIFIED = (Evidence.PLAIN, Evidence.DELIVERY_NOTE)
+UNQUALIFIED = (Evidence.PLAIN, Evidence.DELIVERY_NOTE, Evidence.TRANSFER)
 
 _NEVER = Q(pk__in=[])
 _ON_SLIP = Q(evidence__in=SLIPS)

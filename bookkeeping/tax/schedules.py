@@ -1,6 +1,8 @@
 """The forms that go with a return: the 신용카드매출전표등 수령명세서 and the (세금)계산서 합계표."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from django.db.models import BigIntegerField, Case, Count, F, Max, Q, QuerySet, Sum, When
@@ -19,7 +21,9 @@ TITLES = {
     "tax_invoices": "매입처별 세금계산서 합계표",
     "exempt_invoices": "매입처별 계산서 합계표",
     "issued_invoices": "매출처별 세금계산서 합계표",
+    "issued_exempt_invoices": "매출처별 계산서 합계표",
 }
+OF_INVOICES = ("issued_invoices", "issued_exempt_invoices", "tax_invoices", "exempt_invoices")
 _SUMMARY_ONLY = ("cash_receipts", "business_cards")
 
 
@@ -32,29 +36,33 @@ class Schedule:
 
 
 def schedules(shop: Shop, period: Period) -> list[Schedule]:
+    return between(shop, period.start, period.end, TITLES)
+
+
+def between(shop: Shop, start: date, end: date, keys: Iterable[str]) -> list[Schedule]:
     found = []
-    parts_by_key = _parts_by_schedule(shop, period)
+    parts_by_key = _parts_by_schedule(shop, start, end)
     sums = {
         "count": Count("entry", distinct=True),
         "base": Sum("base_krw", default=0),
         "vat": Sum("vat_krw", default=0),
     }
-    for key, title in TITLES.items():
+    for key in keys:
         parts = parts_by_key[key]
         rows = []
         if key not in _SUMMARY_ONLY:
             columns = ["card_last4", "business_number"] if key == "other_cards" else ["business_number"]
             rows = list(parts.values(*columns).annotate(name=Max("entry__merchant"), **sums).order_by(*columns))
-        found.append(Schedule(key, title, parts.aggregate(**sums), rows))
+        found.append(Schedule(key, TITLES[key], parts.aggregate(**sums), rows))
     return found
 
 
 def parts_of(shop: Shop, period: Period, key: str) -> QuerySet[Part]:
     """Each with its ``base_krw``, the form's 공급가액."""
-    return _parts_by_schedule(shop, period)[key]
+    return _parts_by_schedule(shop, period.start, period.end)[key]
 
 
-def _parts_by_schedule(shop: Shop, period: Period) -> dict[str, QuerySet[Part]]:
+def _parts_by_schedule(shop: Shop, start: date, end: date) -> dict[str, QuerySet[Part]]:
     """The 수령명세서 lists only what is deducted. A 합계표 lists every invoice, deductible or not."""
     registered = _on_registered_card(shop)
     deductible = Q(verdict=Verdict.DEDUCTIBLE)
@@ -65,13 +73,14 @@ def _parts_by_schedule(shop: Shop, period: Period) -> dict[str, QuerySet[Part]]:
         "other_cards": deductible & Q(evidence=Evidence.CARD_SLIP) & ~registered,
         "tax_invoices": bought & Q(evidence=Evidence.TAX_INVOICE),
         "exempt_invoices": bought & Q(evidence=Evidence.EXEMPT_INVOICE),
-        "issued_invoices": Q(flow=Flow.INCOME, channel=Channel.TAX_INVOICE),
+        "issued_invoices": ~bought & Q(channel=Channel.TAX_INVOICE) & ~Q(evidence=Evidence.EXEMPT_INVOICE),
+        "issued_exempt_invoices": ~bought & Q(evidence=Evidence.EXEMPT_INVOICE),
     }
     invoiced = Q(evidence__in=(Evidence.TAX_INVOICE, Evidence.EXEMPT_INVOICE))
     base = Case(
         When(invoiced, then=F("total_krw") - F("vat_krw")), default=F("supply_krw"), output_field=BigIntegerField()
     )
-    parts = judged(shop, period.start, period.end).annotate(base_krw=base)
+    parts = judged(shop, start, end).annotate(base_krw=base)
     return {key: parts.filter(condition) for key, condition in where.items()}
 
 

@@ -11,12 +11,13 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import DELIVERY_CHANNELS, Entry, Evidence, VatOverride
+from bookkeeping.ledger.models import Entry, Evidence, VatOverride
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.tax import stated_sales
 from bookkeeping.tax.evidence import seller_key
+from bookkeeping.tax.figures import APP_CHANNELS
 from bookkeeping.tax.models import SellerReason, Size
 from bookkeeping.tax.periods import Period, periods_of
 from bookkeeping.tax.worksheet import worksheet
@@ -63,10 +64,10 @@ def save_filing(
 
 
 def _require_within_app_sales(shop: Shop, period: Period, paid_krw: int | None) -> None:
-    app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=DELIVERY_CHANNELS)
+    app_sales = selectors.parts(shop, period.start, period.end).filter(channel__in=APP_CHANNELS)
     app_sales_krw = app_sales.aggregate(total=Sum("total_krw", default=0))["total"]
     if paid_krw and paid_krw > app_sales_krw:
-        raise RefusedError(_("That is more than the delivery apps' sales in the books."))
+        raise RefusedError(_("That is more than the delivery apps' sales in the books, with 스마트스토어's."))
 
 
 def _card_credits_closed_after(shop: Shop, period: Period) -> list[int]:

@@ -24,7 +24,16 @@ else:
     AccountName = Literal[tuple(ACCOUNT_KEYS)]
 
 SalesChannel = Literal[
-    "card", "cash_receipt", "tax_invoice", "baemin", "coupang_eats", "yogiyo", "ddangyo", "other_app", "other"
+    "card",
+    "cash_receipt",
+    "tax_invoice",
+    "baemin",
+    "coupang_eats",
+    "yogiyo",
+    "ddangyo",
+    "smartstore",
+    "other_app",
+    "other",
 ]
 _PAPERS = (
     "card_slip if paid by card, cash_receipt 지출증빙, personal_cash_receipt 소득공제, tax_invoice 세금계산서, "

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from bookkeeping.common.filters import business_number
 from bookkeeping.ledger.accounts import FORM_LINES, Account, Flow
 from bookkeeping.ledger.models import Channel, Evidence
+from bookkeeping.ledger.values import INVOICES
 from bookkeeping.reports.exports.rows import BookRow, Books, book_rows
 from bookkeeping.reports.exports.sheets import Cell, Code, Link, Row, Sheet, excel_csv, xlsx
 from bookkeeping.shops.models import Taxpayer
@@ -24,6 +25,7 @@ _MARKS: dict[str, str] = {
     Evidence.CARD_SLIP: "카드",
     Evidence.CASH_RECEIPT: "현영",
     Evidence.PERSONAL_CASH_RECEIPT: "현영",
+    Evidence.TRANSFER: "이체",
 }
 _SALE_MARKS: dict[str, str] = {Channel.CARD: "카드", Channel.CASH_RECEIPT: "현영", Channel.TAX_INVOICE: "세계"}
 _LINE_NAMES = {line: str(Account(account).label) for account, line in FORM_LINES.items()} | {
@@ -88,11 +90,18 @@ def _book(books: Books, by_line: Counter[int], photos: Mapping[int, list[str]]) 
         sums[at] += row.book_amount_krw
         sums[at + 1] += row.book_vat_krw
         by_line[FORM_LINES.get(part.account, 0)] += row.book_amount_krw
-        mark = _SALE_MARKS.get(part.channel) if part.channel else _MARKS.get(part.evidence, "영")
+        mark = _mark(part.channel, part.evidence)
         what = row.description or channels.get(part.channel) or accounts[part.account]
         link = [Link(path) for path in photos.get(part.entry, [])[:1]]
         yield [part.day, accounts[part.account], what, part.entry__merchant, *amounts, mark, *link]
     yield ["합계", None, None, None, *sums]
+
+
+def _mark(channel: str, evidence: str) -> str | None:
+    """The 비고 column's word for the kind of evidence."""
+    if channel and evidence != Evidence.EXEMPT_INVOICE:
+        return _SALE_MARKS.get(channel)
+    return _MARKS.get(evidence, "영")
 
 
 def _totals(by_line: Counter[int]) -> Iterator[Row]:
@@ -114,6 +123,7 @@ def _ledger(books: Books, photos: Mapping[int, list[str]] | None) -> Iterator[Ro
     for row in book_rows(books, with_private=True):
         part = row.part
         status, reason = _input_vat(row, reasons)
+        is_known_by_channel = part.channel and part.evidence not in INVOICES
         photo_cell = [" ".join(photos.get(part.entry, []))] if photos else []
         yield [
             part.entry,
@@ -123,7 +133,7 @@ def _ledger(books: Books, photos: Mapping[int, list[str]] | None) -> Iterator[Ro
             part.entry__merchant,
             business_number(part.business_number),
             row.description,
-            channels.get(part.channel) or evidence[part.evidence],
+            channels[part.channel] if is_known_by_channel else evidence[part.evidence],
             row.total_krw,
             row.supply_krw,
             row.vat_krw,

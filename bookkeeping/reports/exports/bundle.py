@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from bookkeeping.common.checked_zip import CheckedZip
 from bookkeeping.receipts import pieces
 from bookkeeping.receipts.models import Posting
+from bookkeeping.reports.exports import invoice_totals
 from bookkeeping.reports.exports.book import ledger_csv, simple_book
 from bookkeeping.reports.exports.rows import Books
 from extraction.imaging import extension_of
@@ -35,6 +36,7 @@ def bundle(books: Books) -> Iterator[bytes]:
                 photos.setdefault(entry_id, []).append(name)
     download.archive.add(simple_book(books, photos), "간편장부.xlsx")
     download.archive.add(ledger_csv(books, photos), "전체 거래.csv", compress_type=ZIP_DEFLATED)
+    download.archive.add(invoice_totals.workbook(books), "세금계산서 합계표.xlsx")
     yield from download
 
 

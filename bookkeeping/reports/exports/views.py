@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET
 
-from bookkeeping.reports.exports import book, bundle, codes, programs
+from bookkeeping.reports.exports import book, bundle, codes, invoice_totals, programs
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.shops.access import ShopRequest, require, shop_view
 from bookkeeping.statements.selectors import waiting
@@ -33,6 +33,9 @@ EXPORTS = {
     ),
     "zip": Export("세무사 전달용", "zip", bundle.bundle, gettext_lazy("The books and every photo, linked by name.")),
     "csv": Export("전체 거래", "csv", book.ledger_csv, gettext_lazy("Every entry with its input VAT, for Excel.")),
+    "invoice_totals": Export(
+        "세금계산서 합계표", "xlsx", invoice_totals.workbook, gettext_lazy("Invoices by customer and by supplier.")
+    ),
     "douzone_vat": Export(
         "더존 매입매출전표", "xlsx", programs.douzone_vat, gettext_lazy("Purchases that enter the VAT return."), True
     ),

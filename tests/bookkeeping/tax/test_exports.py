@@ -49,9 +49,10 @@ def test_example_b(books, post, kind, cost, vat):
 def test_a_seller_that_looks_like_a_formula_stays_text(books, post):
     post(purchased_on=DAY, merchant="=1+1", account="goods")
     post(purchased_on=DAY, merchant="=1+1", account="entertainment")
+    post(purchased_on=DAY, merchant="=1+1", evidence="tax_invoice", business_number="2148700018")
     for export in (each for each in EXPORTS.values() if each.extension == "xlsx"):
-        sheet = openpyxl.load_workbook(io.BytesIO(b"".join(export.write(books)))).active
-        assert {cell.data_type for row in sheet for cell in row if cell.value == "=1+1"} == {"s"}
+        sheets = openpyxl.load_workbook(io.BytesIO(b"".join(export.write(books))))
+        assert {cell.data_type for sheet in sheets for row in sheet for cell in row if cell.value == "=1+1"} == {"s"}
     assert table(book.ledger_csv(books))[0]["거래처"] == "'=1+1"
     assert next(book.ledger_csv(books)) == b"\xef\xbb\xbf"
 
