@@ -21,7 +21,7 @@ from bookkeeping.ledger.models import Channel, Entry, EntryQuerySet, Evidence
 from bookkeeping.ledger.selectors import month_end
 from bookkeeping.ledger.values import TAX_FIGURES, EntryValues
 from bookkeeping.sales import fee_invoices, platforms
-from bookkeeping.sales.lines import Line
+from bookkeeping.sales.lines import Fee
 from bookkeeping.sales.models import Fees
 from bookkeeping.shops.models import Shop, User
 
@@ -31,17 +31,17 @@ class Spending(NamesSeller, Protocol):
     def purchased_on(self) -> date: ...
 
 
-def follow(shop: Shop, channel: str, month: date, charged: Sequence[Line], *, user: User) -> None:
-    """``charged`` are all the month's lines whose fees count. What is closed stays, and the rest is a new entry."""
+def follow(shop: Shop, channel: str, month: date, charged: Sequence[Fee], *, user: User) -> None:
+    """``charged`` are all the month's fees. What is closed stays, and the rest is a new entry."""
     stored = list(_of_month(shop, channel, month))
     if not (stored or charged):
         return
     closed = [fees for fees in stored if fees.entry and periods.closed_on(shop, fees.entry.purchased_on)]
     changeable = [fees for fees in stored if fees not in closed]
-    total_krw = sum(line.fee_krw or 0 for line in charged) - sum(fees.total_krw for fees in closed)
+    total_krw = sum(fee.total_krw for fee in charged) - sum(fees.total_krw for fees in closed)
     if charged and (total_krw or not closed):
         fees = changeable.pop(0) if changeable else Fees(shop=shop, channel=channel)
-        fees.day = max(line.day for line in charged)
+        fees.day = max(fee.day for fee in charged)
         fees.total_krw = total_krw
         fees.vat_krw = _vat_krw(charged, closed)
         fees.save()
@@ -73,10 +73,10 @@ def _of_month(shop: Shop, channel: str, month: date) -> QuerySet[Fees]:
     return stored.select_related("entry").order_by("pk")
 
 
-def _vat_krw(charged: Sequence[Line], closed: Sequence[Fees]) -> int | None:
-    if any(line.fee_krw and line.fee_vat_krw is None for line in charged):
+def _vat_krw(charged: Sequence[Fee], closed: Sequence[Fees]) -> int | None:
+    if any(fee.total_krw and fee.vat_krw is None for fee in charged):
         return None
-    vat_krw = sum(abs(line.fee_vat_krw or 0) * (-1 if (line.fee_krw or 0) < 0 else 1) for line in charged)
+    vat_krw = sum(abs(fee.vat_krw or 0) * (-1 if fee.total_krw < 0 else 1) for fee in charged)
     return vat_krw - sum(fees.vat_krw or 0 for fees in closed)
 
 

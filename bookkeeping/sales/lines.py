@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import date, time
+from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.selectors import month_end
@@ -86,6 +87,12 @@ class Download:
     statement_id: int
 
 
+class Fee(NamedTuple):
+    day: date
+    total_krw: int  # negative if it was given back
+    vat_krw: int | None
+
+
 def between(shop: Shop, channel: str, first: date, last: date) -> list[Line]:
     rows = _rows(shop, channel).filter(day__range=(first, last)).order_by("day", "pk")
     return [Line(*columns) for columns in rows.values_list(*_COLUMNS)]
@@ -100,6 +107,23 @@ def whole_months(shop: Shop, channel: str, first: date, last: date) -> tuple[dat
     while reaching_on := summaries.filter(day__gt=last, first_day__lte=last).first():
         last = month_end(reaching_on.day)
     return first, last
+
+
+def simply_add_up(shop: Shop, channel: str, first: date, last: date) -> bool:
+    """Whether these days have only orders and invoices, all of which count. Then no day depends on another."""
+    stands_for_others = Q(first_day__isnull=False) | Q(is_month_total=True)
+    rows = _rows(shop, channel).filter(day__range=(first, last))
+    return not rows.filter(stands_for_others | Q(state=State.TWIN)).exists()
+
+
+def fees_of(lines: Iterable[Line]) -> list[Fee]:
+    return [Fee(line.day, line.fee_krw, line.fee_vat_krw) for line in lines if line.fee_krw is not None]
+
+
+def fees_in(shop: Shop, channel: str, month: date) -> list[Fee]:
+    """Of a month whose rows simply add up."""
+    rows = _rows(shop, channel).filter(day__range=(month, month_end(month)), fee_krw__isnull=False, twin=None)
+    return [Fee._make(columns) for columns in rows.values_list("day", "fee_krw", "fee_vat_krw")]
 
 
 def downloads_of(shop: Shop, lines: Iterable[Line]) -> dict[Line, list[Download]]:

@@ -104,7 +104,7 @@ def _place(line: Line) -> tuple[object, ...]:
 
 
 class _Follower:
-    """One channel's rows and sales in some whole months."""
+    """One channel's rows and sales in some whole months or, where that is enough, on some days."""
 
     def __init__(self, shop: Shop, channel: str, first: date, last: date, user: User, reason: str) -> None:
         self._shop = shop
@@ -112,6 +112,9 @@ class _Follower:
         self._user = user
         self._reason = reason
         self._first, self._last = lines.whole_months(shop, channel, first, last)
+        self._is_day_by_day = self._has_only_days()
+        if self._is_day_by_day:  # a long list comes in batches, and each would read its whole month
+            self._first, self._last = first, last
         self._lines = lines.between(shop, channel, self._first, self._last)
         self._entries = shop.entries.in_bulk({line.entry_id for line in self._lines if line.entry_id})
         self._typed_by_place: dict[tuple[object, ...], dict[str, Any]] = {}
@@ -147,12 +150,20 @@ class _Follower:
         self._restore_typed([entry for entry in typed if entry.is_void and entry in counted_typed])
         self._post([line for line in self._lines if line in counted_lines and not line.is_booked])
         for month in self._months():
-            charged = months.charged(days[month], totals.get(month, []))
+            if self._is_day_by_day:
+                charged = lines.fees_in(self._shop, self._channel, month)
+            else:
+                charged = months.charged(days[month], totals.get(month, []))
             fees.follow(self._shop, self._channel, month, charged, user=self._user)
+
+    def _has_only_days(self) -> bool:
+        sales = self._shop.entries.filter(channel=self._channel, purchased_on__range=(self._first, self._last))
+        competing = sales.filter(Q(is_month_total=True, is_void=False) | Q(replacement__isnull=False))
+        return not competing.exists() and lines.simply_add_up(self._shop, self._channel, self._first, self._last)
 
     def _months(self) -> list[date]:
         count = (self._last.year - self._first.year) * 12 + self._last.month - self._first.month + 1
-        return [self._first + relativedelta(months=number) for number in range(count)]
+        return [self._first + relativedelta(months=number, day=1) for number in range(count)]
 
     def _typed_sales(self) -> list[Entry]:
         """The live ones, and those that may come back because no day's rows count them."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bookkeeping.ledger.models import Entry
 from bookkeeping.sales import versions
-from bookkeeping.sales.lines import Line, total_krw
+from bookkeeping.sales.lines import Fee, Line, fees_of, total_krw
 from bookkeeping.sales.versions import Downloads
 
 # A monthly list with fees goes by the day of settlement, and so has a few days of other months.
@@ -62,7 +62,7 @@ def counted(
     return max(claims, key=lambda claim: claim.sure_krw, default=Claim())
 
 
-def charged(days: Sequence[Line], totals: Sequence[Sequence[Line]]) -> list[Line]:
-    """The lines whose fees count: again the larger sum, whichever lines count the sales."""
-    with_fees = [[line for line in lines if line.fee_krw is not None] for lines in (days, *totals)]
-    return max(filter(None, with_fees), key=lambda lines: sum(line.fee_krw or 0 for line in lines), default=[])
+def charged(days: Sequence[Line], totals: Sequence[Sequence[Line]]) -> list[Fee]:
+    """The fees that count: again the larger sum, whichever lines count the sales."""
+    stated = [fees for lines in (days, *totals) if (fees := fees_of(lines))]
+    return max(stated, key=lambda fees: sum(fee.total_krw for fee in fees), default=[])

@@ -33,7 +33,9 @@ def is_issued_by(shop: Shop, row: Row, table: Table) -> bool:
 def _is_shops_number(shop: Shop, number: str | None) -> bool:
     if not number:
         return False
-    return number == shop.business_number
+    if shop.business_number:
+        return number == shop.business_number
+    return shop.statement_rows.exclude(holder_number="").filter(holder_number=number).exists()
 
 
 def _is_shops_name(shop: Shop, name: str) -> bool:

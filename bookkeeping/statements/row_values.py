@@ -50,6 +50,7 @@ def stored(row: Row, table: Table, mapping: Mapping, shop: Shop | None = None) -
         tax_free_krw=exempt,
         evidence=evidence,
         business_number=row.business_number or "",
+        holder_number=(row.holder_number or "") if source == Source.INVOICE else "",
         approval_number=row.approval_number or "",
         card_last4=row.card_last4 or "",
         currency=row.currency,

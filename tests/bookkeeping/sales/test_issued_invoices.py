@@ -54,6 +54,15 @@ def test_a_shop_with_no_number_is_known_by_its_name(lists):
 
 
 @pytest.mark.usefixtures("unnumbered")
+def test_a_shop_with_no_number_is_known_by_what_its_lists_said(lists, shop):
+    shop.name = "역 앞 가게"
+    with pytest.raises(UnreadableError):
+        lists.stored("", [ISSUED], "invoice_xml")
+    lists.take("", invoice(2, 33_000, "7"))
+    assert lists.stored("", [ISSUED], "invoice_xml")[0].channel == "tax_invoice"
+
+
+@pytest.mark.usefixtures("unnumbered")
 def test_a_list_with_one_supplier_and_several_buyers_is_of_sales(lists):
     read = [invoice(9, 11_000, buyer, "김한결", "1234567891", holder="고객", holder_number=buyer) for buyer in "12"]
     assert {each.channel for each in lists.stored("", read)} == {"tax_invoice"}
