@@ -25,7 +25,7 @@ def is_issued_by(shop: Shop, row: Row, table: Table) -> bool:
             return True
         if not shop.business_number and _has_one_supplier_and_several_buyers(table):
             return True
-    if _is_single_invoice(table):
+    if (row.holder or row.holder_number) and _is_single_invoice(table):
         raise UnreadableError("whose_invoice", row.merchant)
     return False  # the shop downloaded it as its list of purchases
 
@@ -50,5 +50,5 @@ def _has_one_supplier_and_several_buyers(table: Table) -> bool:
 
 
 def _is_single_invoice(table: Table) -> bool:
-    """Both parties get the same file, so having it tells nothing."""
-    return table.layout is not None and "xml" in table.layout.key
+    """As an XML is. Both parties get the same file, so having it tells nothing. Hometax's lists state their totals."""
+    return len(table.rows) == 1 and not table.checks

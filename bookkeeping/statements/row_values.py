@@ -27,8 +27,12 @@ def stored(row: Row, table: Table, mapping: Mapping, shop: Shop | None = None) -
     elif source == Source.INVOICE and shop and invoice_parties.is_issued_by(shop, row, table):
         row = _with_parties_swapped(row)
         channel = Channel.TAX_INVOICE.value
-    if channel and shop and row.business_number == shop.business_number:
-        row = replace(row, merchant="", business_number=None)  # the supplier's columns were mapped, not the customer's
+    if channel == Channel.TAX_INVOICE and shop and row.business_number == shop.business_number:
+        if row.holder_number not in (None, shop.business_number):  # the shop is the buyer, whatever the title says
+            row = _with_parties_swapped(row)
+            channel = ""
+        else:  # the supplier's columns were mapped, not the customer's
+            row = replace(row, merchant="", business_number=None)
 
     vat = row.vat_krw
     exempt = row.tax_free_krw or None

@@ -40,7 +40,7 @@ def test_each_invoice_is_an_entry_in_its_customers_schedule(lists, shop):
 
 
 def test_the_shops_own_xml_is_the_sale_that_its_list_has(lists, shop):
-    xml = lists.take("", ISSUED, layout="invoice_xml")
+    xml = lists.take("", ISSUED)
     lists.take("tax_invoice", invoice(9, 550_000, "20260309-10000000-00000001"))
     lists.undo(xml)
     sale = shop.entries.live().get()
@@ -49,17 +49,17 @@ def test_the_shops_own_xml_is_the_sale_that_its_list_has(lists, shop):
 
 @pytest.mark.usefixtures("unnumbered")
 def test_a_shop_with_no_number_is_known_by_its_name(lists):
-    assert lists.stored("", [ISSUED], "invoice_xml")[0].channel == "tax_invoice"
-    assert lists.stored("", [invoice(9, 550_000, "1")], "invoice_xml")[0].channel == ""
+    assert lists.stored("", [ISSUED])[0].channel == "tax_invoice"
+    assert lists.stored("", [invoice(9, 550_000, "1")])[0].channel == ""
 
 
 @pytest.mark.usefixtures("unnumbered")
 def test_a_shop_with_no_number_is_known_by_what_its_lists_said(lists, shop):
     shop.name = "역 앞 가게"
     with pytest.raises(UnreadableError):
-        lists.stored("", [ISSUED], "invoice_xml")
-    lists.take("", invoice(2, 33_000, "7"))
-    assert lists.stored("", [ISSUED], "invoice_xml")[0].channel == "tax_invoice"
+        lists.stored("", [ISSUED])
+    lists.take("", invoice(2, 33_000, "7"), invoice(3, 44_000, "8"))
+    assert lists.stored("", [ISSUED])[0].channel == "tax_invoice"
 
 
 @pytest.mark.usefixtures("unnumbered")
@@ -68,9 +68,14 @@ def test_a_list_with_one_supplier_and_several_buyers_is_of_sales(lists):
     assert {each.channel for each in lists.stored("", read)} == {"tax_invoice"}
 
 
+def test_an_invoice_to_the_shop_is_a_purchase_even_in_a_list_of_sales(lists):
+    (stored,) = lists.stored("tax_invoice", [ISSUED])
+    assert (stored.channel, stored.merchant) == ("", "누리기획")
+
+
 def test_an_xml_between_two_other_businesses_is_not_booked(lists):
     with pytest.raises(UnreadableError, match="whose_invoice"):
-        lists.stored("", [invoice(9, 11_000, "1", "바다수출", "1058100022", **CUSTOMER)], "invoice_xml")
+        lists.stored("", [invoice(9, 11_000, "1", "바다수출", "1058100022", **CUSTOMER)])
 
 
 def test_an_invoice_that_was_typed_on_its_day_counts_once(lists, shop, owner):
