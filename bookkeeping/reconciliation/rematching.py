@@ -12,7 +12,7 @@ from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Channel, Entry
-from bookkeeping.reconciliation import covering, deriving, matcher
+from bookkeeping.reconciliation import covering, deriving, matcher, redownloads
 from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reconciliation.bank.debts import OWED_FOR
 from bookkeeping.reconciliation.bank.scope import bank_rows
@@ -57,9 +57,11 @@ def after_import(shop: Shop, new_rows: list[StatementRow]) -> None:
     new_rows = [row for row in new_rows if row.source != Source.BANK]
     if not new_rows:
         return
+    save(redownloads.join_earlier_versions(shop, new_rows), shop)
     earlier = _waiting_rows(shop).filter(pk__lt=min(row.pk for row in new_rows))
     affected = _affected(shop, earlier, [row.facts for row in new_rows]) if earlier.exists() else []
-    match_rows(shop, [*affected, *purchases_of_rows(shop, new_rows, Defaults(shop))])
+    waiting = [row for row in new_rows if row.state in WAITING]
+    match_rows(shop, [*affected, *purchases_of_rows(shop, waiting, Defaults(shop))])
     _then_bank(shop, [row.facts for row in new_rows], affected)
 
 

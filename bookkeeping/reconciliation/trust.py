@@ -26,6 +26,7 @@ class Piece(NamedTuple):
     values: EntryValues
     row_id: int | None = None
     has_doubtful_name: bool = False
+    row: StatementRow | None = None
 
 
 _INVOICE, _PHOTO, _HOMETAX, _CARD = Witness
@@ -76,6 +77,7 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
     the photo's seller and items, the card's approval number, and Hometax's VAT unless the photo prints its own.
     Fields that no evidence can tell, such as the account, stay as they are in ``current``.
     """
+    pieces = _as_last_listed(pieces)
     if "evidence" in typed:  # a person can correct how a paper was read, but not what a list proves
         pieces = [_as_evidence(piece, typed["evidence"]) if piece.witness == _PHOTO else piece for piece in pieces]
     evidence = max(
@@ -104,6 +106,21 @@ def derived(current: EntryValues, pieces: Sequence[Piece], typed: Mapping[str, A
         fields |= dict.fromkeys(TAX_FIGURES)
     fields |= {name: value for name, value in typed.items() if name in fields}
     return current.but(**fields, evidence=evidence)
+
+
+def recency(row: StatementRow) -> tuple[bool, int, int]:
+    """Of one row in several downloads: a posted charge follows a pending one, and a cancelled part only grows."""
+    return not row.is_pending, -min(row.amount_krw, 0), row.pk or 0
+
+
+def _as_last_listed(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """Without the earlier versions of a list's row, and with pending charges after the others."""
+    if len(pieces) < 2:
+        return pieces
+    rows = sorted((piece.row for piece in pieces if piece.row), key=recency)
+    latest = {(row.layout, row.facts.approval or row.key): row for row in rows}
+    current = [piece for piece in pieces if piece.row is None or any(piece.row is row for row in latest.values())]
+    return sorted(current, key=lambda piece: bool(piece.row and piece.row.is_pending))
 
 
 def _as_evidence(piece: Piece, evidence: str) -> Piece:
@@ -176,8 +193,8 @@ def piece_of(row: StatementRow) -> Piece:
     if not tax_figures.fit(values):
         values = values.but(vat_krw=None, tax_free_krw=None)
     if row.evidence in INVOICES:
-        return Piece(_INVOICE, values, row.pk)
-    return Piece(_HOMETAX if row.in_hometax or values.hometax_vat else _CARD, values, row.pk)
+        return Piece(_INVOICE, values, row.pk, row=row)
+    return Piece(_HOMETAX if row.in_hometax or values.hometax_vat else _CARD, values, row.pk, row=row)
 
 
 def of_rows(rows: Sequence[StatementRow], account: str = "") -> EntryValues:
