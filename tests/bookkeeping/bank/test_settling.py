@@ -31,7 +31,7 @@ def questions(shop):
     return [row.question for row in shop.statement_rows.filter(state="asked").order_by("day")]
 
 
-@pytest.mark.parametrize("order", permutations(["bank", "invoices", "card", "hometax"]), ids="-".join)
+@pytest.mark.parametrize("order", list(permutations(["bank", "invoices", "card", "hometax"])), ids="-".join)
 def test_a_month_of_lists_in_any_order_counts_nothing_twice(shop, bank, imported, book_all, say, order):
     hometax = [{name: value for name, value in each.items() if name != "approval"} for each in CHARGES]
     lists = {
