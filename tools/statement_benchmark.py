@@ -1,26 +1,35 @@
-"""Times a statement from its bytes to matched rows, then booking it, a second list of the same purchases, and undo.
+"""Times imports. Run it on an idle machine.
 
-python -m tools.statement_benchmark [--rows 10000] [--entries 100000]
+python -m tools.statement_benchmark [steps|largest|waiting|alike] [--rows N] [--entries 100000]
+
+steps:   a list from its bytes to matched rows, then booking it, a second list of the same purchases, and undo
+largest: another shop's uploads, and the memory, while a running Jangbu imports 200,000 rows
+waiting: booking one row, with 100 rows waiting and with 100,000
+alike:   importing and booking 4,000 rows of one day and amount, against 1,000
 """
 
 import argparse
 import io
 import os
 import random
+import statistics
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import xlsxwriter
 
 from bookkeeping.cli import set_up_django
+from tools import statement_load
 from tools.ledger_benchmark import make_shop
 
 TARGET_SECONDS = 10
+_ROWS = {"steps": 10_000, "largest": 200_000, "waiting": 100_000, "alike": 4_000}
+_BOOKINGS = 15
 _CARD = ["거래일", "이용카드", "가맹점명", "승인번호", "금액", "매입구분"]
 _HOMETAX = ["승인일자", "가맹점사업자번호", "가맹점명", "공급가액", "세액", "합계", "공제여부결정"]
 
@@ -78,11 +87,72 @@ def measure(rows: int, entries: int) -> dict[str, float]:
     return results
 
 
+def steps(rows: int, entries: int) -> None:
+    small, large = measure(rows // 10, entries // 10), measure(rows, entries)
+    for step, seconds in large.items():
+        print(f"{step}: ten times the data took {seconds / small[step]:.1f} times the CPU")
+    print(f"The target for an import is {TARGET_SECONDS} s.")
+
+
+def new_shop(name: str) -> tuple[Any, Any]:
+    from bookkeeping.shops.services import add_shop
+
+    return add_shop(name=name, owner_email="owner@example.com")
+
+
+def waiting(rows: int) -> None:
+    from bookkeeping.reconciliation.rows import book
+    from bookkeeping.statements import importing
+
+    medians = []
+    for size in (100, rows):
+        shop, user = new_shop(f"{size} waiting")
+        file = io.BytesIO(statement_load.card_list(size))
+        importing.accept(importing.receive(shop, "card.xlsx", file, user=user), user=user)
+        open_ids = list(shop.statement_rows.filter(state="open", amount_krw__gt=0).values_list("pk", flat=True))
+        seconds = []
+        for row_id in random.Random(0).sample(open_ids, _BOOKINGS):
+            began = time.process_time()
+            book(shop, [row_id], user=user)
+            seconds.append(time.process_time() - began)
+        medians.append(statistics.median(seconds))
+        print(f"Booking one of {size:,} waiting rows: a median of {1000 * medians[-1]:.0f} ms of CPU", flush=True)
+    print(f"That is {medians[1] / medians[0]:.1f} times as long; the target is the same time.")
+
+
+def alike(rows: int) -> None:
+    from bookkeeping.reconciliation.rows import book
+    from bookkeeping.statements import importing
+
+    day = date.today() - timedelta(days=10)
+    costs = []
+    for size in (rows // 4, rows):
+        shop, user = new_shop(f"{size} alike")
+        card = workbook([_CARD, *([day, "", "달빛 주차장", f"3{serial:07}", 3_300, ""] for serial in range(size))])
+        hometax = workbook([_HOMETAX, *[[day, "2148700018", "달빛 주차장", 3_000, 300, 3_300, "공제"]] * size])
+        results: dict[str, float] = {}
+        print(f"{size:,} rows of one day, seller and amount")
+        with timed("import", results):
+            importing.accept(importing.receive(shop, "card.xlsx", card, user=user), user=user)
+        with timed("book", results):
+            book(shop, list(shop.statement_rows.values_list("pk", flat=True)), user=user)
+        with timed("import Hometax's copy", results):
+            importing.accept(importing.receive(shop, "hometax.xlsx", hometax, user=user), user=user)
+        costs.append(results)
+    for step, seconds in costs[1].items():
+        print(f"{step}: four times the rows took {seconds / costs[0][step]:.1f} times the CPU; the target is about 4")
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", nargs="?", choices=_ROWS, default="steps")
+    parser.add_argument("--rows", type=int)
     parser.add_argument("--entries", type=int, default=100_000)
     args = parser.parse_args()
+    rows = args.rows or _ROWS[args.part]
+    if args.part == "largest":
+        statement_load.measure(rows)
+        return
     with tempfile.TemporaryDirectory() as folder:
         os.environ["JANGBU_DATA_DIR"] = folder
         set_up_django()
@@ -92,10 +162,12 @@ def main() -> None:
 
         calm_the_collector()
         call_command("migrate", verbosity=0)
-        small, large = measure(args.rows // 10, args.entries // 10), measure(args.rows, args.entries)
-    for step, seconds in large.items():
-        print(f"{step}: ten times the data took {seconds / small[step]:.1f} times the CPU")
-    print(f"The target for an import is {TARGET_SECONDS} s.")
+        if args.part == "waiting":
+            waiting(rows)
+        elif args.part == "alike":
+            alike(rows)
+        else:
+            steps(rows, args.entries)
 
 
 if __name__ == "__main__":
