@@ -9,7 +9,7 @@ from bookkeeping.statements import importing, wording
 from bookkeeping.statements.models import Statement
 from bookkeeping.statements.outlines import Outline
 from extraction.statements import Problem
-from extraction.statements.reading import Check
+from extraction.statements.tables import Check, CheckKind
 
 Status = Literal["queued", "imported", "needs_input", "failed"]
 Need = Literal["password", "year", "accepts_mismatch", "owner"]
@@ -32,7 +32,7 @@ class UnreadRow(BaseModel):
 
 
 class CheckedFigure(BaseModel):
-    kind: Literal["count", "total", "balance"]
+    kind: CheckKind
     stated: int = Field(description="As the file states it.")
     read: int = Field(description="As the rows that were read give it.")
     agrees: bool

@@ -16,11 +16,13 @@ class Mapping(BaseModel):
     source: Source
     channel: str = ""
     columns: dict[str, int]
+    overrides_layout: bool = False  # False in one of release 0.1, which knew few layouts
 
     @cached_property
     def layout(self) -> str:
         """Rows read through other columns are not recognised as repeats, so they are matched as another list's."""
-        return digest(f"{self.signature}{sorted(self.columns.items())}")
+        key = digest(f"{self.signature}{sorted(self.columns.items())}")
+        return f"bank_{key}"[: len(key)] if self.source == Source.BANK else key
 
 
 def digest(text: str) -> str:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements import identity, opening, row_values, tables, wording
+from bookkeeping.statements import identity, opening, reading, row_values, wording
 from bookkeeping.statements.coverage import Coverage
 from bookkeeping.statements.mapping import Mapping, mappings, signature
 from bookkeeping.statements.models import Source, Statement, StatementRow
 from bookkeeping.statements.opening import sheets_of
-from bookkeeping.statements.tables import Found
+from bookkeeping.statements.reading import Found
 from extraction.errors import BadFileError
 from extraction.statements import Problem, Row, Sheet
 from extraction.statements.reading import Check
@@ -55,7 +55,9 @@ class Parsed:
                 if (problem := Problem(row.number, error.code, error.value)) not in listed:
                     self.problems.append(problem)
                 continue
-            if (stored.amount_krw or stored.fee_krw) and (key := keys.of(stored, found.released_layout, found.member)):
+            if (stored.amount_krw or stored.fee_krw) and (
+                key := keys.of(stored, found.released_layout, found.table.member)
+            ):
                 stored.key = key
                 stored.earlier_keys = found.earlier_keys(row, stored)
                 self.channel = self.channel or stored.channel
@@ -70,7 +72,6 @@ class Parsed:
             raise UnreadableError("own_sale", row.merchant)
         stored = row_values.stored(row, found.table, found.mapping, self._shop)
         stored.shop_id = self._shop.pk
-        stored.layout = found.layout_key
         return stored
 
 
@@ -83,7 +84,7 @@ def parse(statement: Statement) -> Parsed:
 def read(statement: Statement, sheets: list[Sheet]) -> Parsed:
     """Raises BadStatementError."""
     try:
-        every = tables.find(statement, sheets)
+        every = reading.find(statement, sheets)
     except BadFileError as error:
         raise wording.refusal(error) from None
     parsed = Parsed(_shop=statement.shop)

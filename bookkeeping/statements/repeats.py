@@ -14,8 +14,8 @@ from bookkeeping.statements.models import Source, Statement, StatementRow
 @dataclass
 class Sorted:
     new: list[StatementRow] = field(default_factory=list)
-    known: list[StatementRow] = field(default_factory=list)  # as this file has them
-    known_ids: list[int] = field(default_factory=list)  # of the same rows in the books
+    known: list[StatementRow] = field(default_factory=list)  # each with the key that it has in the books
+    known_ids: list[int] = field(default_factory=list)
 
     def days_with_other_sales(self, shop: Shop) -> list[date]:
         days: set[date] = set()
@@ -33,14 +33,18 @@ def sort_out(statement: Statement, rows: Sequence[StatementRow]) -> Sorted:
     for keys in batches(key for row in rows for key in (row.key, *row.earlier_keys)):
         stored.update(shop.statement_rows.filter(key__in=keys).values_list("key", "pk"))
     found = {row.key: stored.pop(row.key) for row in rows if row.key in stored}
+    renamed: dict[str, int] = {}
     for row in rows:
-        for key in row.earlier_keys:
-            if row.key not in found and key in stored:
-                found[row.key] = stored.pop(key)
+        if row.key not in found and (key := next((each for each in row.earlier_keys if each in stored), None)):
+            found[row.key] = renamed[row.key] = stored.pop(key)
     unfound = [row for row in rows if row.source == Source.BANK and row.key not in found]
     found |= _in_other_columns(statement, unfound, taken_ids=set(found.values()))
-    known = [row for row in rows if row.key in found]
-    return Sorted([row for row in rows if row.key not in found], known, [found[row.key] for row in known])
+    as_stored = shop.statement_rows.in_bulk(renamed.values())
+    return Sorted(
+        new=[row for row in rows if row.key not in found],
+        known=[as_stored.get(found[row.key], row) for row in rows if row.key in found],
+        known_ids=[found[row.key] for row in rows if row.key in found],
+    )
 
 
 def _in_other_columns(statement: Statement, rows: Sequence[StatementRow], taken_ids: set[int]) -> dict[str, int]:

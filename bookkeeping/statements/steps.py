@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.ledger.models import Channel
 from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import rematching, withdrawing
 from bookkeeping.shops.models import Shop, User
@@ -48,7 +49,12 @@ def add_rows(statement: Statement, rows: Sequence[StatementRow], *, user: User, 
         new_sales = [row for row in new if row.channel]
         known_sales = [row for row in sorted_rows.known if row.channel]
         sales.book_rows(shop, new_sales, known_sales, user=user, replaces=answers.replaces_other_sales)
+        rematching.after_sales(shop, _days_of_invoices(rows))
     rematching.after_import(shop, [row for row in new if not row.channel])
+
+
+def _days_of_invoices(rows: Sequence[StatementRow]) -> set[date]:
+    return {row.day for row in rows if row.channel == Channel.TAX_INVOICE}
 
 
 def _insert(shop: Shop, rows: Sequence[StatementRow]) -> None:
@@ -91,6 +97,7 @@ def remove_rows(statement: Statement, row_ids: Sequence[int], *, user: User) -> 
         _Holding.objects.filter(statement=statement, statementrow__in=batch).delete()
         leaving += shop.statement_rows.filter(~is_held, pk__in=batch).order_by("pk")
     sales.delete_rows(shop, [row for row in leaving if row.channel], user=user, reason=reason)
+    rematching.after_sales(shop, _days_of_invoices(leaving))
     withdrawing.delete_rows(shop, [row for row in leaving if not row.channel], user=user, reason=reason)
 
 

@@ -31,6 +31,11 @@ _REFUSALS = {
 _PROBLEMS = {
     "date": _("The date cannot be read."),
     "date_ambiguous": _("The day and the month could be either way round. Write the year first."),
+    "undated": _("This charge has no date. Enter it by hand."),
+    "direction": _("The row does not say whether the money came in or went out."),
+    "unclear_cancellation": _("It is marked as cancelled, but the list does not say how much was paid in the end."),
+    "unread_table": _("This table or file was not read. Save it as a file of its own and import that."),
+    "payout_list": _("This lists card companies' payouts, which are not sales. Download the approvals (승인내역)."),
     "amount": _("The amount cannot be read as whole won."),
     "amount_ambiguous": _("The dot in the amount could mark thousands or decimals."),
     "foreign": _("The amount is not in won. Enter what the card company billed by hand."),
@@ -72,9 +77,10 @@ def mismatch(check: Check) -> str:
     if check.kind == "total":
         message = _("The file's total is %(stated)s, but the rows read add up to %(read)s: %(difference)s apart.")
         return message % amounts
-    message = _(
-        "The balance in row %(number)s is %(stated)s, but the rows read lead to %(read)s: %(difference)s apart."
-    )
+    if check.kind == "payout":
+        message = _("Row %(number)s pays out %(stated)s, but its sales less fees are %(read)s: %(difference)s apart.")
+    else:
+        message = _("The balance in row %(number)s is %(stated)s, but the rows lead to %(read)s: %(difference)s apart.")
     return message % (amounts | {"number": check.number})
 
 

@@ -5,8 +5,10 @@ from django.views.decorators.debug import sensitive_variables
 from ninja import File, Form, Router, UploadedFile
 from pydantic import BaseModel, Field
 
+from bookkeeping.api import uploading
 from bookkeeping.api.access import ApiRequest, Bearer
 from bookkeeping.api.errors import ApiError, documented, invalid
+from bookkeeping.api.models import Token
 from bookkeeping.api.statement_states import StatementState, state_of, waiting_state
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.reconciliation import rows
@@ -16,6 +18,8 @@ from bookkeeping.statements.answers import Answers
 from bookkeeping.statements.models import State, Statement
 from bookkeeping.statements.outlines import Outline
 from bookkeeping.statements.wording import BadStatementError
+from extraction.statements.file_kinds import is_receipt_file
+from extraction.statements.limits import MAX_FILE_BYTES
 
 router = Router(tags=["statements"], auth=Bearer("edit_books"))
 
@@ -42,12 +46,16 @@ def upload_statement(
     """Imports a file that needs no answer. 202 for a new file; 200 with the existing statement for the same bytes.
 
     After `needs_input`, send the file again with the field that `needs` names. `year` is that of the latest row.
+
+    A photo or a receipt's PDF is taken as `POST /receipts` takes it. The answer is then 422 with the code
+    `sent_to_receipts`, and the receipt's address in `Location`.
     """
     if sum(len(files) for _name, files in request.FILES.lists()) > 1:
         raise invalid(("file", "Send one file a request."))
     if year is not None and not importing.is_possible_year(year):
         raise invalid(("year", "Give a year such as 2026, and not one to come."))
     token = request.auth
+    _pass_on_if_receipt(token, file)
     newest_id = token.shop.statements.aggregate(newest=Max("pk", default=0))["newest"]
     try:
         statement = importing.receive(token.shop, file.name or "", file, user=token.user, opens_large=False)
@@ -78,6 +86,15 @@ def book_rows(request: ApiRequest) -> Booked:
         count += len(booked)
     left = selectors.waiting(shop)
     return Booked(booked=count, unbooked=left.unbooked, questions=left.questions)
+
+
+def _pass_on_if_receipt(token: Token, file: UploadedFile) -> None:
+    """The answer is an error, since a program would take the receipt's id in any other for a statement's."""
+    is_receipt = is_receipt_file(file.read(MAX_FILE_BYTES + 1))
+    file.seek(0)
+    if is_receipt:
+        address = f"/api/v1/receipts/{uploading.take(token, file.name or '', file).receipt.pk}"
+        raise ApiError(422, "sent_to_receipts", f"This is a receipt, not a list. It went to {address}.")
 
 
 @sensitive_variables("password")

@@ -27,6 +27,7 @@ from bookkeeping.statements.forms import MappingForm, YearForm
 from bookkeeping.statements.models import Job, Source, Statement
 from bookkeeping.statements.outlines import Outline
 from extraction.statements import Problem, Sheet
+from extraction.statements.file_kinds import is_receipt_file
 from extraction.statements.limits import HEADER_WITHIN, MAX_FILE_BYTES
 from extraction.statements.reading import Check, likely_header
 
@@ -60,6 +61,12 @@ def _take(request: ShopRequest, name: str, file: IO[bytes], prefix: str = "") ->
     """Returns the address of what became of the file."""
     data = file.read(MAX_FILE_BYTES + 1)
     file.seek(0)
+    if is_receipt_file(data):
+        incoming = intake.inspect(name, file)
+        upload = intake.start_upload(request.shop, user=request.user)
+        receipt = intake.receive(upload, incoming, user=request.user).receipt
+        messages.info(request, prefix + _("This is a receipt and not a list, so it went to Receipts."))
+        return receipt.get_absolute_url()
     was_lost = importing.put_back(request.shop, data)
     statement = importing.receive(request.shop, name, file, user=request.user, opens_large=False)
     if was_lost:
@@ -145,7 +152,8 @@ def columns(request: ShopRequest, statement_id: int) -> HttpResponse:
     lines = {str(number): line for number, line in enumerate(top[:HEADER_WITHIN], 1) if any(line)}
     number = int(asked) if (asked := request.GET.get("header", "")) in lines else likely_header(Sheet("", top)) + 1
     header = top[number - 1]
-    form = MappingForm(request.POST or None, header, parsing.mappings(statement).get(parsing.signature(header)))
+    earlier = parsing.mappings(statement).get(parsing.signature(header))
+    form = MappingForm(request.POST or None, header, earlier, top[number:])
     if form.is_valid():
         importing.set_mapping(statement, form.mapping())
         return redirect(statement)

@@ -79,7 +79,7 @@ def test_a_waiting_file_is_imported_when_it_is_sent_again(api, shop, owner):
     assert (state["id"], state["status"]) == (waiting.pk, "imported")
 
 
-@pytest.mark.parametrize(("data", "code"), [(picture(), "unreadable"), (as_text(table("shinhan")), "no_rows")])
+@pytest.mark.parametrize(("data", "code"), [(b"PK\x03\x04cut", "unreadable"), (as_text(table("shinhan")), "no_rows")])
 def test_a_file_with_nothing_to_import_is_not_kept(api, shop, data, code):
     assert refusal(api.import_file(data)) == (422, code)
     assert not shop.statements.exists()

@@ -97,9 +97,9 @@ def test_sales_are_mapped_once_and_booked_before_fees(shop, owner, send_sales):
     first, asked, _page = send_sales([FIRST, "A1", "18,000", "-2,000"], [FIRST, "A2", 9_000, 1_000])
     _second, remembered, _page = send_sales([FIRST, "A2", 9_000, 1_000], [SECOND, "A3", -4_500, 500])
     assert ("form" in asked.context, "form" in remembered.context) == (True, False)
-    assert totals(shop) == [-5_000, 30_000]
+    assert totals(shop) == [-5_000, 2_500, 30_000]
     importing.undo(first, user=owner)
-    assert totals(shop) == [-5_000, 10_000]
+    assert totals(shop) == [-5_000, 500, 10_000]
 
 
 def test_a_second_figure_for_a_day_of_sales_needs_a_tick(shop, send_sales):

@@ -214,7 +214,7 @@ def test_a_purchase_booked_in_the_middle_gets_its_later_cancellation(started, sh
 
 def test_batches_match_as_one_transaction_does(started, shop, owner, post, imported):
     post(total_krw=2_000, merchant="2번 상점", purchased_on=DAYS[1])
-    post(total_krw=3_000, merchant="한길에너지", purchased_on=DAYS[3])
+    post(total_krw=3_000, merchant="한길에너지", purchased_on=DAYS[2])
     imported("hometax_card", HOMETAX)
     cancellation = PURCHASES[0] | {"day": DAY.isoformat(), "amount": -1_000}
     data = as_text(table("shinhan", CARD, cancellation, *PURCHASES, PURCHASES[1] | {"approval": "39999999"}))
