@@ -8,7 +8,8 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
-from bookkeeping.receipts.views import installing
+from bookkeeping.receipts.views import inbox, installing
+from bookkeeping.statements.views import misplaced
 
 admin.site.enable_nav_sidebar = False
 admin.site.unregister([EmailAddress, Authenticator])  # the second would show its secret
@@ -36,6 +37,7 @@ urlpatterns = [
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.entries.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.sales.urls")),
+    path("shops/<int:shop_id>/uploads/", inbox.upload, {"take": misplaced.take}, name="upload"),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.bank.urls")),

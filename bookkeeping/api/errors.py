@@ -39,16 +39,25 @@ class Error(BaseModel):
 
 class ApiError(Exception):
     def __init__(
-        self, status: int, code: str, message: str, details: Iterable[Detail] = (), retry_after: int | None = None
+        self,
+        status: int,
+        code: str,
+        message: str,
+        details: Iterable[Detail] = (),
+        retry_after: int | None = None,
+        location: str = "",
     ) -> None:
         super().__init__(message)
         self.status, self.retry_after = status, retry_after
+        self.location = location
         self.body = Error(code=code, message=message, details=list(details))
 
     def response(self) -> HttpResponse:
         response = JsonResponse(self.body.model_dump(), status=self.status, json_dumps_params={"ensure_ascii": False})
         if self.retry_after:
             response["Retry-After"] = self.retry_after
+        if self.location:
+            response["Location"] = self.location
         if self.status == HTTPStatus.UNAUTHORIZED:
             response["WWW-Authenticate"] = "Bearer"
         return response

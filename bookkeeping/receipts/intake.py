@@ -19,6 +19,7 @@ from bookkeeping.receipts.models import FILE_LOST, HOLDS_ITS_BYTES, Closed, Rece
 from bookkeeping.shops.models import Shop, User
 from extraction import imaging
 from extraction.errors import BadFileError
+from extraction.statements import file_kinds
 
 MAX_FILES = 200
 
@@ -49,6 +50,15 @@ def inspect(name: str, file: IO[Any]) -> Incoming:
     except BadFileError as error:
         raise RefusedError(wording.failure(error.code, error.message)) from error
     return Incoming(clean_text(name)[-255:], data, info, hashlib.sha256(data).hexdigest())
+
+
+def is_a_list(shop: Shop, file: IO[Any]) -> bool:
+    """Whether it belongs to the statements. Bytes that a receipt already has stay that receipt's."""
+    data = file.read(imaging.MAX_FILE_BYTES + 1)
+    file.seek(0)
+    if not file_kinds.is_statement(data):
+        return False
+    return not shop.receipts.filter(HOLDS_ITS_BYTES, sha256=lost_files.sha256_of(data)).exists()
 
 
 def start_upload(shop: Shop, *, user: User) -> Upload:

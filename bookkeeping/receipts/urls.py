@@ -24,7 +24,6 @@ urlpatterns = [
     path("receipts/review/", review.review, name="review"),
     path("receipts/join/", joins.join, name="join_photos"),
     path("receipts/<int:receipt_id>/", include(_receipt)),
-    path("uploads/", inbox.upload, name="upload"),
     path("uploads/<int:upload_id>/approve-old-dates/", inbox.approve_old_dates, name="approve_old_dates"),
     path("samples/", inbox.add_samples, name="add_samples"),
     path("samples/remove/", inbox.remove_samples, name="remove_samples"),

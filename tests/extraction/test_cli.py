@@ -11,6 +11,7 @@ from extraction import cli
 from extraction.llm.schemas import vendor_schema
 from extraction.schema import ReceiptV3
 from tests.extraction.pdfs import text_pdf
+from tests.extraction.statements.containers import pdf_of, printed
 from tests.extraction.vendors import FakeVendors, Reply
 from tools.samples import sample
 
@@ -97,3 +98,11 @@ def test_join_names_the_file_that_cannot_be_read(photo, tmp_path, capsysbinary):
     (line,) = map(json.loads, capsysbinary.readouterr().out.splitlines())
     assert line["file"] == str(tmp_path / "empty.jpg")
     assert line["error"] == "The file is empty."
+
+
+def test_a_list_saved_as_a_pdf_is_not_offered_as_a_receipt(tmp_path, capsysbinary):
+    (tmp_path / "list.pdf").write_bytes(pdf_of(printed()))
+    assert run("--json", tmp_path / "list.pdf") == 1
+    line = json.loads(capsysbinary.readouterr().out)
+    assert line["receipt"] is None
+    assert "jangbu statement" in line["error"]

@@ -10,10 +10,11 @@ from pydantic import BaseModel, Field
 from bookkeeping.api import confirming, uploading
 from bookkeeping.api.access import ApiRequest, Bearer
 from bookkeeping.api.answering import Answers
-from bookkeeping.api.errors import documented, invalid
+from bookkeeping.api.errors import ApiError, documented, invalid
 from bookkeeping.api.routes.paging import Page, Paging
+from bookkeeping.api.routes.statements import upload_statement
 from bookkeeping.ledger.accounts import Account
-from bookkeeping.receipts import selectors, wording
+from bookkeeping.receipts import intake, selectors, wording
 from bookkeeping.receipts.models import Closed, Receipt, ReceiptQuerySet, Status
 from extraction.findings import finding
 from extraction.schema import DEFAULT_VERSION, Document, Version, as_version
@@ -70,9 +71,14 @@ def upload_receipt(
     """202 for a new receipt; 200 with the existing one for the same bytes or `Idempotency-Key`.
 
     The `Jangbu-File` header says `new`, `known`, or `ignored` if the key belongs to other bytes.
+
+    A card or bank list, or an electronic invoice, makes no receipt. It is taken as `POST /statements` takes it, and the
+    answer is 422 with the code `sent_to_statements` and the statement's address in `Location`.
     """
     if sum(len(files) for _name, files in request.FILES.lists()) > 1:
         raise invalid(("file", "Send one file a request."))
+    if intake.is_a_list(request.auth.shop, file):
+        raise _sent_to_statements(request, file)
     receipt, fate = uploading.take(request.auth, file.name or "", file, key=key)
     response["Jangbu-File"] = fate
     return ninja.Status(202 if fate == "new" else 200, Accepted(id=receipt.pk, status=Status(receipt.status)))
@@ -115,6 +121,16 @@ def confirm_receipt(request: ApiRequest, id: int, body: Confirmed) -> ReceiptSta
         covers=body.covers,
     )
     return _state(_visible(request).get(pk=id), body.receipt.schema_version)
+
+
+def _sent_to_statements(request: ApiRequest, file: UploadedFile) -> ApiError:
+    """An error, since a program would take the statement's id in any other answer for a receipt's."""
+    if "edit_books" not in request.auth.rights:
+        return ApiError(422, "not_a_receipt", "This is a list, not a receipt, and this token may not import lists.")
+    statement = upload_statement(request, file).value
+    address = f"/api/v1/statements/{statement.id}"
+    message = f"This is a list, not a receipt. It went to {address}, where its status is {statement.status}."
+    return ApiError(422, "sent_to_statements", message, location=address)
 
 
 def _visible(request: ApiRequest) -> ReceiptQuerySet:

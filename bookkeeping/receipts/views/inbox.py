@@ -53,8 +53,11 @@ def inbox(request: ShopRequest) -> HttpResponse:
 
 @shop_view("upload")
 @require_POST
-def upload(request: ShopRequest) -> HttpResponse:
-    """The page's script sends one file a request and names the upload that it continues; a plain form sends all."""
+def upload(request: ShopRequest, take: uploading.Take = uploading.take) -> HttpResponse:
+    """The page's script sends one file a request and names the upload that it continues; a plain form sends all.
+
+    The site's URLs give a ``take`` that passes a list on to the statements, which this app may not import.
+    """
     files = request.FILES.getlist("file")
     continued = request.POST.get("upload", "")
     if typed.ids([continued]):
@@ -62,12 +65,14 @@ def upload(request: ShopRequest) -> HttpResponse:
     else:
         batch = intake.start_upload(request.shop, user=request.user)
     intake.check_room(batch, more=len(files))
-    results = [uploading.take(request, batch, file) for file in files]
+    results = [take(request, batch, file) for file in files]
     if request.headers.get("Accept") == "application/json":
         return JsonResponse({"upload": batch.pk, "files": results})
     for result in results:
         if "message" in result:
             messages.warning(request, f"{result['name']}: {result['message']}")
+    if [result["result"] for result in results] == ["statement"]:
+        return redirect(results[0]["url"])
     return redirect("inbox", request.shop.pk)
 
 

@@ -1,5 +1,6 @@
 """What becomes of one uploaded file, as the page's script is told it."""
 
+from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from django.core.files.uploadedfile import UploadedFile
@@ -15,10 +16,14 @@ from bookkeeping.shops.access import ShopRequest
 
 class Taken(TypedDict):
     name: str
-    result: str  # "new", "known", "refused", or "apart": kept, but not in the place that it was sent for
+    # "new", "known", "refused", "statement", or "apart": kept, but not in the place that it was sent for
+    result: str
     message: NotRequired[str]
     receipt: NotRequired[int]
     url: NotRequired[str]
+
+
+Take = Callable[[ShopRequest, Upload, "UploadedFile[bytes]"], Taken]
 
 
 def take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> Taken:

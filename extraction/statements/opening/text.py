@@ -3,6 +3,7 @@
 import charset_normalizer
 
 _ENCODINGS = ["utf_8", "cp949", "utf_16"]
+_BROKEN = "\ufffd\x01\x02\x03\x04\x05\x06\x07\x08"
 _MOST_BROKEN = 0.15  # of the characters beyond ASCII; a file of another kind has far more
 
 
@@ -14,4 +15,4 @@ def decode(data: bytes) -> str:
 
 def is_legible(text: str) -> bool:
     beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
-    return text.count("\ufffd") <= _MOST_BROKEN * beyond_ascii
+    return "\ufffd" not in text or sum(map(text.count, _BROKEN)) <= _MOST_BROKEN * beyond_ascii
