@@ -78,7 +78,7 @@ def test_a_replaced_day_cannot_be_restored_beside_its_replacement(lists, shop, o
     lists.take("baemin", row(9, 50_000))
     earlier = shop.entries.get()
     lists.take("baemin", row(9, 70_000))
-    with pytest.raises(RefusedError, match="counts these sales|다른 파일"):
+    with pytest.raises(RefusedError, match=r"counts these sales|다른 파일"):
         entries.restore(earlier, user=owner, answered=[f"other_sales:{shop.entries.live().get().pk}"])
     assert lists.sold() == [70_000]
 
