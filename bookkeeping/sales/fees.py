@@ -105,16 +105,17 @@ def _settle(shop: Shop, channel: str, month: date) -> None:
         entry = fees.entry
         if entry and not entry.is_counted:  # a person voided it
             continue
-        if periods.closed_on(shop, fees.day) or (entry and periods.closed_on(shop, entry.purchased_on)):
-            _ask(fees, invoices, only_once=False)
-            continue
-        if cover or (entry and entry.covered_by_id not in (None, fees.invoice_id)):
-            _book(fees, fees.total_krw, cover)
-            continue
         taken_krw = fees.total_krw if is_counted else max(min(counted_krw, fees.total_krw), 0)
         counted_krw -= taken_krw
-        _book(fees, fees.total_krw - taken_krw, None)
-        _ask(fees, found.possible, only_once=True)
+        rest_krw = fees.total_krw - taken_krw
+        if periods.closed_on(shop, fees.day) or (entry and periods.closed_on(shop, entry.purchased_on)):
+            if entry and entry.total_krw > rest_krw:
+                _ask(fees, invoices, only_once=False)
+        elif cover or (entry and entry.covered_by_id not in (None, fees.invoice_id)):
+            _book(fees, fees.total_krw, cover)
+        else:
+            _book(fees, rest_krw, None)
+            _ask(fees, found.possible, only_once=True)
 
 
 def _note_if_unticked(fees: Fees, certain: Sequence[Entry]) -> None:

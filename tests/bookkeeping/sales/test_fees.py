@@ -146,6 +146,14 @@ def test_fees_after_closed_days_get_an_entry_of_their_own(lists, shop, owner):
     assert lists.spent() == [111_100]
 
 
+def test_closed_fees_that_are_already_less_their_invoice_raise_no_question(lists, shop, owner):
+    lists.take("baemin", SOLD)
+    lists.take("", from_baemin(66_000))
+    periods.close(shop, MARCH, march(31), user=owner)
+    lists.take("baemin", row(APRIL, 10_000, fee_krw=1_100))
+    assert not unsettled.unsettled(shop)
+
+
 def test_a_month_of_returned_fees_is_no_refund_of_another(lists):
     sold = lists.take("smartstore", row(9, 28_000, "A", fee_krw=840))
     lists.take("smartstore", row(APRIL, -28_000, "A", fee_krw=-840))
