@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ Fields = Mapping[str, str]  # role: cell, or its cells parted by tabs; a role th
 
 _FOREIGN_AMOUNT = re.compile(r"-?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
 _WON_AND_FOREIGN = re.compile(r"(-?[\d,]+) ?(?:\\n)? ?([A-Z]{3}) ?(-?[\d,.]+)")
+_NOT_ZERO = re.compile("[1-9]")
 _ABROAD = re.compile("해외|국외")
 _LEAST_WON_ABROAD = 1_000  # a smaller figure on a charge abroad is more likely dollars
 _CARD_CHECK = 1  # the most, in any currency, that a seller holds to try a card
@@ -40,9 +40,10 @@ def won_or_zero(text: str) -> int:
 
 def optional(text: str) -> int | None:
     """A figure that the row can do without."""
-    with suppress(ValueError):
+    try:
         return cells.parse_won(text) if text else None
-    return None
+    except ValueError:
+        return None
 
 
 def total(text: str) -> int:
@@ -59,10 +60,10 @@ def of_purchase(fields: Fields, layout: Layout | None) -> Money:
             return _with_foreign(won(both[1]), both[2], both[3])
         if billed := optional(fields["won_abroad"]):
             return _with_foreign(-abs(billed) if amount.startswith("-") else billed, currency, foreign or amount)
-    if _has_value(foreign) and (currency or not fields.get("currency")):
-        if not _has_value(amount) and (_decimal(foreign) or MAX_AMOUNT) <= _CARD_CHECK:
+    if has_value(foreign) and (currency or not fields.get("currency")):
+        if not has_value(amount) and (_decimal(foreign) or MAX_AMOUNT) <= _CARD_CHECK:
             return Money(0)
-        if not _has_value(amount) or amount == foreign:
+        if not has_value(amount) or amount == foreign:
             raise UnreadableError("foreign", f"{currency} {foreign}".strip())
     elif is_abroad and not _is_won_abroad(amount, currency, layout):
         raise UnreadableError("foreign", f"{currency} {amount}".strip())
@@ -72,7 +73,7 @@ def of_purchase(fields: Fields, layout: Layout | None) -> Money:
 def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
     """Withdrawals are positive."""
     if currency := _currency(fields):
-        figure = next(filter(_has_value, (fields.get(role, "") for role in ("withdrawal", "deposit", "amount"))), "")
+        figure = next(filter(has_value, (fields.get(role, "") for role in ("withdrawal", "deposit", "amount"))), "")
         raise UnreadableError("foreign", f"{currency} {figure}")
     if "withdrawal" in fields or "deposit" in fields:
         if fields.get("withdrawal") == fields.get("deposit") == "" and not fields.get("balance"):
@@ -139,7 +140,7 @@ def _is_won_abroad(amount: str, currency: str, layout: Layout | None) -> bool:
 def _currency(fields: Fields) -> str:
     """Empty for won."""
     code = fields.get("currency", "").upper()
-    is_foreign = re.fullmatch("[A-Z]{3}", code) and code not in ("KRW", "WON") and not cells.is_blank(code)
+    is_foreign = code and re.fullmatch("[A-Z]{3}", code) and code not in ("KRW", "WON") and not cells.is_blank(code)
     return code if is_foreign else ""
 
 
@@ -158,5 +159,5 @@ def _decimal(text: str) -> Decimal | None:
     return Decimal(number[1].replace(",", "")) if number else None
 
 
-def _has_value(text: str) -> bool:
-    return bool(re.search("[1-9]", text))
+def has_value(text: str) -> bool:
+    return bool(_NOT_ZERO.search(text))

@@ -76,7 +76,7 @@ def _rows_for(row: Row, mark: Mark, others: Relatives, layout: Layout | None, ma
         return [_refund(row, mark.part, row.date)] if 0 < mark.part != whole else [row]
     if 0 < mark.part < whole:
         return [_purchase(row), _refund(row, mark.part, max(mark.on or row.date, row.date))]
-    if mark.part > whole > 0 or (not mark.part and "부분" in mark.status and not _is_refund_list(layout)):
+    if mark.part > whole or (not mark.part and "부분" in mark.status and not _is_refund_list(layout)):
         raise UnreadableError("unclear_cancellation", mark.status)
     meaning = Marked.VOID if mark.part else marked or _meaning(row, mark, others, layout)
     if meaning == Marked.UNSURE:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -16,12 +17,14 @@ _YEARS_BOOKS_ARE_KEPT = 5
 _LONG_LIST_DAYS = 300
 _MINUS = str.maketrans("−–—△▲", "-----")
 _CURRENCY = re.compile(r"[₩\\원 '’]|krw|won", re.IGNORECASE)
+_USUAL_WON = re.compile(r"-?(?:\d{1,12}|\d{1,3}(?:,\d{3}){1,3})", re.ASCII)  # tried first, for speed
 _WON = re.compile(
     r"(?P<plain>\d{1,3}(?:,\d{3})+|\d{4,})(?:\.0*|,00?)?|(?P<small>\d{1,3})(?:[.,]00?)?"
     r"|(?P<dotted>\d{1,3}(?:\.\d{3})+(?=,)|\d{1,3}(?:\.\d{3}){2,})(?:,00?)?",
     re.ASCII,
 )
 _THREE_PARTS = re.compile(r"(\d{1,4}) ?[-./년] ?(\d{1,2}) ?[-./월] ?(\d{4}|\d{1,2})(?!\d) ?[.일]?([^~]*)", re.ASCII)
+_USUAL_MOMENT = re.compile(r"(20\d\d)[-./](\d\d)[-./](\d\d)(?: (\d\d:\d\d)(?::\d\d)?)?", re.ASCII)  # for speed too
 _PACKED = re.compile(r"(20\d\d)(\d\d)(\d\d)(\d{4}|\d{6}|[ T].*)?", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,2}) ?[:시] ?(\d{1,2})", re.ASCII)
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
@@ -42,8 +45,8 @@ def is_blank(text: str) -> bool:
 
 
 def parse_won(text: str) -> int:
-    if text.isascii() and text.isdecimal() and len(text) <= 12:
-        return int(text)
+    if _USUAL_WON.fullmatch(text):
+        return int(text.replace(",", ""))
     text = _CURRENCY.sub("", plain(text).translate(_MINUS))
     signed = re.fullmatch(r"-(.+)|(.+)-|\(-?(.+)\)", text)
     digits = signed[signed.lastindex or 0] if signed else text.removeprefix("+")
@@ -77,6 +80,8 @@ def _year_first_unless_spread_out(dates: list[re.Match[str]], orders: tuple[str,
 
 def parse_moment(text: str, orders: tuple[str, ...] = ("ymd",)) -> tuple[date, time | None]:
     """A date in Korea, and its time if the cell has one."""
+    if usual := _USUAL_MOMENT.fullmatch(text):
+        return date(int(usual[1]), int(usual[2]), int(usual[3])), parse_time(usual[4] or "")
     text = plain(text)
     if _WITH_ZONE.fullmatch(text):
         return _split(datetime.fromisoformat(text).astimezone(_KOREA))
@@ -96,6 +101,7 @@ def parse_moment(text: str, orders: tuple[str, ...] = ("ymd",)) -> tuple[date, t
     raise ValueError(text)
 
 
+@lru_cache(maxsize=4096)
 def parse_time(text: str) -> time | None:
     """None for anything unclear: a time only helps to match. Midnight is how spreadsheets write a bare date."""
     if not text:
@@ -115,6 +121,8 @@ def parse_time(text: str) -> time | None:
 
 
 def business_number(text: str) -> str | None:
+    if not text:
+        return None
     digits = re.sub(r"[- ]", "", _whole(text).translate(_MINUS))
     return digits if re.fullmatch(r"[1-9]\d{9}", digits, re.ASCII) else None
 

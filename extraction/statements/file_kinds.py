@@ -22,7 +22,9 @@ _WORKBOOK_STREAMS = [name.encode("utf-16-le") for name in ("Workbook", "Encrypte
 _PAGES_LOOKED_AT = 2
 _ROWS_LOOKED_AT = 6  # below a header
 
-_DATE = re.compile(r"(?<!\d)(?:20\d\d ?[-./년]|\d\d[-./][01]\d[-./]\d\d|20\d\d[01]\d[0-3]\d(?!\d)|[01]\d[-./][0-3]\d(?!\d))")
+_DATE = re.compile(
+    r"(?<!\d)(?:20\d\d ?[-./년]|\d\d[-./][01]\d[-./]\d\d|20\d\d[01]\d[0-3]\d(?!\d)|[01]\d[-./][0-3]\d(?!\d))"
+)
 _DATE_LABEL = re.compile(r"일자|일시|날짜|연월|[용래인출입성산]일|date", re.IGNORECASE)
 _AMOUNT_LABEL = re.compile(r"금액|합계|총액|출금|입금|amount", re.IGNORECASE)
 # A list has a column for the other side of each payment, or for an account's balance. A bill has one for goods.

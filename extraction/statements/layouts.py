@@ -130,7 +130,9 @@ _CARDS = (
         refund_status="취소전표",
     ),
     _card("kb_tax", "KB국민카드 세무용", "이용일 가맹점명 매출금액 사업자번호", marked=Marked.REFUND),
-    _card("hyundai", "현대카드 이용내역", "승인일 가맹점명 승인금액 승인구분"),
+    _card(
+        "hyundai", "현대카드 이용내역", "승인일 가맹점명 승인금액 승인구분", columns={"settlement": "매입구분 승인구분"}
+    ),
     _card("hyundai_posted", "현대카드 매입내역", "이용일자 가맹점명 이용금액 예상적립/할인", is_won_abroad=True),
     _card("hyundai_bill", "현대카드 명세서", "이용일 이용가맹점 이용금액 결제원금"),
     _card("hyundai_tax", "현대카드 세무용", "이용일 가맹점명 이용금액 부가세 사업자번호", marked=Marked.REFUND),
@@ -168,7 +170,7 @@ _CARDS = (
 _BANKS = (
     _bank("kb", "KB국민은행 거래내역", "거래일시 보낸분/받는분 송금메모|내통장표시 출금액|입금액"),
     _bank("woori", "우리은행 거래내역", "거래일시 적요 기재내용 찾으신금액|맡기신금액"),
-    _bank("woori_business", "우리은행 기업 거래내역", "거래일시 적요 기재내용 지급 입금"),
+    _bank("woori_business", "우리은행 기업 거래내역", "거래일시 기재내용 지급 입금"),
     _bank("nh", "NH농협은행 거래내역", "거래일시 거래기록사항 출금금액|입금금액"),
     _bank("nh_business", "NH농협은행 기업 거래내역", "거래일자 거래기록사항 출금금액|입금금액"),
     _bank("ibk", "IBK기업은행 거래내역", "거래일시 출금 입금 거래내용 cms코드|수표어음금액"),

@@ -1,7 +1,8 @@
 """The parts of a file that are not read as rows: which are summaries, and which must be named as unread."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from datetime import date
 from itertools import islice
 
 from extraction.statements import amounts, stated, titles
@@ -9,6 +10,7 @@ from extraction.statements.headers import Section
 from extraction.statements.labels import PURCHASES, label
 from extraction.statements.limits import HEADER_WITHIN
 from extraction.statements.lines import Listing
+from extraction.statements.rows import Row
 from extraction.statements.stated import Figure
 
 _SUMMARY_SHEET = re.compile("요약|뱅샐현황|안내|summary", re.IGNORECASE)
@@ -40,15 +42,56 @@ def is_of_benefits(section: Section) -> bool:
     return any(_BENEFITS.search(cell) and len(cell) < 30 for line in [[section.sheet.name], *title] for cell in line)
 
 
-def repeats(listing: Listing, earlier: Sequence[Listing]) -> bool:
-    """Whether a table in another layout lists purchases that were already read, as a breakdown of them does."""
-    others = [each for each in earlier if each.table.layout != listing.table.layout]
-    seen = {(row.date, row.merchant) for each in others for row in each.table.rows}
-    return 2 * sum((row.date, row.merchant) in seen for row in listing.table.rows) > len(listing.table.rows)
+class Seen:
+    """The rows of a file so far, to tell a further table from a copy or a breakdown of one that was read."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Listing] = []  # most files have one table, and never need the sets
+        self._rows: set[tuple[object, ...]] = set()
+        self._sellers: dict[tuple[date, str], set[int]] = {}
+        self._headers: set[tuple[str, ...]] = set()
+
+    def add(self, listing: Listing) -> None:
+        self._waiting.append(listing)
+
+    def is_copy(self, listing: Listing) -> bool:
+        """Every row was read before, as on a sheet that the owner duplicated. One plain row may be a second purchase."""
+        self._catch_up()
+        rows = listing.table.rows
+        is_telling = len(rows) > 1 or any(row.approval_number for row in rows)
+        return is_telling and all(_whole_row(listing, row) in self._rows for row in rows)
+
+    def is_breakdown(self, listing: Listing) -> bool:
+        """It says more of purchases that were read, as a bill's sheet of charges abroad does."""
+        if not self.overlaps(listing):
+            return False
+        amounts_read = ((row.amount_krw, self._sellers.get((row.date, row.merchant), ())) for row in listing.table.rows)
+        is_of_benefits = any(_BENEFITS.search(cell) for cell in listing.section.header)
+        return is_of_benefits or all(amount in read for amount, read in amounts_read)
+
+    def overlaps(self, listing: Listing) -> bool:
+        """It has another header, and most of its days and sellers were read before."""
+        self._catch_up()
+        rows = listing.table.rows
+        is_new_header = _header(listing) not in self._headers
+        return is_new_header and 2 * sum((row.date, row.merchant) in self._sellers for row in rows) > len(rows)
+
+    def _catch_up(self) -> None:
+        while self._waiting:
+            listing = self._waiting.pop()
+            self._headers.add(_header(listing))
+            for row in listing.table.rows:
+                self._rows.add(_whole_row(listing, row))
+                self._sellers.setdefault((row.date, row.merchant), set()).add(row.amount_krw)
 
 
-def mentions_benefits(section: Section) -> bool:
-    return any(_BENEFITS.search(cell) for cell in section.header)
+def _whole_row(listing: Listing, row: Row) -> tuple[object, ...]:
+    marks = (row.approval_number, row.card_last4, row.balance_krw, listing.table.account)
+    return row.date, row.time, row.merchant, row.amount_krw, *marks
+
+
+def _header(listing: Listing) -> tuple[str, ...]:
+    return tuple(filter(None, listing.table.header))
 
 
 def summary_figures(sections: Iterable[Section]) -> list[Figure]:

@@ -61,6 +61,7 @@ class _File:
         self.summaries: list[Section] = []
         self.unread = [Problem(1, "unread_table", sheet.name[:80]) for sheet in sheets if sheet.unread]
         self._year = year
+        self._seen = leftovers.Seen()
         self._titles: list[Line] = []  # the latest first, since a later page or sheet may have none of its own
         for sheet in sheets:
             for section in sections_of(sheet, mapped):
@@ -69,16 +70,22 @@ class _File:
 
     def _sort(self, section: Section, table: Table | None) -> None:
         if table and (_is_known(table) or not (self.listings and leftovers.is_of_benefits(section))):
-            listing = _listing(section, table, self._titles, self._year)
-            if _is_known(table) or not leftovers.repeats(listing, self.listings):
-                self.listings.append(listing)
-            elif not leftovers.mentions_benefits(section):
-                self.unread.append(_unread(section))
+            self._add(_listing(section, table, self._titles, self._year))
         elif leftovers.holds_transactions(section):
             self.unread.append(_unread(section))
         else:
             self.summaries.append(section)
             self._remember([line for _number, line in islice(section.lines(), HEADER_WITHIN)])
+
+    def _add(self, listing: Listing) -> None:
+        is_guess = not _is_known(listing.table)
+        if is_guess and not listing.table.doubt and not listing.table.problems and self._seen.is_breakdown(listing):
+            return
+        if self._seen.is_copy(listing) or (is_guess and self._seen.overlaps(listing)):
+            self.unread.append(_unread(listing.section))
+        else:
+            self.listings.append(listing)
+            self._seen.add(listing)
 
     def _remember(self, lines: Sequence[Line]) -> None:
         self._titles = [*lines, *self._titles][:HEADER_WITHIN]

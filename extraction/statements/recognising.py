@@ -22,7 +22,7 @@ _INVOICE_WORDS = re.compile("공급자|공급받는자|작성일|현금영수증
 _ACCOUNT_WORDS = re.compile("계좌|예금|통장|은행|뱅크|금고|신협|입출금|bank|account", re.IGNORECASE)
 _WAY_OF_PAYING = re.compile(
     r"이체|송금|입금|출금|지급|체크|직불|카드결제|인터넷|모바일|스마트|뱅킹|타행|당행|대체|현금|창구|전자금융|공동망|"
-    r"이자|결산|지로|자금|펌|^(cms|atm|cd|fb|pc|ib|mb)",
+    r"이자|결산|지로|자금|펌|^(cms|atm|cd|f/?b|pc|ib|mb)",
     re.IGNORECASE,
 )
 _DIRECTIONS = "입출금구분 입출구분 입/출금 입지구분 입출금 구분 거래구분 거래유형 유형 타입 수입/지출 type"

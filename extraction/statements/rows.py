@@ -4,6 +4,8 @@ import datetime
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from extraction.statements import amounts, cells, dating
 from extraction.statements.amounts import Fields, Money
@@ -13,7 +15,8 @@ from extraction.statements.problems import PROBLEMS, Problem, UnreadableError, p
 
 __all__ = ["PROBLEMS", "Cancelled", "Fields", "Problem", "Row", "UnreadableError", "read_row"]
 
-CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능))|cancel|refund|void", re.IGNORECASE)
+# 취소승인발생 is part of a status that KB gives to a purchase.
+CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능|승인발생))|cancel|refund|void", re.IGNORECASE)
 _YES = re.compile(r"y|yes|o|예|유|true", re.IGNORECASE)
 _DECLINED = re.compile(r"[^\t]*(거절|거부|실패|declined|failed)[^\t]*", re.IGNORECASE)
 _NOT_POSTED = re.compile("미매입|미접수|매입전|매입대기|미확정")
@@ -67,6 +70,12 @@ class Row:
     is_month_total: bool = False
 
 
+class _Status(NamedTuple):
+    declined: str
+    is_cancelled: bool
+    is_pending: bool
+
+
 def read_row(number: int, fields: Fields, date_orders: tuple[str, ...]) -> Row:
     return row_of(number, fields, Calendar(date_orders), None)
 
@@ -75,11 +84,12 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
     """The line as it stands. One that is marked as cancelled is negative until ``cancellations`` has seen it."""
     dated = date_text(fields)
     day, clock = parsed("date", dated, lambda text: calendar.moment(text, dating.instalments_paid(fields)))
-    if declined := _DECLINED.search(status_of(fields)):
-        raise UnreadableError("declined", declined[0])
+    status = _status(fields.get("status", ""), fields.get("settlement", ""), fields.get("remark", ""))
+    if status.declined:
+        raise UnreadableError("declined", status.declined)
     is_bank = "withdrawal" in fields or "deposit" in fields or bool(layout and layout.source == Source.BANK)
     merchant, money = _bank_row(fields, layout) if is_bank else _purchase_or_sale(fields, layout)
-    cancelled = Cancelled.NO if is_bank else _cancelled(fields, money.won)
+    cancelled = Cancelled.NO if is_bank else _cancelled(fields, status, money.won)
     sign = -1 if cancelled and money.won > 0 else 1
     approval_number = cells.approval_number(fields.get("approval_number", ""))
     return Row(
@@ -103,14 +113,14 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
         item=fields.get("item", ""),
         currency=money.currency,
         foreign_total=money.foreign_total,
-        is_pending=not cancelled and _is_pending(fields),
+        is_pending=status.is_pending and not cancelled,
         holder=fields.get("holder", ""),
         holder_number=cells.business_number(fields.get("holder_number", "")),
         method=fields.get("method") or " ".join(fields.get("methods", "").split()),
         balance_krw=amounts.optional(fields.get("balance", "")),
         fee_krw=money.fee and sign * money.fee,
         fee_vat_krw=money.fee_vat and sign * money.fee_vat,
-        first_date=parsed("date", dated, lambda text: calendar.first_day(text, day)),
+        first_date=parsed("date", dated, lambda text: calendar.first_day(text, day)) if "~" in dated else None,
         is_month_total=calendar.is_monthly,
     )
 
@@ -147,19 +157,27 @@ def _purchase_or_sale(fields: Fields, layout: Layout | None) -> tuple[str, Money
     return merchant.removeprefix(layout.refund_prefix if layout else ""), money
 
 
-def _cancelled(fields: Fields, amount: int) -> Cancelled:
+@lru_cache(maxsize=1024)  # a list has few statuses and many rows
+def _status(status: str, settlement: str, remarks: str) -> _Status:
+    said = "\t".join((status, settlement, remarks))
+    declined = _DECLINED.search(said)
+    return _Status(
+        declined=declined[0] if declined else "",
+        is_cancelled=bool(_YES.fullmatch(status) or CANCELLED.search(said)),
+        is_pending=settlement.upper() in ("승인", "N") or bool(_NOT_POSTED.search(said)),
+    )
+
+
+def _cancelled(fields: Fields, status: _Status, amount: int) -> Cancelled:
     if amount < 0:
         return Cancelled.SIGNED
-    if _YES.fullmatch(fields.get("status", "")) or CANCELLED.search(status_of(fields)):
+    if status.is_cancelled:
         return Cancelled.MARKED
-    is_dated = re.search("[1-9]", fields.get("cancelled_on", "") + fields.get("cancelled_amount", ""))
+    is_dated = amounts.has_value(fields.get("cancelled_on", "") + fields.get("cancelled_amount", ""))
     return Cancelled.DATED if is_dated else Cancelled.NO
 
 
-def _is_pending(fields: Fields) -> bool:
-    return fields.get("settlement", "").upper() in ("승인", "N") or bool(_NOT_POSTED.search(status_of(fields)))
-
-
+@lru_cache(maxsize=1024)
 def _card(text: str, *, is_numbered: bool) -> str | None:
     """With no approval number the card is part of the row's key, so "본인1234" stays unread as it always was."""
     named = _LAST_FOUR.search(text) if is_numbered else None
