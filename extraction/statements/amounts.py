@@ -18,8 +18,8 @@ _NOT_ZERO = re.compile("[1-9]")
 _ABROAD = re.compile("해외|국외")
 _LEAST_WON_ABROAD = 1_000  # a smaller figure on a charge abroad is more likely dollars
 _CARD_CHECK = 1  # the most, in any currency, that a seller holds to try a card
-OUT = re.compile(r"출금|지급|지출|인출|withdraw|debit", re.IGNORECASE)
-IN = re.compile(r"입금|수입|예입|deposit|credit", re.IGNORECASE)
+_OUT = re.compile(r"출금|지급|지출|인출|결제|withdraw|debit|^출$|^\[-\]", re.IGNORECASE)
+_IN = re.compile(r"입금|수입|예입|충전|deposit|credit|^입$|^\[\+\]", re.IGNORECASE)
 
 
 class Money(NamedTuple):
@@ -60,6 +60,8 @@ def of_purchase(fields: Fields, layout: Layout | None) -> Money:
             return _with_foreign(won(both[1]), both[2], both[3])
         if billed := optional(fields["won_abroad"]):
             return _with_foreign(-abs(billed) if amount.startswith("-") else billed, currency, foreign or amount)
+        if is_abroad and has_value(amount) and not foreign:
+            raise UnreadableError("foreign", f"{currency} {amount}".strip())
     if has_value(foreign) and (currency or not fields.get("currency")):
         if not has_value(amount) and (_decimal(foreign) or MAX_AMOUNT) <= _CARD_CHECK:
             return Money(0)
@@ -82,10 +84,15 @@ def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
     amount = won(fields["amount"])
     if "direction" not in fields:
         return Money(amount * (layout.spending_sign if layout else 1))
-    is_out = bool(OUT.search(fields["direction"]))
-    if is_out == bool(IN.search(fields["direction"])):
+    if not (sign := direction(fields["direction"])):
         raise UnreadableError("direction", fields["direction"])
-    return Money(amount if is_out != ("취소" in fields["direction"]) else -amount)
+    return Money(sign * amount)
+
+
+def direction(text: str) -> int:
+    """1 for a word for money out, -1 for money in, and 0 for neither or both. 출금취소 is money in."""
+    sign = bool(_OUT.search(text)) - bool(_IN.search(text))
+    return -sign if "취소" in text else sign
 
 
 def of_sale(fields: Fields, layout: Layout) -> Money:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from extraction.statements.layouts import Layout, Marked, Source
+from extraction.statements.layouts import Layout, Marked
 from extraction.statements.lines import Listing, Mark
 from extraction.statements.problems import Problem, UnreadableError
 from extraction.statements.rows import Cancelled, Row
@@ -35,15 +35,23 @@ class Relatives:
         self._first = {key: min(rows, key=_purchase_first) for key, rows in self._marked.items()}
         self._earliest_plain = {key: min(map(_moment, rows)) for key, rows in self._plain.items()}
 
-    def is_cancelled_elsewhere(self, row: Row) -> bool:
+    def is_cancelled_elsewhere(self, row: Row, *, in_list_of_refunds: bool) -> bool:
+        """Whether this marked line is the purchase, and another line is its cancellation."""
         key = _key(row)
-        if row.approval_number:
-            return bool(self._signed[key]) or (len(self._marked[key]) > 1 and self._first[key] is row)
-        return self._signed[key] >= len(self._marked[key])
+        if not row.approval_number:
+            return not in_list_of_refunds and self._signed[key] >= len(self._marked[key])
+        if self._plain[key]:
+            return False
+        if self._signed[key]:
+            return True
+        if self._first[key] is not row:
+            return False
+        others = [each for each in self._marked[key] if each is not row]
+        return any(each.cancelled > row.cancelled or not in_list_of_refunds for each in others)
 
     def has_its_purchase(self, row: Row) -> bool:
         key = _key(row)
-        return bool(row.approval_number) and (bool(self._plain[key]) or len(self._marked[key]) > 1)
+        return bool(row.approval_number) and (bool(self._plain[key]) or self._first[key] is not row)
 
     def follows_its_like(self, row: Row) -> bool:
         """With no approval number, an earlier purchase of that seller and amount may be what it refunds."""
@@ -68,35 +76,31 @@ def resolved(listing: Listing, relatives: Relatives, marked: Marked | None = Non
 
 def _rows_for(row: Row, mark: Mark, others: Relatives, layout: Layout | None, marked: Marked | None) -> Iterable[Row]:
     whole = -row.amount_krw
-    if layout and layout.marked == Marked.REFUND and not row.approval_number and not mark.part:
-        return [row]
-    if others.is_cancelled_elsewhere(row):
+    usual = layout.marked if layout else Marked.LIKELY_REFUND  # of a list that a person mapped, nothing is known
+    in_list_of_refunds = usual in (Marked.REFUND, Marked.LIKELY_REFUND)
+    if others.is_cancelled_elsewhere(row, in_list_of_refunds=in_list_of_refunds):
         return [_purchase(row)]
     if others.has_its_purchase(row):
         return [_refund(row, mark.part, row.date)] if 0 < mark.part != whole else [row]
     if 0 < mark.part < whole:
         return [_purchase(row), _refund(row, mark.part, max(mark.on or row.date, row.date))]
-    if mark.part > whole or (not mark.part and "부분" in mark.status and not _is_refund_list(layout)):
-        raise UnreadableError("unclear_cancellation", mark.status)
-    meaning = Marked.VOID if mark.part else marked or _meaning(row, mark, others, layout)
+    if mark.part > whole or (not mark.part and "부분" in mark.status and not in_list_of_refunds):
+        raise UnreadableError("unclear_cancellation", mark.status or f"{mark.part:,}")
+    meaning = Marked.VOID if mark.part else marked or (_meaning(row, mark, others, layout) if layout else usual)
     if meaning == Marked.UNSURE:
         raise UnreadableError("unclear_cancellation", mark.status)
-    if meaning == Marked.REFUND or not whole:
+    if meaning == Marked.LIKELY_REFUND or not whole:
         return [row]
-    return [_purchase(row), replace(row, cancelled=Cancelled.SIGNED)]
+    refund = replace(row, cancelled=Cancelled.SIGNED)
+    return [refund] if meaning == Marked.REFUND else [_purchase(row), refund]
 
 
-def _meaning(row: Row, mark: Mark, others: Relatives, layout: Layout | None) -> Marked:
-    """Of a list that a person mapped nothing is known, so the row stays a refund, which is asked about."""
-    if layout is None or (layout.refund_status and layout.refund_status in mark.status):
+def _meaning(row: Row, mark: Mark, others: Relatives, layout: Layout) -> Marked:
+    if layout.refund_status and layout.refund_status in mark.status:
         return Marked.REFUND
     if layout.is_guessed and mark.status and others.follows_its_like(row):
         return Marked.REFUND if layout.marked == Marked.UNSURE else Marked.UNSURE
     return layout.marked
-
-
-def _is_refund_list(layout: Layout | None) -> bool:
-    return layout is None or layout.marked == Marked.REFUND or layout.source == Source.SALES
 
 
 def _purchase(row: Row) -> Row:

@@ -58,7 +58,8 @@ def sections_of(sheet: Sheet, mapped: Mapped | None = None) -> list[Section]:
             continue
         sections[-1].spans.append(range(start, index))
         section, end = _section_at(sheet, index, start)
-        section.mapping = mapping
+        if mapping:
+            section.mapping, section.index, section.header = mapping, index, line
         if not _repeats(section, sections[-1]):
             sections.append(section)
         start = end

@@ -30,7 +30,7 @@ PURCHASES: Vocabulary = {
     "time": _TIMES,
     "merchant": f"{SELLERS} 상호 상호명 거래처 거래처명 업체명 상점명 매장명 이용내역 사용내역",
     "amount": "합계금액 합계 승인금액 매입금액 국내이용금액 이용금액 매출금액 사용금액 거래금액 주문금액 금액 amount "
-    "이용총액 결제금액 총금액 총결제금액 원화금액 청구금액",
+    "이용총액 결제금액 총액 총금액 총결제금액 원화금액 청구금액",
     "business_number": "공급자사업자등록번호 가맹점사업자번호 가맹점사업자등록번호 사업자등록번호 사업자번호 "
     "가맹점사업번호",
     "approval_number": "승인번호",
@@ -112,23 +112,26 @@ def names_of(path: Sequence[str], *, groups: int = 0) -> Names:
 
 
 def find(names: Sequence[Names], vocabulary: Vocabulary) -> Columns:
-    """Where a label repeats, its first column wins; "상호#2" asks for the second."""
-    places: dict[str, list[int]] = {}
-    for index, of_column in enumerate(names):
-        for name in dict.fromkeys(of_column):
-            places.setdefault(name, []).append(index)
     columns: Columns = {}
     for role, words in vocabulary.items():
-        found = [index for word in words.split() for index in _places_of(word, places)]
+        found = find_all(names, words)
+        if role == "method":  # one bank's label for the way of paying is another's for the name
+            found = [index for index in found if index != columns.get("merchant")]
         if role in GATHERED:
             columns |= {f"{role}:{index}": index for index in sorted(found)}
-        elif role == "method":  # banks use one label for the name and another bank's word for the way
-            found = [index for index in found if index != columns.get("merchant")]
-        if found and role not in GATHERED:
+        elif found:
             columns[role] = found[0]
     return columns
 
 
-def _places_of(word: str, places: Mapping[str, list[int]]) -> list[int]:
-    name, _mark, nth = word.partition("#")
-    return places.get(name, [])[int(nth) - 1 :] if nth else places.get(name, [])
+def find_all(names: Sequence[Names], words: str) -> list[int]:
+    """The columns with these labels, in the order of the labels. "상호#2" asks for the second 상호."""
+    places: dict[str, list[int]] = {}
+    for index, of_column in enumerate(names):
+        for name in set(of_column):
+            places.setdefault(name, []).append(index)
+    found = []
+    for word in words.split():
+        name, _mark, nth = word.partition("#")
+        found += places.get(name, [])[int(nth or 1) - 1 :]
+    return list(dict.fromkeys(found))

@@ -27,7 +27,8 @@ class Marked(StrEnum):
 
     VOID = "void"  # the purchase itself, which counts as nothing
     REFUND = "refund"  # money back for a purchase on another row
-    UNSURE = "unsure"
+    LIKELY_REFUND = "likely_refund"  # read as one, but the app asks unless its purchase is found
+    UNSURE = "unsure"  # reported
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ _CARDS = (
     ),
     _card("samsung", "삼성카드 이용내역", "승인일자 승인시각 승인금액 취소여부"),
     _card("samsung_bill", "삼성카드 명세서", "이용일 가맹점 이용금액 원금 이용혜택|총할부금액"),
-    _card("samsung_tax", "삼성카드 세무용", "이용일 이용금액 개월수 사업자번호", marked=Marked.REFUND),
+    _card("samsung_tax", "삼성카드 세무용", "이용일 이용금액 개월수 사업자번호", marked=Marked.LIKELY_REFUND),
     _card("kb", "KB국민카드 이용내역", "이용일 이용하신곳 국내이용금액", refund_status="취소전표"),
     _card("kb_bill", "KB국민카드 명세서", "이용일자 이용하신가맹점 이용금액"),
     _card(
@@ -129,17 +130,19 @@ _CARDS = (
         "승인일 가맹점명 승인금액 부서번호|부서명 승인방식",
         refund_status="취소전표",
     ),
-    _card("kb_tax", "KB국민카드 세무용", "이용일 가맹점명 매출금액 사업자번호", marked=Marked.REFUND),
+    _card("kb_tax", "KB국민카드 세무용", "이용일 가맹점명 매출금액 사업자번호", marked=Marked.LIKELY_REFUND),
     _card(
         "hyundai", "현대카드 이용내역", "승인일 가맹점명 승인금액 승인구분", columns={"settlement": "매입구분 승인구분"}
     ),
     _card("hyundai_posted", "현대카드 매입내역", "이용일자 가맹점명 이용금액 예상적립/할인", is_won_abroad=True),
     _card("hyundai_bill", "현대카드 명세서", "이용일 이용가맹점 이용금액 결제원금"),
-    _card("hyundai_tax", "현대카드 세무용", "이용일 가맹점명 이용금액 부가세 사업자번호", marked=Marked.REFUND),
+    _card("hyundai_tax", "현대카드 세무용", "이용일 가맹점명 이용금액 부가세 사업자번호", marked=Marked.LIKELY_REFUND),
     _card("lotte", "롯데카드 이용내역", "이용일자 이용가맹점 이용금액"),
     _card("lotte_abroad", "롯데카드 해외 이용내역", "이용일자 이용가맹점 현지금액 청구금액", is_won_abroad=True),
     _card("lotte_bill", "롯데카드 명세서", "이용일 이용가맹점 이용총액"),
-    _card("lotte_tax", "롯데카드 세무용", "매출일자 가맹점명 가맹점번호 매출금액 사업자번호", marked=Marked.REFUND),
+    _card(
+        "lotte_tax", "롯데카드 세무용", "매출일자 가맹점명 가맹점번호 매출금액 사업자번호", marked=Marked.LIKELY_REFUND
+    ),
     _card("hana_corporate", "하나카드 기업 승인내역", "이용일 가맹점명 승인금액 승인취소금액 매입금액"),
     _card("hana", "하나카드 이용내역", "이용일 가맹점명 승인금액 매입금액"),
     _card("woori", "우리카드 이용내역", "이용일 이용가맹점(은행)명 이용금액"),
@@ -161,10 +164,10 @@ _CARDS = (
         marked=Marked.REFUND,
         is_won_abroad=True,
     ),
-    _card("bc_tax", "BC카드 세무용", "매출일자 가맹점명 매출금액 사업자등록번호", marked=Marked.REFUND),
+    _card("bc_tax", "BC카드 세무용", "매출일자 가맹점명 매출금액 사업자등록번호", marked=Marked.LIKELY_REFUND),
     _card("ibk", "IBK카드 기간별 이용내역", "승인일시 이용가맹점명 승인금액 매출표접수일자", is_won_abroad=True),
-    _card("ibk_tax", "IBK카드 세무용", "접수일자 가맹점명 이용금액 가맹점사업자번호", marked=Marked.REFUND),
-    _card("nh_tax", "NH농협카드 세무용", "매출일자 가맹점명 매출금액 사업자번호", marked=Marked.REFUND),
+    _card("ibk_tax", "IBK카드 세무용", "접수일자 가맹점명 이용금액 가맹점사업자번호", marked=Marked.LIKELY_REFUND),
+    _card("nh_tax", "NH농협카드 세무용", "매출일자 가맹점명 매출금액 사업자번호", marked=Marked.LIKELY_REFUND),
 )
 
 _BANKS = (

@@ -55,7 +55,7 @@ class Seen:
         self._waiting.append(listing)
 
     def is_copy(self, listing: Listing) -> bool:
-        """Every row was read before, as on a sheet that the owner duplicated. One plain row may be a second purchase."""
+        """Every row was read before, as on a duplicated sheet. One unnumbered row may be a second purchase."""
         self._catch_up()
         rows = listing.table.rows
         is_telling = len(rows) > 1 or any(row.approval_number for row in rows)

@@ -51,6 +51,7 @@ class Listing:
     table: Table
     marks: dict[int, Mark] = field(default_factory=dict)  # by row number
     payouts: dict[int, int] = field(default_factory=dict)  # by row number, where fees are listed beside them
+    reversals: set[int] = field(default_factory=set)  # bank rows that are negative in their column
     asides: list[Aside] = field(default_factory=list)
 
 
@@ -119,6 +120,8 @@ def _add(listing: Listing, row: Row, fields: Fields, calendar: Calendar) -> None
         listing.marks[row.number] = _mark(fields, calendar)
     if "fees" in fields and (payout := amounts.optional(fields.get("payout", ""))) is not None:
         listing.payouts[row.number] = -payout if row.number in listing.marks else payout
+    if amounts.optional(fields.get("withdrawal" if row.amount_krw < 0 else "deposit", "")) == -abs(row.amount_krw):
+        listing.reversals.add(row.number)
     listing.table.rows.append(row)
 
 
@@ -177,7 +180,8 @@ def _is_furniture(line: Line, fields: Fields, header: Sequence[str]) -> bool:
     if "principal" in fields and _is_discount(fields):
         return True
     is_sum = any(_SUM_OF_MONEY.fullmatch(fields.get(role, "")) for role in MONEY_ROLES)
-    return not is_sum and not fields.get("merchant")
+    is_opening_balance = bool(fields.get("balance")) and not fields["date"]
+    return not is_sum and (is_opening_balance or not fields.get("merchant"))
 
 
 def _is_discount(fields: Fields) -> bool:

@@ -172,14 +172,14 @@ def _tallies(listing: Listing) -> list[Tally]:
     for number, of_line in groupby(listing.table.rows, attrgetter("number")):
         rows = list(of_line)
         tally = tallies[bisect(ends, number)]
-        _count(tally, rows)
+        _count(tally, rows, is_marked=number in listing.marks, is_reversal=number in listing.reversals)
         if is_invoices and rows[0].approval_number:
             tally.repeated += rows[0].amount_krw * (rows[0].approval_number in invoices)
             invoices.add(rows[0].approval_number)
     return tallies
 
 
-def _count(tally: Tally, of_line: Sequence[Row]) -> None:
+def _count(tally: Tally, of_line: Sequence[Row], *, is_marked: bool, is_reversal: bool) -> None:
     """A line is one row, or a purchase and its cancellation."""
     first = of_line[0]
     net = sum(row.amount_krw for row in of_line)
@@ -189,7 +189,9 @@ def _count(tally: Tally, of_line: Sequence[Row]) -> None:
     tally.voids += len(of_line) > 1 and not net
     tally.partly_cancelled += len(of_line) > 1 and bool(net)
     tally.net += net
-    tally.as_printed += first.amount_krw if first.cancelled == Cancelled.SIGNED else abs(first.amount_krw)
+    tally.as_printed += abs(first.amount_krw) if is_marked else first.amount_krw
     tally.signed_refunds += net if first.cancelled == Cancelled.SIGNED else 0
-    tally.withdrawals += max(net, 0)
-    tally.deposits += max(-net, 0)
+    if (net > 0) != is_reversal:
+        tally.withdrawals += net
+    else:
+        tally.deposits -= net

@@ -134,7 +134,6 @@ def likely_header(sheet: Sheet) -> int:
 
 
 def _listing(section: Section, table: Table, titled: titles.Lines, year: int | None) -> Listing:
-    table.member = section.sheet.member
     table.period = titles.period(titled)
     if table.layout is None or table.layout.source == Source.BANK:
         table.account = titles.account(titled)

@@ -24,7 +24,7 @@ _LAST_FOUR = re.compile(r"(?<![\d*])(\d{4})\)?$")
 
 
 class Cancelled(IntEnum):
-    """How a line says so, the weakest first."""
+    """How a line says so, the weakest first. A refund that its layout leaves no doubt about counts as signed."""
 
     NO = 0
     DATED = 1

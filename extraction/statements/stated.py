@@ -25,6 +25,7 @@ _LABELS: tuple[tuple[Measure, re.Pattern[str]], ...] = (
 )
 _BRACKETS = re.compile(r"\([^()]*\)|[^\w/]")
 _IN_ONE_CELL = re.compile(r"([가-힣][가-힣 ]{1,12}?) ?:? ?(-?\d[\d,]*)(?![\d./-])")
+_NOTICE = re.compile("니다|까지|초과|이상|이내|최대")
 _BOTH = re.compile(r"(\d[\d,]*) ?[원건]? ?/ ?-?(\d[\d,]*) ?[원건]?")
 _COUNT = re.compile(r"(\d[\d,]*) ?건")
 _GRAND_TOTAL = re.compile(r"\W*(총|전체)?(합계|총계|계|total)(금액|소계)?\W*([\d,]+건\W*)?|\W*총:?[\d,]+건.*")
@@ -38,7 +39,8 @@ def in_titles(lines: titles.Lines) -> Iterator[Figure]:
             if not cell or len(cell) > 200:
                 continue
             for words, figure in _IN_ONE_CELL.findall(cells.plain(cell)):
-                yield from _labelled("건수" if words.strip() == "총" and "건" in cell else words, [figure])
+                name = "건수" if words.strip() == "총" and "건" in cell else words
+                yield from _labelled(name, [figure], is_firm=not _NOTICE.search(cell))
             after = [each for each in line[column + 1 :] if each]
             if label(cell).startswith("정상/취소"):
                 yield from _normal_and_cancelled(cell, after)
@@ -74,7 +76,7 @@ def _labelled(words: str, texts: Sequence[str], *, is_firm: bool = True) -> Iter
     measure = next((measure for measure, pattern in _LABELS if pattern.fullmatch(name)), None)
     values = [value for text in texts if (value := _number(text)) is not None]
     if measure and values and not re.search(r"\$|usd", words, re.IGNORECASE):
-        yield from (Figure(measure, value, is_firm) for value in dict.fromkeys([sum(values), *values]))
+        yield from (Figure(measure, value, is_firm) for value in dict.fromkeys([sum(values), *values]) if value)
 
 
 def _normal_and_cancelled(words: str, texts: Sequence[str]) -> Iterator[Figure]:
