@@ -7,6 +7,8 @@ import io
 import xlsxwriter
 import xlwt
 
+from extraction.statements import Sheet, read_sheets
+
 HEADERS = {
     "hometax_card": "승인일자,카드사,카드번호,가맹점사업자번호,가맹점명,공급가액,세액,비과세,합계,가맹점유형,업태,업종,"
     "공제여부결정,비고",
@@ -51,6 +53,24 @@ def table(layout, *rows):
                 line[labels.index(label)] = value
         lines.append(line)
     return lines
+
+
+def sheet(text, name=""):
+    """A sheet written as lines of cells parted by bars."""
+    return Sheet(name, [[cell.strip() for cell in line.split("|")] for line in text.strip("\n").splitlines()])
+
+
+def only_table(text, **options):
+    (only,) = read_sheets([sheet(text)], **options)
+    return only
+
+
+def won(read):
+    return [row.amount_krw for row in read.rows]
+
+
+def problems(read):
+    return [(problem.number, problem.code) for problem in read.problems]
 
 
 def as_text(lines, delimiter=",", encoding="utf-8-sig"):

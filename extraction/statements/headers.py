@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from extraction.statements import labels, titles
 from extraction.statements.labels import Columns, Names, label
@@ -14,7 +15,7 @@ Mapped = Callable[[Line], Columns | None]
 
 _MOST_ROWS = 3
 _FIGURE = re.compile(r"[-+(₩]?\d[-\d,./:~ 년월일원건)]*")
-_HEADER_WORD = re.compile(r".*(일자|일시|금액|번호|구분|건수|합계|잔액|기간)(\(.*\))?")
+_HEADER_WORD = re.compile(r".*(일|일자|일시|연월|액|번호|구분|건수|합계|소계|기간|계좌)(\(.*\))?")
 _USUAL_WORDS = {word for words in (*labels.PURCHASES.values(), *labels.BANKS.values()) for word in words.split()}
 _DATE_WORDS = set(labels.PURCHASES["date"].split())
 
@@ -42,7 +43,7 @@ class Section:
         return self.sheet.name or " · ".join([cell for cell in self.header if cell][:4])
 
 
-def has_figure(line: Sequence[str]) -> bool:
+def _has_figure(line: Sequence[str]) -> bool:
     return any(map(_FIGURE.fullmatch, line))
 
 
@@ -51,7 +52,7 @@ def sections_of(sheet: Sheet, mapped: Mapped | None = None) -> list[Section]:
     sections = [Section(sheet, 0, [], [], [])]
     start = 0
     for index, line in enumerate(sheet.rows):
-        if index < start or not any(line) or (index >= HEADER_WITHIN and has_figure(line)):
+        if index < start or not any(line) or (index >= HEADER_WITHIN and _has_figure(line)):
             continue
         mapping = mapped(line) if mapped and (index < HEADER_WITHIN or _is_header(line)) else None
         if not (mapping or _is_header(line)):
@@ -79,7 +80,7 @@ def _is_header(line: Line) -> bool:
     usual = filled & _USUAL_WORDS
     if usual & _DATE_WORDS and len(usual) >= 3:
         return True
-    if len(filled) < 3 or has_figure(line):
+    if len(filled) < 3 or _has_figure(line):
         return False
     return len(usual | set(filter(_HEADER_WORD.fullmatch, filled))) >= 2
 
@@ -95,7 +96,7 @@ def _section_at(sheet: Sheet, index: int, earliest: int) -> tuple[Section, int]:
     end = index + 1
     while end < min(index + _MOST_ROWS, len(rows)) and _continues(rows[end], rows[index]):
         end += 1
-    has_groups = index > earliest and _is_group_row(rows[index - 1])
+    has_groups = index > earliest and _is_words(rows[index - 1])
     paths = _paths(rows[index - has_groups : end])
     names = [labels.names_of(path, groups=has_groups and any(path[1:])) for path in paths]
     while names and not names[-1]:
@@ -106,17 +107,18 @@ def _section_at(sheet: Sheet, index: int, earliest: int) -> tuple[Section, int]:
     return Section(sheet, main, rows[main], names, above), end
 
 
-def _continues(line: Line, upper: Line) -> bool:
+def _continues(line: Line, top: Line) -> bool:
     """A lower row of a header divides merged cells, which reach it as blanks or as their text again."""
-    if has_figure(line) or sum(map(bool, line)) < 2 or line == upper:
+    if not _is_words(line) or line == top or titles.is_total(next(filter(None, line))):
         return False
-    first = next((column for column, cell in enumerate(upper) if cell), 0)
-    if first >= len(line) or line[first] in ("", upper[first]):
-        return not any(titles.is_total(cell) for cell in line[: first + 1])
-    return _is_header(line) and not _DATE_WORDS.intersection(map(label, upper)) and len(line) >= len(upper)
+    pairs = list(zip_longest(top, line, fillvalue=""))
+    first_top, first_lower = next(pair for pair in pairs if pair[0])
+    if first_lower in ("", first_top) or any(lower and upper in ("", lower) for upper, lower in pairs):
+        return True
+    return _is_header(line) and not _DATE_WORDS.intersection(map(label, top))
 
 
-def _is_group_row(line: Line) -> bool:
+def _is_words(line: Line) -> bool:
     return sum(map(bool, line)) >= 2 and not any(re.search(r"\d\d", cell) for cell in line)
 
 

@@ -180,7 +180,10 @@ _BANKS = (
     _bank("shinhan", "신한은행 거래내역", "거래일자 적요 내용 출금|입금"),
     _bank("shinhan_business", "신한은행 기업 거래내역", "거래일시 적요 내용 입금액 출금액 거래점명"),
     _bank(
-        "hana_business", "하나은행 기업 거래내역", "거래일시 의뢰인/수취인 입금 출금", columns={"other_name": "적요"}
+        "hana_business",
+        "하나은행 기업 거래내역",
+        "거래일시 의뢰인/수취인 입금 출금",
+        columns={"other_name": "적요", "method": "구분"},
     ),
     _bank("hana", "하나은행 거래내역", "거래일시 구분 적요 출금액 입금액 잔액 거래점"),
     _bank("kbank", "케이뱅크 거래내역", "거래일시 적요내용 입금금액 출금금액", columns={"other_name": "상대예금주명"}),

@@ -24,7 +24,7 @@ _LABELS: tuple[tuple[Measure, re.Pattern[str]], ...] = (
     ("sum", re.compile(r"총?(이용|사용|승인|거래)?(금액)?합계(금액)?|총(이용|사용|승인|거래)?금액|총액|총계")),
 )
 _BRACKETS = re.compile(r"\([^()]*\)|[^\w/]")
-_IN_ONE_CELL = re.compile(r"([가-힣][가-힣 ]{1,12}?) ?:? ?(-?\d[\d,]*)(?![\d./-])")
+_IN_ONE_CELL = re.compile(r"([가-힣][가-힣 ]{1,12}?) ?:? ?(-?\d[\d,]*)(?![\d./-]) ?[건원]?")
 _NOTICE = re.compile("니다|까지|초과|이상|이내|최대")
 _BOTH = re.compile(r"(\d[\d,]*) ?[원건]? ?/ ?-?(\d[\d,]*) ?[원건]?")
 _COUNT = re.compile(r"(\d[\d,]*) ?건")
