@@ -87,6 +87,7 @@ def _join_each(waiting: list[Purchase], relatives: Relatives, level: Match, stan
                 is_later_row = other.standing == Standing.WAITING and other.row_ids[0] > purchase.row_ids[0]
                 joining, target = (other, purchase) if is_later_row else (purchase, other)
                 join(joining, target)
+                relatives.index.retire(joining)
                 relatives.index.add(target)
                 if (whole := relatives.entry(target.entry_id or 0)) and not whole.is_invoice:
                     whole.layouts |= target.layouts  # a list that has a bill's charges does not have the bill

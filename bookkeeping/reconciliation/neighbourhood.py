@@ -12,7 +12,7 @@ from bookkeeping.ledger.models import ENOUGH_TO_STAND, Entry
 from bookkeeping.ledger.refunds import refunded_by_purchase
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
-from bookkeeping.reconciliation import covering
+from bookkeeping.reconciliation import covering, focus
 from bookkeeping.reconciliation.comparison import MatchKey, Origin
 from bookkeeping.reconciliation.purchases import Purchase, Standing
 from bookkeeping.reconciliation.reach import Reach
@@ -70,6 +70,7 @@ def relatives_of(
 class _Reader:
     def __init__(self, shop: Shop, keys: Collection[MatchKey], is_sample: bool) -> None:
         self._shop = shop
+        self._keys = keys
         self._is_sample = is_sample
         self._has_refunds = any(key.is_refund for key in keys)
         self._defaults = Defaults(shop)
@@ -96,7 +97,7 @@ class _Reader:
 
     def _rows(self, read_ids: set[int]) -> list[StatementRow]:
         rows = spending_rows(self._shop).exclude(state=State.TWIN)
-        row_ids = set(self._reach.rows(rows.values_list("pk", flat=True), "day", "amount_krw")) - read_ids
+        row_ids = focus.related_ids(spending_rows(self._shop), self._keys, self._defaults) - read_ids
         return [row for _pk, row in sorted(rows.in_bulk(row_ids).items())]
 
     def _read_entries(self, wanted_ids: set[int]) -> None:

@@ -1,5 +1,6 @@
 """A purchase in memory, with all the evidence that is known to belong to it, and ways to find its relatives."""
 
+import heapq
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from enum import Enum, auto
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from bookkeeping.ledger.identity import same_seller
@@ -169,11 +171,41 @@ def _issuers(purchase: Purchase) -> set[str]:
     return {layout.partition("_")[0] for layout in purchase.layouts} - {"hometax"}
 
 
+class _Alike:
+    """Purchases of one total and day, kept apart by the lists that have them.
+
+    A car park's list has 4,000 rows of 3,300 won on one day. None of them can be another, so a search for one passes
+    over its whole list at once.
+    """
+
+    def __init__(self) -> None:
+        self._by_lists = defaultdict[frozenset[str], dict[Purchase, None]](dict)
+        self._lists_of: dict[Purchase, frozenset[str]] = {}
+        self._place: dict[Purchase, int] = {}
+
+    def add(self, purchase: Purchase) -> None:
+        lists = frozenset(purchase.layouts)
+        if self._lists_of.get(purchase) != lists:
+            self.remove(purchase)
+            self._lists_of[purchase] = lists
+            self._by_lists[lists][purchase] = None
+            self._place.setdefault(purchase, len(self._place))
+
+    def remove(self, purchase: Purchase) -> None:
+        if (lists := self._lists_of.pop(purchase, None)) is not None:
+            del self._by_lists[lists][purchase]
+
+    def outside(self, layouts: set[str]) -> Iterable[Purchase]:
+        """Those in none of the lists, the earliest first."""
+        groups = [list(group) for lists, group in self._by_lists.items() if lists.isdisjoint(layouts)]
+        return groups[0] if len(groups) == 1 else heapq.merge(*groups, key=self._place.__getitem__)
+
+
 class Index:
     """Finds the purchases that one could be, without comparing every pair."""
 
     def __init__(self, purchases: Iterable[Purchase]) -> None:
-        self._by_total = defaultdict[int, dict[date, list[Purchase]]](dict)
+        self._by_total = defaultdict[int, dict[date, _Alike]](dict)
         self.by_number = defaultdict[str, list[Purchase]](list)
         self._with_currency = defaultdict[date, list[Purchase]](list)
         self._totals_with_currency = set[int]()
@@ -184,7 +216,10 @@ class Index:
     def add(self, purchase: Purchase) -> None:
         """Again whenever it has absorbed another."""
         for key in purchase.keys:
-            _append_once(self._by_total[key.total_krw].setdefault(key.purchased_on, []), purchase)
+            by_day = self._by_total[key.total_krw]
+            if key.purchased_on not in by_day:
+                by_day[key.purchased_on] = _Alike()
+            by_day[key.purchased_on].add(purchase)
             _append_once(self._by_day[key.purchased_on], purchase)
             if key.currency:
                 _append_once(self._with_currency[key.purchased_on], purchase)
@@ -192,19 +227,23 @@ class Index:
             if key.approval_number:
                 _append_once(self.by_number[key.approval], purchase)
 
+    def retire(self, purchase: Purchase) -> None:
+        """For one that another has absorbed."""
+        for key in purchase.keys:
+            if alike := self._by_total[key.total_krw].get(key.purchased_on):
+                alike.remove(purchase)
+
     def like(self, purchase: Purchase, at_least: Match = Match.ASK) -> Iterator[Purchase]:
         """Those that are worth comparing: by approval number, then by total, the nearest day first."""
         seen = {purchase}
-        found = [other for number in purchase.approvals for other in self.by_number.get(number, ())]
-        for total_krw, day, reach in {(key.total_krw, key.purchased_on, key.reach) for key in purchase.keys}:
-            by_day = self._by_total.get(total_krw)
-            if by_day and at_least == Match.BY_SELLER:
-                found += by_day.get(day, ())
-            elif by_day and at_least == Match.ASK:
-                found += [other for offset in _offsets(reach) for other in by_day.get(day + offset, ())]
+        found: list[Iterable[Purchase]] = [list(self.by_number.get(number, ())) for number in purchase.approvals]
         if at_least < Match.BY_NUMBER:
-            found += self._across_currencies(purchase)
-        for other in found:
+            for total_krw, day, reach in {(key.total_krw, key.purchased_on, key.reach) for key in purchase.keys}:
+                if by_day := self._by_total.get(total_krw):
+                    days = [day + offset for offset in _offsets(reach)] if at_least == Match.ASK else [day]
+                    found += [by_day[each].outside(purchase.layouts) for each in days if each in by_day]
+            found.append(list(self._across_currencies(purchase)))
+        for other in chain.from_iterable(found):
             if other not in seen:
                 seen.add(other)
                 yield other

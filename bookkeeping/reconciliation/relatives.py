@@ -26,6 +26,10 @@ class Relatives:
         return Sellers(self.purchases)
 
     @cached_property
+    def _sellers_on_paper(self) -> Sellers:
+        return Sellers(entry for entry in self._entries.values() if entry.origin != Origin.LIST)
+
+    @cached_property
     def _by_total(self) -> dict[int, list[Purchase]]:
         by_total: dict[int, list[Purchase]] = {}
         for purchase in self.purchases:
@@ -44,9 +48,8 @@ class Relatives:
         day = charge.key.purchased_on
         return [
             bill
-            for bill in self.sellers.of(charge, day, day)
-            if bill.is_entry
-            and bill.origin != Origin.LIST
+            for bill in self._sellers_on_paper.of(charge, day, day)
+            if bill.origin != Origin.LIST
             and not bill.is_invoice
             and charge.key.total_krw <= bill.uncharged_krw
             and may_be_part(bill.key, charge.key)

@@ -12,17 +12,16 @@ from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Channel, Entry
-from bookkeeping.reconciliation import covering, deriving, matcher, redownloads
+from bookkeeping.reconciliation import covering, deriving, focus, matcher, redownloads
 from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reconciliation.bank.debts import OWED_FOR
 from bookkeeping.reconciliation.bank.scope import bank_rows
 from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows, relatives_of, spending_rows
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
-from bookkeeping.reconciliation.reach import Reach
 from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import WAITING, Source, State, StatementRow
+from bookkeeping.statements.models import PENDING, WAITING, Source, State, StatementRow
 
 _STANDING = ("state", "question", "entry", "asked_entry", "twin", "is_payment", "refused")
 
@@ -146,8 +145,10 @@ def _waiting_rows(shop: Shop) -> QuerySet[StatementRow]:
 
 def _affected(shop: Shop, waiting: QuerySet[StatementRow], changed: Collection[MatchKey]) -> list[Purchase]:
     """A waiting row can be affected by what has its approval number or its total, or is from its seller."""
-    leads = {row.pk: row for row in Reach(changed).rows(waiting, "day", "amount_krw")}
-    nearby = purchases_of_rows(shop, leads.values(), Defaults(shop))
+    defaults = Defaults(shop)
+    without_entry = spending_rows(shop).filter(state__in=PENDING)
+    leads = waiting.in_bulk(focus.related_ids(without_entry, changed, defaults))
+    nearby = purchases_of_rows(shop, leads.values(), defaults)
     changes = [Purchase([key]) for key in set(changed)]
     index = Index(changes)
     totals = {key.total_krw for key in changed}
