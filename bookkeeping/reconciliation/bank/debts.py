@@ -87,9 +87,13 @@ def debts_around(shop: Shop, payments: Collection[Payment]) -> list[Debt]:
         return []
     days = {payment.row.day for payment in payments}
     # Read as an invoice's relatives are, and from far enough back for one that is paid late.
-    sample = next(iter(payments)).purchase.key._replace(total_krw=1, evidence=Evidence.TAX_INVOICE)
-    centres = days | {day - OWED_FOR + covering.PAID_WITHIN for day in days}
-    purchases = relatives_of(shop, [sample._replace(purchased_on=day) for day in centres]).purchases
+    keys = {
+        key._replace(purchased_on=key.purchased_on - back, evidence=Evidence.TAX_INVOICE)
+        for payment in payments
+        for key in payment.purchase.keys
+        for back in (timedelta(), OWED_FOR - covering.PAID_WITHIN)
+    }
+    purchases = relatives_of(shop, keys).purchases
     # A platform keeps its fees from the payout, so their invoice is paid already.
     fee_invoice_ids = set(shop.fees.values_list("entry__covered_by", flat=True)) - {None}
     purchases = [purchase for purchase in purchases if purchase.entry_id not in fee_invoice_ids]
