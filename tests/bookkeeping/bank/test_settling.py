@@ -93,13 +93,13 @@ def test_a_banks_charge_within_a_payment_is_a_fee(shop, bank, imported, book_all
 
 def test_one_transfer_pays_several_typed_purchases(shop, bank, record):
     for day, total in ((3, 30_000), (10, 45_000)):
-        record(purchased_on=on(3, day), total_krw=total, merchant="망원청과")
+        record(purchased_on=on(3, day), total_krw=total, merchant="망원청과", evidence="plain", payment_method="")
     bank(moved(on(3, 15), "망원청과", 75_000))
     assert (waiting(shop).questions, waiting(shop).unbooked) == (0, 0)
 
 
 def test_a_later_transfer_of_a_market_purchases_amount_is_asked_about(shop, bank, record, answer, say):
-    record(purchased_on=on(3, 3), total_krw=50_000, merchant="망원청과", payment_method="cash")
+    record(purchased_on=on(3, 3), total_krw=50_000, merchant="망원청과", evidence="plain", payment_method="cash")
     bank(moved(on(3, 20), "망원청과", 50_000))
     assert questions(shop) == ["same"]
     answer(yes=False)
