@@ -43,6 +43,7 @@ class Line:
     state: str
     entry_id: int | None
     twin_id: int | None  # the row that the owner said replaces it
+    refused: list[str]  # the keys of summaries that the owner said it is in addition to
 
     @classmethod
     def of(cls, row: StatementRow) -> "Line":
@@ -74,6 +75,13 @@ class Line:
     @property
     def month(self) -> date:
         return self.day.replace(day=1)
+
+    def restates(self, other: "Line") -> bool:
+        """Of two summaries. One of refunds or of fees alone is a later settlement, and no version of a day's sales."""
+        has_same_sign = (self.amount_krw > 0, self.amount_krw < 0) == (other.amount_krw > 0, other.amount_krw < 0)
+        shares_a_day = self.starts_on <= other.day and other.starts_on <= self.day
+        was_told_apart = other.key in self.refused or self.key in other.refused
+        return self.item == other.item and has_same_sign and shares_a_day and not was_told_apart
 
 
 _COLUMNS = [field.name for field in fields(Line)]

@@ -36,9 +36,12 @@ def add_rows(
     ledger.void_entries(shop, [entry.pk for entry in replaced], user=user, reason=reason)
     for entry, line in replaced.items():
         shop.replaced_sales.update_or_create(entry=entry, defaults={"listed_on": line.day})
-    if replaces:
-        for old, line in overlap.other_lines.items():
+    for old, line in overlap.other_lines.items():
+        if replaces:
             shop.statement_rows.filter(pk=old.pk).update(twin=line.pk)
+        elif old.is_summary:
+            added_keys = [row.key for row in new if row.first_day and Line.of(row).restates(old)]
+            shop.statement_rows.filter(pk=old.pk).update(refused=[*old.refused, *added_keys])
 
     for channel, (first, last) in _days_by_channel([*new, *known]).items():
         follower = _Follower(shop, channel, first, last, user, reason)

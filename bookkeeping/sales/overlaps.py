@@ -46,6 +46,8 @@ def find(shop: Shop, new: Sequence[StatementRow], known: Sequence[StatementRow])
         stored = lines.between(shop, channel, first, last)
         earlier = [line for line in stored if line.key not in new_keys and not (line.is_month_total or line.twin_id)]
         _add_other_lines(overlap, added, [line for line in earlier if line.key not in keys_in_file])
+        if not known:
+            _add_shrunk_summaries(overlap, shop, added)
 
         # What was typed beside a day's rows is in addition to them: the owner has said so.
         typed = typed_sales(shop, channel, first.replace(day=1), month_end(last)).live().filter(is_month_total=False)
@@ -104,6 +106,31 @@ def _add_other_lines(overlap: Overlap, added: list[Line], others: list[Line]) ->
             overlap.other_lines[other] = restated
         elif other.day in by_day and not _can_be_told_apart(other, by_day[other.day][0]):
             overlap.other_lines[other] = by_day[other.day][0]
+
+
+def _add_shrunk_summaries(overlap: Overlap, shop: Shop, added: list[Line]) -> None:
+    """For a file that shares no row with any other.
+
+    A day that is smaller in the later of two such files may have had a cancellation, or may be settled in two parts.
+    """
+    summaries = [line for line in added if line.is_summary]
+    if not summaries:
+        return
+    new_keys = {line.key for line in added}
+    last_day = max(line.day for line in added)
+    stored = lines.between(shop, added[0].channel, min(line.starts_on for line in summaries), month_end(last_day))
+    others = [line for line in stored if line.is_summary and line.key not in new_keys and not line.twin_id]
+    downloads = lines.downloads_of(shop, others)
+    for other in others:
+        ours = [line for line in summaries if line.restates(other)]
+        if not ours or not downloads[other]:
+            continue
+        their_download = max(downloads[other])
+        theirs = [line for line in others if line.restates(other) and their_download in downloads[line]]
+        growth_krw = total_krw(ours) - total_krw(theirs)
+        days_later = (last_day - their_download.last_day).days
+        if growth_krw * days_later < 0:
+            overlap.other_lines[other] = ours[0]
 
 
 def _order(line: Line) -> tuple[object, ...]:

@@ -67,13 +67,9 @@ def _latest(stretch: Sequence[Line], downloads: Downloads) -> list[Line]:
     for of_one_file in _latest_first(stretch, downloads):
         of_later_files = counted.keys() - set(of_one_file)
         for line in of_one_file:
-            if not any(_restates(later, line) for later in of_later_files):
+            if not any(later.restates(line) for later in of_later_files):
                 counted[line] = None
     return list(counted)
-
-
-def _restates(one: Line, other: Line) -> bool:
-    return one.item == other.item and one.starts_on <= other.day and other.starts_on <= one.day
 
 
 def _latest_first(lines: Iterable[Line], downloads: Downloads) -> list[list[Line]]:

@@ -21,7 +21,13 @@ def edit(entry, owner, **changes):
     ("files", "expected"),
     [
         pytest.param([[row(9, 50_000)], [row(9, 70_000)]], [70_000], id="a day that grew"),
-        pytest.param([[row(9, 50_000)], [row(9, 40_000), row(10, 5_000)]], [5_000, 40_000], id="a later cancellation"),
+        pytest.param(
+            [[row(8, 1_000), row(9, 50_000)], [row(8, 1_000), row(9, 40_000), row(10, 5_000)]],
+            [1_000, 5_000, 40_000],
+            id="a later cancellation",
+        ),
+        pytest.param([[row(9, 50_000)], [row(9, -4_000), row(10, 5_000)]], 51_000, id="a refund settled later"),
+        pytest.param([[row(9, 50_000)], [row(12, 0, first_date=march(8), fee_krw=900)]], 50_000, id="fees alone"),
         pytest.param([[row(9, 50_000, item="배달")], [row(9, 8_000, item="포장")]], 58_000, id="two kinds of order"),
         pytest.param([[row(9, 5_000, "A")], [row(9, 5_000, "A"), row(9, 6_000, "B")]], 11_000, id="more orders"),
         pytest.param([[row(9, 11_000)], [row(9, 5_000, "A"), row(9, 6_000, "B")]], [11_000], id="by day and order"),
@@ -104,6 +110,16 @@ def test_another_figure_for_a_day_is_asked_about(lists, shop, owner, earlier, an
     assert lists.sold() == expected
     lists.undo(statement)
     assert lists.sold() == [12_000]
+
+
+@pytest.mark.parametrize(("answer", "expected_krw"), [("adds", 64_000), ("replaces", 14_000)])
+def test_a_day_that_is_smaller_in_a_later_unrelated_file_is_asked_about(lists, answer, expected_krw):
+    lists.take("baemin", row(9, 50_000))
+    later = (row(9, 9_000), row(10, 5_000))
+    with pytest.raises(RefusedError):
+        lists.take("baemin", *later)
+    lists.take("baemin", *later, answer=answer)
+    assert sum(lists.sold()) == expected_krw
 
 
 def test_undoing_the_middle_of_three_replacements_leaves_the_last(lists):
