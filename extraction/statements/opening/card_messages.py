@@ -58,9 +58,10 @@ class _Draft:
 def are_messages(text: str) -> bool:
     """A table can hold the same words, but it has a header above them."""
     sample = text[:_SAMPLE]
-    if any(map(_is_header, sample.splitlines())):
+    above, *marked = _SENDER_MARK.split(sample)
+    if any(map(_is_header, above.splitlines())):
         return False
-    if _SENDER_MARK.search(sample):
+    if marked:
         return True
     return any(map(_is_like_a_message, islice(_messages(sample), _SAMPLED_MESSAGES)))
 

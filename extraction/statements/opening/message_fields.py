@@ -79,6 +79,7 @@ _OTHER_LINE = re.compile(
 _LABEL = re.compile(r"(?<![가-힣])[가-힣]{0,2} ?(?:금액|일시|일자|시간|구분|방법|카드명?|번호|고객명) ?:")
 _SENTENCE = re.compile(r"^.*(?:니다|세요|[어에]요)\W*$|^.*https?://.*$", re.MULTILINE)
 _FILLER = re.compile(r"(?:체크|신용|카드|할부|국내|해외|사용|결제|자동|접수|완료|안내|알림|금액|본인|가족|[\W_])*")
+_COUNTRY = re.compile(r"\([A-Z]{2}\)")
 
 # What stands in for a field that was taken out. The seller is never read across one.
 _GAP, _CARD_GAP, _STATUS_GAP, _HOLDER_GAP = "\n", "\x01", "\x02", "\x03"
@@ -115,10 +116,11 @@ def read_message(text: str) -> Message | None:
     issuer, rest = _take_issuer(_LABEL.sub(_GAP, _INSTALMENTS.sub(_GAP, rest)))
     rest, status_words = _STATUS.subn(_STATUS_GAP, _SENTENCE.sub("", rest))
     card_number, rest = _take_card_number(_HOLDER.sub(_HOLDER_GAP, rest, count=1))
+    if foreign := [amount for amount in amounts if amount.currency != "KRW"]:
+        amounts = foreign  # any won beside it are only an estimate
+        rest = _COUNTRY.sub(_GAP, rest)
     sellers = labelled_sellers or _sellers(rest)
 
-    # Abroad, the won beside the amount are only an estimate.
-    amounts = [amount for amount in amounts if amount.currency != "KRW"] or amounts
     if len(set(moments)) != 1 or len(set(amounts)) != 1 or len(sellers) != 1 or _NEVER_A_PURCHASE.search(text):
         return None
     if not labelled_sellers and (_SAYS_CANCELLED.search(sellers[0]) or _SAYS_DECLINED.search(sellers[0])):

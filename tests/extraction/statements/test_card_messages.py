@@ -110,7 +110,7 @@ def test_a_year_is_kept(day):
 
 
 @pytest.mark.parametrize(
-    "amount", ["22.00 달러", "USD 22.00", "USD22.00", "22.00(USD)", "$22.00", "USD 22.00 (31,000원)"]
+    "amount", ["22.00 달러 (US)", "USD 22.00", "USD22.00", "22.00(USD)", "$22.00", "USD 22.00 (31,000원)"]
 )
 def test_a_charge_abroad_has_no_won(amount):
     (row,) = rows_of(f"신한(4321)해외승인 박*솔 {amount} 05/14 12:05 CLOUD*HOST 누적1,000,000원")
