@@ -20,6 +20,7 @@ from extraction.statements.opening.message_fields import (
 
 SHEET_NAME = "card_messages"
 HEADER = ["문자일시", "카드사", "카드번호", "가맹점명", "금액", "구분", "거래통화", "해외이용금액"]
+UNREAD = "읽지 못함"  # as 구분; a row with nothing but text would be passed over as a note
 
 _SAMPLE = 5_000  # characters that tell messages from a table
 _SAMPLED_MESSAGES = 5
@@ -52,7 +53,9 @@ class _Draft:
         return "\n".join(self.lines)
 
     def is_complete(self) -> bool:
-        return self.has_moment and self.has_amount and _row(self.text)[0] != ""
+        return (
+            self.has_moment and self.has_amount and len(self.text) <= _LONGEST_MESSAGE and bool(read_message(self.text))
+        )
 
 
 def are_messages(text: str) -> bool:
@@ -125,7 +128,7 @@ def _unmarked(lines: list[str]) -> Iterator[str]:
 def _row(text: str) -> list[str]:
     message = read_message(text) if len(text) <= _LONGEST_MESSAGE else None
     if message is None:
-        return ["", "", "", text[:_LONGEST_MESSAGE], "", "", "", ""]
+        return ["", "", "", text[:_LONGEST_MESSAGE], "", UNREAD, "", ""]
     start = [message.moment, message.issuer, message.card_number, message.seller]
     number, currency = message.amount.number, message.amount.currency
     if currency == "KRW":

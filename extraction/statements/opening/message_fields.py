@@ -57,7 +57,7 @@ _CARDS = (  # the surest first
 )
 _STATUS = re.compile(
     r"(?<![가-힣])(?:체크카드 ?출금"
-    r"|(?:체크카드|체크|신용|해외|국내|정상|부분|전체|매입|매출|자동|결제|사용|일시불|승인|거절|[ .])*"
+    r"|(?:체크카드|체크|신용|해외|국내|정상|부분|전체|매입|매출|자동|결제|사용|일시불|승인|거절|[ .]){0,8}"
     r"(?:승인|취소|거절|거부|한도 ?초과|잔액 ?부족)(?: ?(?:완료|안내|알림|내역))?)(?![가-힣]|\s?번호)"
 )
 _SAYS_DECLINED = re.compile(r"거절|거부|실패|불가|한도 ?초과|잔액 ?부족|미승인")
@@ -89,7 +89,7 @@ _CARD_NUMBERS = (
     re.compile(r"()(?<![\w*])(?P<number>(?=[\d-]*\*)[\d*][\d*-]{3,18})(?![\w*])"),
 )
 _CARD_PRODUCT = re.compile(rf"(?<={_CARD_GAP})[^\n{_HOLDER_GAP}{_STATUS_GAP}]+(?={_STATUS_GAP})")  # 현대카드 M 승인
-_EDGES = re.compile(r"^[\s\])>.,/|:·▶■*-]+|[\s\[(<.,/|:·-]+$| 사용$")
+_BEFORE_A_SELLER, _AFTER_A_SELLER = " ])>.,/|:·▶■*-", " [(<.,/|:·-"
 
 
 class Amount(NamedTuple):
@@ -190,7 +190,7 @@ def _sellers(rest: str) -> list[str]:
 
 def _pieces(rest: str) -> list[str]:
     pieces = re.split(f"[{_GAP}{_CARD_GAP}{_STATUS_GAP}{_HOLDER_GAP}]", rest)
-    trimmed = (_EDGES.sub("", piece.strip()) for piece in pieces)
+    trimmed = (piece.lstrip(_BEFORE_A_SELLER).rstrip(_AFTER_A_SELLER).removesuffix(" 사용") for piece in pieces)
     return [piece for piece in trimmed if not _FILLER.fullmatch(piece)]
 
 

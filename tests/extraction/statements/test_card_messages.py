@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from extraction.errors import BadFileError
-from extraction.statements import load_sheets
+from extraction.statements import load_sheets, read_statement
 
 PURCHASES = [
     "신한카드(4321)승인 박*솔 27,300원(일시불)05/14 12:05 바람상회 누적1,227,300원",
@@ -134,7 +134,16 @@ def test_a_charge_abroad_has_no_won(amount):
     ],
 )
 def test_what_is_not_surely_a_purchase_keeps_its_text_and_has_no_amount(message):
-    assert essentials(f"[Web발신]\n{message}\n[Web발신]\n{PURCHASES[0]}") == [("", message, "", ""), THE_PURCHASE]
+    assert essentials(f"[Web발신]\n{message}\n[Web발신]\n{PURCHASES[0]}") == [
+        ("", message, "", "읽지 못함"),
+        THE_PURCHASE,
+    ]
+
+
+def test_a_message_that_was_not_read_is_reported():
+    (table,) = read_statement(f"[Web발신]\n{PURCHASES[0]}\n[Web발신]\n내일 배송됩니다".encode(), year=2026)
+    assert [row.amount_krw for row in table.rows] == [27_300]
+    assert [problem.number for problem in table.problems] == [3]
 
 
 def test_a_table_with_the_same_words_is_no_message():

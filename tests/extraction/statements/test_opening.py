@@ -21,7 +21,6 @@ from tests.extraction.statements.containers import (
     zip_of,
 )
 
-
 NOISE = random.Random(0).randbytes(2_000)
 
 
