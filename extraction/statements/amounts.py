@@ -78,15 +78,22 @@ def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
         figure = next(filter(has_value, (fields.get(role, "") for role in ("withdrawal", "deposit", "amount"))), "")
         raise UnreadableError("foreign", f"{currency} {figure}")
     if "withdrawal" in fields or "deposit" in fields:
-        if fields.get("withdrawal") == fields.get("deposit") == "" and not fields.get("balance"):
-            raise UnreadableError("amount")
-        return Money(won_or_zero(fields.get("withdrawal", "")) - won_or_zero(fields.get("deposit", "")))
+        return Money(_withdrawal_less_deposit(fields))
     amount = won(fields["amount"])
     if "direction" not in fields:
         return Money(amount * (layout.spending_sign if layout else 1))
     if not (sign := direction(fields["direction"])):
         raise UnreadableError("direction", fields["direction"])
     return Money(sign * amount)
+
+
+def _withdrawal_less_deposit(fields: Fields) -> int:
+    """The unused side is blank or 0. With no balance to tell, a blank beside a 0 is taken for a lost amount."""
+    amount = won_or_zero(fields.get("withdrawal", "")) - won_or_zero(fields.get("deposit", ""))
+    sides = [fields[role] for role in ("withdrawal", "deposit") if role in fields]
+    if not amount and len(sides) == 2 and any(map(cells.is_blank, sides)) and not fields.get("balance"):
+        raise UnreadableError("amount", next(filter(cells.is_blank, sides)))
+    return amount
 
 
 def direction(text: str) -> int:

@@ -87,7 +87,7 @@ def parse_moment(text: str, orders: tuple[str, ...] = ("ymd",)) -> tuple[date, t
         return _split(datetime.fromisoformat(text).astimezone(_KOREA))
     if re.fullmatch(r"[3-6]\d{4}(\.\d+)?", text):
         return _split(_EXCEL_EPOCH + timedelta(seconds=round(float(text) * 86_400)))
-    if match := _PACKED.fullmatch(text):
+    if match := _PACKED.fullmatch(text) or _PACKED.fullmatch(_whole(text)):
         return date(*map(int, match.groups()[:3])), parse_time((match[4] or "").strip(" T"))
     if match := _THREE_PARTS.fullmatch(text):
         days = {day for order in (("ymd",) if len(match[1]) == 4 else orders) if (day := _in_order(match, order))}

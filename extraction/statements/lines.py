@@ -14,7 +14,7 @@ from extraction.statements.headers import Line, Section
 from extraction.statements.labels import Columns, label
 from extraction.statements.layouts import Source
 from extraction.statements.problems import Problem, UnreadableError
-from extraction.statements.rows import CANCELLED, Cancelled, Fields, Row, row_of, status_of
+from extraction.statements.rows import CANCELLED, Cancelled, Fields, Row, date_text, row_of, status_of
 from extraction.statements.tables import Table
 
 MONEY_ROLES = ("amount", "withdrawal", "deposit")
@@ -22,9 +22,9 @@ MONEY_ROLES = ("amount", "withdrawal", "deposit")
 _SUM = re.compile(r"합계|소계|총계|누계|총액|총(사용|이용)?금액|total")
 _TOTAL_AS_SELLER = re.compile(rf"\W*(총|일|월|일별|월별|카드|카드별)?({_SUM.pattern})\W*(\d+건\W*)?")
 _A_DATE = re.compile(r"20\d\d[-./]?\d\d[-./]?\d\d")
-_STARTS_AS_A_DATE = re.compile(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d|\d{5}|\d\d[./]\d\d")
-_SUM_OF_MONEY = re.compile(r"\D{0,4}\d[\d,. ]*\D{0,4}")
-_TITLE_WORD = re.compile(r"조회|계좌|예금주|기간|잔액|이월|성명|고객명|출력|페이지|page|건수|^[※*]")
+_STARTS_AS_A_DATE = re.compile(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d|\d{5}|\d\d[./]\d\d|20\d\d[-./]\d")
+_PAGE_NUMBER = re.compile(r"\(?\d+ ?[-/] ?\d+\)?")
+_TITLE_WORD = re.compile(r"조회|계좌번호|예금주|기간|잔액|이월|성명|고객명|출력|페이지|page|건수|^※")
 _DISCOUNT = re.compile("할인|혜택|적립|포인트|캐시백")
 
 
@@ -73,7 +73,7 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
                 _refuse_broken_line(line, len(section.header), usual_width, table.columns)
             _add(listing, row_of(number, fields, calendar, table.layout), fields, calendar)
         except UnreadableError as error:
-            if _is_furniture(line, fields, section.header):
+            if not _has_date(fields, calendar) and _is_furniture(line, fields, section.header):
                 listing.asides.append(Aside(number, line))
             elif "principal" in fields and cells.is_blank(fields["date"]):
                 table.problems.append(Problem(number, "undated", fields.get("merchant", "")[:80]))
@@ -165,6 +165,12 @@ def _may_be_total(cell: str) -> bool:
     return "계" in cell or "총" in cell or "total" in cell.lower()
 
 
+def _has_date(fields: Fields, calendar: Calendar) -> bool:
+    with suppress(ValueError):
+        return bool(calendar.moment(date_text(fields)))
+    return False
+
+
 def _is_furniture(line: Line, fields: Fields, header: Sequence[str]) -> bool:
     """A total, a note or an invoice's further item: no date of its own, and no sum unless it says that it is one."""
     if _STARTS_AS_A_DATE.match(fields["date"]) and "계" not in fields["date"]:
@@ -179,9 +185,10 @@ def _is_furniture(line: Line, fields: Fields, header: Sequence[str]) -> bool:
         return True
     if "principal" in fields and _is_discount(fields):
         return True
-    is_sum = any(_SUM_OF_MONEY.fullmatch(fields.get(role, "")) for role in MONEY_ROLES)
-    is_opening_balance = bool(fields.get("balance")) and not fields["date"]
-    return not is_sum and (is_opening_balance or not fields.get("merchant"))
+    if fields.get("merchant"):
+        is_opening_balance = bool(fields.get("balance")) and not fields["date"]
+        return is_opening_balance and not amounts.has_value(money)
+    return bool(_PAGE_NUMBER.fullmatch(money)) or not re.search(r"\d", money)
 
 
 def _is_discount(fields: Fields) -> bool:

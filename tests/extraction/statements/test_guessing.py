@@ -76,3 +76,11 @@ def test_a_guessed_key_depends_on_the_labels_alone():
 
 def test_nothing_is_returned_for_a_sheet_that_is_no_list():
     assert read_sheets([sheet("품명|수량|단가\n쌀|2|50000")]) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "code"), [("2026-05-07|계좌이체|가게||0", "amount"), ("|계좌이체|가게|700|0", "date")]
+)
+def test_a_bank_row_that_lost_a_cell_is_reported(line, code):
+    read = only_table(f"거래일|적요|거래처|출금액|입금액\n{line}")
+    assert [problem.code for problem in read.problems] == [code]

@@ -113,3 +113,8 @@ def test_a_mapped_vat_column_is_on_the_fee_if_it_is_a_tenth_of_it(vat, expected)
     text = f"날|받은 돈|뗀 돈|세금\n2026-05-07|8900|1000|{vat}"
     (row,) = only_table(text, mapped=lambda line: columns if line[0] == "날" else None).rows
     assert (row.amount_krw, row.fee_krw, row.fee_vat_krw, row.vat_krw) == expected
+
+
+def test_a_month_whose_amount_cannot_be_read_is_reported():
+    read = only_table("연월|합계(승인-취소)|승인소계|취소소계\n2026-05|5.5E+03|6000|-500")
+    assert problems(read) == [(2, "amount")]
