@@ -124,6 +124,7 @@ def void(entry: Entry, *, user: User, reason: str = "") -> Entry:
     if entry.covered_by_id:
         raise RefusedError(_("Another entry already counts this one. Void that entry to bring this one back."))
     if entry.is_void:
+        shop.replaced_sales.filter(entry=entry).delete()  # a sale that gave way to a list must now not come back
         return entry
     covered_ids = list(entry.covers.values_list("pk", flat=True))
     entry = ledger.set_void(entry, void=True, user=user, reason=reason)

@@ -33,7 +33,7 @@ def overview(request: ShopRequest) -> HttpResponse:
     if tab not in (*_TABS, "files"):
         tab = "questions" if waiting.questions else "unbooked" if waiting.unbooked else "files"
     listed = (
-        shop.statements.order_by("-pk").defer("problems")
+        shop.statements.order_by("-pk").defer("problems", "outline")
         if tab == "files"
         else selectors.rows_in(shop, _TABS[tab], search)
         .exclude(question=Question.COUNTERPARTY)
