@@ -57,6 +57,11 @@ def test_fees_count_once_beside_their_invoice(lists, shop, billed, expected, is_
     assert lists.spent() == [110_000]
 
 
+def test_the_fees_page_says_how_to_deduct_their_vat(lists, shop, browser):
+    lists.take("baemin", SOLD)
+    assert "to deduct this VAT" in browser.get(shop.entries.spending().get().get_absolute_url()).text
+
+
 def test_a_photo_of_the_invoice_posts_with_no_question(lists, read):
     lists.take("baemin", SOLD)
     paper = {"total_krw": 110_000, "supply_krw": 100_000, "vat_krw": 10_000, "purchased_on": march(31)}

@@ -6,6 +6,7 @@ from bookkeeping.reports.exports import invoice_totals
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.sales import services
 from extraction.statements.rows import UnreadableError
+from tests.bookkeeping.factories import shown_form, url
 from tests.bookkeeping.sales.lists import MARCH, invoice, march
 from tests.bookkeeping.tax.books import cells
 
@@ -37,6 +38,14 @@ def test_each_invoice_is_an_entry_in_its_customers_schedule(lists, shop):
         ["합계", "", 4, 770_005, 69_998],
     ]
     assert cells(invoice_totals.workbook(books), 1)[3] == ["105-81-00022", "바다수출", 1, 40_000, 0]
+
+
+def test_a_zero_rated_invoice_stays_taxable_when_its_memo_is_edited(lists, shop, browser):
+    lists.take("tax_invoice", invoice(21, 70_000, "4", "바다수출", "1208100017", supply_krw=70_000, vat_krw=0))
+    address = url("edit_entry", shop.entries.get())
+    browser.post(address, shown_form(browser.get(address)) | {"memo": "견본"})
+    assert shop.entries.get().memo == "견본"
+    assert (lists.sum("supply_krw"), lists.sum("exempt_krw")) == (70_000, 0)
 
 
 def test_the_shops_own_xml_is_the_sale_that_its_list_has(lists, shop):
