@@ -12,9 +12,10 @@ from extraction.statements.opening.pdf_lines import Line, Phrase
 WIDEST_IN_A_CELL = 0.9  # between two lines, in heights of the type
 
 _DATE_LABEL = re.compile(r"(일자|일시|날짜|[용래인출입성산문제]일|date)(/?시[간각])?(\(.*\))?$", re.IGNORECASE)
+_AMOUNT_LABEL = re.compile(r"금액|합계|총액|출금|입금|잔액")
 _TITLE = re.compile(r"내역|명세|조회|목록|단위|님|:")
 _FEWEST_LABELS = 3
-_MOST_HEADER_LINES = 7  # cells of one to four lines, each centred
+_MOST_HEADER_LINES = 13  # cells of one to seven lines, each centred
 _SAME_GAP = 0.05
 _SAME_PLACE = 2  # points
 
@@ -76,8 +77,10 @@ def _possible_ends(lines: Sequence[Line], start: int) -> Iterator[int]:
 
 
 def _is_header(lines: Sequence[Line]) -> bool:
-    labels = _labels(lines)
-    return len(labels) >= _FEWEST_LABELS and any(_DATE_LABEL.search(cell.text.replace(" ", "")) for cell in labels)
+    labels = [cell.text.replace(" ", "") for cell in _labels(lines)]
+    if not any(map(_AMOUNT_LABEL.search, labels)):
+        labels = [label for label in labels if label != "일시"]  # the first line of a row's wrapped 일시불
+    return len(labels) >= _FEWEST_LABELS and any(map(_DATE_LABEL.search, labels))
 
 
 def _labels(lines: Sequence[Line]) -> list[Cell]:

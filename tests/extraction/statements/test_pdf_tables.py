@@ -31,6 +31,14 @@ def test_cells_may_wrap_inside_a_date_or_a_number(style, align):
     assert rows_of(printed(WRAPPED, align=align, **style)) == LIST
 
 
+def test_a_rows_wrapped_words_are_no_header():
+    rows = [
+        ["이용일자", "가맹점명", "업종", "구분", "금액"],
+        ["2026.05.14", "바람\n상회", "도소\n매", "일시\n불", "900"],
+    ]
+    assert rows_of(printed(rows, align=0.5, pitch=100))[1:] == [["2026.05.14", "바람상회", "도소매", "일시불", "900"]]
+
+
 def test_a_time_below_its_date_is_kept_apart_from_it():
     assert rows_of(printed([HEADER, ["2026.05.14\n09:30", *FIRST[1:]], SECOND]))[1][0] == "2026.05.14 09:30"
 
