@@ -8,6 +8,7 @@ from django.db.models import Count, F, Max, Min, Q, QuerySet, Sum
 
 from bookkeeping.bank import choices
 from bookkeeping.bank.models import Counterparty
+from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.defaults import stock_account
 from bookkeeping.ledger.models import Channel, Entry, Evidence
 from bookkeeping.ledger.values import INVOICES
@@ -51,13 +52,14 @@ def questions(shop: Shop) -> list[Asked]:
         out_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__gt=0), default=0),
         in_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__lt=0), default=0),
     )
+    stock = stock_account(shop) if shop.trade else Account.GOODS
     asked = []
     for each in sums.order_by(F("in_krw") - F("out_krw"), "counterparty")[:_MOST_ASKED]:
         is_deposit = not each["out_krw"]
         rows = waiting.filter(direction(is_deposit), counterparty=each["counterparty"])
         newest = list(rows.order_by("-day", "-pk")[:_MOST_SHOWN])
         suggestion = words.suggestion_for(newest[0]) or _account_of_withdrawals(shop, newest[0])
-        likely = choices.likely(suggestion, stock_account(shop), is_deposit=is_deposit)
+        likely = choices.likely(suggestion, stock, is_deposit=is_deposit)
         total_krw = -each["in_krw"] if is_deposit else each["out_krw"]
         asked.append(Asked(newest, rows.count(), total_krw, is_deposit, suggestion, likely))
     return asked

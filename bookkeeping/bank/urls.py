@@ -3,8 +3,8 @@ from django.urls import path
 from bookkeeping.bank import views
 
 urlpatterns = [
-    path("bank/", views.overview, name="bank"),
-    path("bank/rows/<int:row_id>/", views.counterparty, name="counterparty"),
-    path("bank/rows/<int:row_id>/answer/", views.answer, name="answer_counterparty"),
-    path("bank/rows/<int:row_id>/separate/", views.separate, name="separate_settlement"),
+    path("statements/bank/", views.overview, name="bank"),
+    path("statements/bank/rows/<int:row_id>/", views.counterparty, name="counterparty"),
+    path("statements/bank/rows/<int:row_id>/answer/", views.answer, name="answer_counterparty"),
+    path("statements/bank/rows/<int:row_id>/separate/", views.separate, name="separate_settlement"),
 ]

@@ -55,7 +55,7 @@ class PurchaseFinder:
     """
 
     def __init__(self, shop: Shop, refunds: Sequence[EntryValues], *, is_sample: bool) -> None:
-        self._purchases = shop.entries.counted().filter(kind__in=REFUNDABLE, is_sample=is_sample, is_from_bank=False)
+        self._purchases = shop.entries.counted().filter(kind__in=REFUNDABLE, is_sample=is_sample)
         self._by_number = defaultdict[str, list[_Bought]](list)
         self._by_seller = defaultdict[_Seller, list[_Bought]](list)
         self._refunded_krw = Counter[int]()
@@ -63,13 +63,14 @@ class PurchaseFinder:
             self._load(shop, loose)
 
     def _load(self, shop: Shop, refunds: list[EntryValues]) -> None:
+        purchases = self._purchases.filter(is_from_bank=False)  # only a person links a refund to one of those
         spellings = {each for refund in refunds for each in identity.approval_spellings(original_number(refund))}
         for batch in batches(spellings):
-            for row in self._purchases.filter(approval_number__in=batch).values_list(*_Bought._fields):
+            for row in purchases.filter(approval_number__in=batch).values_list(*_Bought._fields):
                 bought = _Bought(*row)
                 self._by_number[identity.approval_key(bought.approval_number)].append(bought)
         days = [refund.purchased_on for refund in refunds]
-        recent = self._purchases.filter(purchased_on__range=(min(days) - SELLER_WINDOW, max(days)))
+        recent = purchases.filter(purchased_on__range=(min(days) - SELLER_WINDOW, max(days)))
         for row in recent.values_list(*_Bought._fields):
             bought = _Bought(*row)
             self._by_seller[_Seller(bought.merchant, bought.business_number)].append(bought)

@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import Question, State, StatementRow
+from bookkeeping.statements.models import Question, Source, State, StatementRow
+
+# Each of these is one question for all its rows.
+_ABOUT_COUNTERPARTY = Q(question=Question.COUNTERPARTY)
+_ABOUT_INVOICE = Q(question=Question.PAYMENT) & ~Q(source=Source.BANK)
 
 
 @dataclass(frozen=True)
@@ -23,11 +27,11 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
         state__in=(State.OPEN, State.ASKED), day__range=(first or date.min, last or date.max)
     )
     is_open = Q(state=State.OPEN)
-    is_about_counterparty = Q(question=Question.COUNTERPARTY)  # one question for all its rows
     return Waiting(
         **rows.aggregate(
-            questions=Count("pk", filter=~is_open & ~is_about_counterparty)
-            + Count("counterparty", filter=is_about_counterparty, distinct=True),
+            questions=Count("pk", filter=~is_open & ~_ABOUT_COUNTERPARTY & ~_ABOUT_INVOICE)
+            + Count("counterparty", filter=_ABOUT_COUNTERPARTY, distinct=True)
+            + Count("asked_entry", filter=_ABOUT_INVOICE, distinct=True),
             unbooked=Count("pk", filter=is_open),
             unbooked_krw=Sum(F("amount_krw") - F("settled_krw"), filter=is_open, default=0),
         )
@@ -37,6 +41,14 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
 def rows_in(shop: Shop, state: State, search: str = "") -> QuerySet[StatementRow]:
     rows = shop.statement_rows.filter(state=state).order_by("-day", "-pk")
     return rows.filter(merchant__icontains=search) if search else rows
+
+
+def questions(shop: Shop, search: str = "") -> QuerySet[StatementRow]:
+    """Without those about counterparties. Of the rows that may pay one invoice, the first stands for all."""
+    of_its_invoice = shop.statement_rows.filter(_ABOUT_INVOICE, asked_entry=OuterRef("asked_entry"))
+    rows = rows_in(shop, State.ASKED, search).exclude(_ABOUT_COUNTERPARTY)
+    rows = rows.exclude(_ABOUT_INVOICE & Exists(of_its_invoice.filter(pk__lt=OuterRef("pk"))))
+    return rows.annotate(is_one_of_several=_ABOUT_INVOICE & Exists(of_its_invoice.filter(pk__gt=OuterRef("pk"))))
 
 
 def in_hometax(shop: Shop) -> QuerySet[StatementRow, Any]:

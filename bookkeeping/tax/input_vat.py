@@ -25,6 +25,7 @@ from bookkeeping.shops.timeline import Span
 SLIPS = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.PERSONAL_CASH_RECEIPT)
 UNQUALIFIED = (Evidence.PLAIN, Evidence.DELIVERY_NOTE, Evidence.TRANSFER)
 
+_NEVER_TAXED = (Account.WAGES, Account.INTEREST, Account.INSURANCE, Account.TAXES, Account.DONATIONS, Account.FEES)
 _NEVER = Q(pk__in=[])
 _ON_SLIP = Q(evidence__in=SLIPS)
 _ON_TAX_INVOICE = Q(evidence=Evidence.TAX_INVOICE)
@@ -121,6 +122,7 @@ class Judge:
             (Q(flow=Flow.INCOME), Verdict.SALE),
             (Q(flow=Flow.PRIVATE), Verdict.PRIVATE),
             (Q(seller_type=SellerType.FOREIGN), Verdict.NO_VAT),
+            (Q(evidence=Evidence.TRANSFER) & ~Q(account__in=_NEVER_TAXED), Verdict.NO_EVIDENCE),
             (shows_no_vat & ~vat_is_unknown, Verdict.NO_VAT),
             # The law or the owner refuses it.
             (~is_qualified, Verdict.NO_EVIDENCE),

@@ -1,7 +1,10 @@
 """The statements page: questions, spending with no receipt, and the files."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -19,7 +22,7 @@ from bookkeeping.reconciliation import rows, withdrawing
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.statements import selectors
 from bookkeeping.statements.forms import BookingForm
-from bookkeeping.statements.models import Question, State, StatementRow
+from bookkeeping.statements.models import State, StatementRow
 
 _TABS = {"questions": State.ASKED, "unbooked": State.OPEN, "aside": State.ASIDE}
 
@@ -32,13 +35,13 @@ def overview(request: ShopRequest) -> HttpResponse:
     tab = request.GET.get("tab", "")
     if tab not in (*_TABS, "files"):
         tab = "questions" if waiting.questions else "unbooked" if waiting.unbooked else "files"
-    listed = (
-        shop.statements.order_by("-pk").defer("problems", "outline")
-        if tab == "files"
-        else selectors.rows_in(shop, _TABS[tab], search)
-        .exclude(question=Question.COUNTERPARTY)
-        .select_related("asked_entry", "twin")
-    )
+    listed: QuerySet[Any]
+    if tab == "files":
+        listed = shop.statements.order_by("-pk").defer("problems", "outline")
+    elif tab == "questions":
+        listed = selectors.questions(shop, search).select_related("asked_entry", "twin")
+    else:
+        listed = selectors.rows_in(shop, _TABS[tab], search)
     context = {
         "tab": tab,
         "counterparties": bank.questions(shop) if tab == "questions" else [],

@@ -265,3 +265,14 @@ def test_a_delivery_of_a_closed_day_keeps_waiting_for_its_own_entry(shop, owner,
     periods.close(shop, DAY, DAY, user=owner)
     with pytest.raises(periods.ClosedPeriodError):
         posting.attach(read(evidence="delivery_note"), invoice.pk, user=owner)
+
+
+def test_several_rows_that_may_pay_one_invoice_are_one_question(shop, browser, imported, book_all):
+    imported("hometax_invoice", invoice_row(on(11, 30), 220_000))
+    [invoice] = book_all()
+    imported("shinhan", *(card_row(on(11, day), 11_000) for day in (3, 10, 17)))
+    page = browser.get(reverse("statements", args=[shop.pk]))
+    assert page.context["waiting"].questions == len(page.context["page"]) == 1
+    assert url("invoice_covers", invoice) in page.text
+    browser.post(url("invoice_covers", invoice))
+    assert states(shop) == ["linked", "open", "open", "open"]
