@@ -14,11 +14,11 @@ from typing import Any
 from django.db.models import F, QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.ledger.accounts import Flow
+from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import DELIVERY_CHANNELS, Channel, Evidence, Part
 from bookkeeping.tax.input_vat import NOT_DEDUCTIBLE, REVIEW, Verdict
 
-_GROUPS = ("verdict", "flow", "channel", "evidence", "is_food")
+_GROUPS = ("verdict", "flow", "account", "channel", "evidence", "is_food")
 _AMOUNTS = ("supply_krw", "vat_krw", "exempt_krw", "total_krw")
 
 _SUPPLY = ("supply_krw",)
@@ -61,7 +61,8 @@ FOOD_EVIDENCE = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.EXEMPT_INVO
 FIGURES = {
     "supply": Figure(_("Taxable sales before VAT"), _SUPPLY, _SALES),
     "gross": Figure(_("Taxable sales with VAT"), _GROSS, _SALES),
-    "exempt_sales": Figure(_("Exempt sales"), _EXEMPT, _SALES),
+    # A subsidy bears no VAT either, but it is no sale.
+    "exempt_sales": Figure(_("Exempt sales"), _EXEMPT, _SALES | {"account": [Account.SALES]}),
     "output": Figure(_("VAT on sales"), _VAT, _SALES),
     "card_sales": Figure(
         _("Card and cash-receipt sales"), _GROSS, _SALES | {"channel": [Channel.CARD, Channel.CASH_RECEIPT]}

@@ -6,6 +6,8 @@ from bookkeeping.reconciliation import entries, rows
 from bookkeeping.reconciliation.bank import answers
 from bookkeeping.statements import importing
 from bookkeeping.statements.selectors import waiting
+from bookkeeping.tax.periods import period_on
+from bookkeeping.tax.worksheet import worksheet
 from tests.bookkeeping.bank.lists import LANDLORD, SUPPLIER, bank_lines, charge, debit, invoice, moved, on
 from tests.bookkeeping.reconciliation.books import by_account
 from tests.bookkeeping.statements.purchases import totals, vat
@@ -199,7 +201,8 @@ def test_other_income_bears_no_vat(shop, bank, say):
     bank(moved(on(3, 3), "소상공인지원금", -500_000))
     say("소상공인지원금", "other_income", is_deposit=True)
     assert by_account(shop) == {"other_income": 500_000}
-    assert vat(shop) == 0
+    figures = worksheet(shop, period_on(shop, on(3, 3))).totals
+    assert (figures["output"], figures["supply"], figures["exempt_sales"]) == (0, 0, 0)
 
 
 def test_a_transfer_between_two_accounts_needs_no_answer(shop, bank):
