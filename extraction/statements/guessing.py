@@ -7,20 +7,21 @@ gets a doubt, and the owner is asked.
 
 import hashlib
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from extraction.statements import amounts, balances, labels
+from extraction.statements import amounts, balances, cells, labels
 from extraction.statements.headers import Section
 from extraction.statements.labels import Columns, label
 from extraction.statements.layouts import REQUIRED, Layout, Marked, Source
 from extraction.statements.rows import CANCELLED
 from extraction.statements.samples import Sample
 
-_CARD_WORDS = re.compile("카드|승인번호|할부|card")
+_CARD_WORDS = re.compile("카드(번호|명|구분|종류|사)|(이용|사용|결제)카드|승인번호|할부|card")
 _ONLY_CARD_WORDS = re.compile("승인번호|할부|회차|가맹점")
 _SELLING_WORDS = re.compile(
-    "단말기|매입사|매입카드사|발급사|정산|입금예정|지급예정|입금일$|가맹점수수료|판매[금수단]|^판매$|구매자|^van|^pos(?![a-z])"
+    "단말기|매입사|매입카드사|발급사|정산|입금예정|지급예정|입금일$|가맹점수수료|판매[금수단]|^(판매|현금)$|구매자|^van|^pos(?![a-z])"
 )
 _HOMETAX_WORDS = re.compile("공급자|공급받는자|작성일|현금영수증|발급수단")
 _ABROAD_WORDS = re.compile("국가|통화|환율|현지|해외")
@@ -35,7 +36,16 @@ _WAY_OF_PAYING = re.compile(
     r"이자|결산|지로|자금|펌|^(cms|atm|cd|f/?b|pc|ib|mb)",
     re.IGNORECASE,
 )
-_DIRECTIONS = "입출금구분 입출구분 입/출금 입지구분 입지 입출금 입출 구분 거래구분 거래유형 유형 타입 수입/지출 type"
+_MARK = re.compile("(승인|결제|매출|매입|거래|전체|부분)? ?(취소|환불|거절)(됨| ?완료)?")
+_PAID = re.compile(
+    "정상|승인|완료|확정|매입|매출|접수|결제|청구|배송|일시불|할부|국내|해외|체크|신용|아니|settled|posted|pending|paid|"
+    "approved|complete|^(n|no|x|y|yes|o|예|유|무|true|false)$",
+    re.IGNORECASE,
+)
+_DIRECTIONS = (
+    "입출금구분 입출구분 입/출금 입지구분 입지 입출금 입출 구분 거래구분 거래유형 거래종류 거래명 유형 타입 "
+    "수입/지출 type"
+)
 _KINDS_OF_ROW = "구분 거래구분 승인구분 거래유형 유형 이용구분 매출구분 결제구분 전표구분 승인/취소 type"
 _MORE_THAN_A_FEE = 1.05
 
@@ -153,11 +163,27 @@ def _card(section: Section) -> Guess | None:
         return Guess(layout, columns, "unsure_kind")
     if _is_sign_unsure(sample, columns):
         return Guess(layout, columns, "unsure_sign")
+    columns = with_marks_anywhere(section, columns)
     # A status is that of the purchase, but a kind of row (구분) may as well be a refund.
     kinds = labels.find_all(section.names, _KINDS_OF_ROW)
     is_kind_of_row = any(CANCELLED.search(text) for column in kinds for text in set(section.values(column)))
     marked = Marked.UNSURE if is_kind_of_row and "cancelled_on" not in columns else Marked.VOID
-    return Guess(replace(layout, marked=marked, refund_status="취소전표매입"), columns)
+    unclear = _unusual_statuses(section, columns.get("status"))
+    return Guess(replace(layout, marked=marked, refund_status="취소전표매입", unclear_statuses=unclear), columns)
+
+
+def _unusual_statuses(section: Section, column: int | None) -> frozenset[str]:
+    """Where most lines say that they were paid, one that says something else, such as 보류, may not have been."""
+    counts = Counter(section.values(column) if column is not None else ())
+    others = {text for text in counts if not (cells.is_blank(text) or _PAID.search(text) or CANCELLED.search(text))}
+    return frozenset(others if 2 * sum(counts[text] for text in others) < counts.total() else ())
+
+
+def with_marks_anywhere(section: Section, columns: Columns) -> Columns:
+    """A column under any label is a status if it has a cell that says just "취소" or "거절"."""
+    unused = set(range(len(section.names))) - set(columns.values())
+    marked = [column for column in unused if any(map(_MARK.fullmatch, set(section.values(column))))]
+    return columns | {f"remark:{column}": column for column in marked}
 
 
 def _whole_price(sample: Sample, usual: int) -> int:

@@ -41,6 +41,7 @@ class Layout:
     columns: Vocabulary = field(default_factory=dict, hash=False)  # where the usual words would go wrong
     marked: Marked = Marked.VOID
     refund_status: str = ""  # the one status that means a refund, in a list whose other marks mean void
+    unclear_statuses: frozenset[str] = frozenset()  # of rows that may not have been paid, in a guessed list
     refund_prefix: str = ""  # put before the seller's name on a refund
     is_won_abroad: bool = False  # the amount is in won whatever currency the row names
     spending_sign: int = 1  # of a bank list with one amount column

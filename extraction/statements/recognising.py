@@ -47,6 +47,8 @@ def _declared(section: Section) -> Table | None:
     if key := released.key_of(section.header):
         layout = replace(layout, released_key=key)
         columns = released.with_its_key_columns(columns, section.header)
+    if layout.source == Source.CARD:
+        columns = guessing.with_marks_anywhere(section, columns)
     return _table(section, layout, columns) if all(role in columns for role in REQUIRED) else None
 
 

@@ -16,9 +16,11 @@ from extraction.statements.problems import PROBLEMS, Problem, UnreadableError, p
 __all__ = ["PROBLEMS", "Cancelled", "Fields", "Problem", "Row", "UnreadableError", "read_row"]
 
 # 취소승인발생 is part of a status that KB gives to a purchase.
-CANCELLED = re.compile(r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능|승인발생))|cancel|refund|void", re.IGNORECASE)
+CANCELLED = re.compile(
+    r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능|승인발생))|cancel|refund|void|revers", re.IGNORECASE
+)
 _YES = re.compile(r"y|yes|o|예|유|true", re.IGNORECASE)
-_DECLINED = re.compile(r"[^\t]*(거절|거부|실패|declined|failed)[^\t]*", re.IGNORECASE)
+_DECLINED = re.compile(r"[^\t]*(거절|거부|실패|한도초과|잔액부족|declined|failed)[^\t]*", re.IGNORECASE)
 _NOT_POSTED = re.compile("미매입|미접수|매입전|매입대기|미확정")
 _LAST_FOUR = re.compile(r"(?<![\d*])(\d{4})\)?$")
 
@@ -87,6 +89,8 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
     status = _status(fields.get("status", ""), fields.get("settlement", ""), fields.get("remark", ""))
     if status.declined:
         raise UnreadableError("declined", status.declined)
+    if layout and fields.get("status") in layout.unclear_statuses:
+        raise UnreadableError("unclear_cancellation", fields["status"])
     is_bank = "withdrawal" in fields or "deposit" in fields or bool(layout and layout.source == Source.BANK)
     merchant, money = _bank_row(fields, layout) if is_bank else _purchase_or_sale(fields, layout)
     cancelled = Cancelled.NO if is_bank else _cancelled(fields, status, money.won)

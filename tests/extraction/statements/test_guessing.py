@@ -58,6 +58,7 @@ def test_a_card_list_is_read_at_its_whole_price_in_won(text):
             "거래일자|가맹점명|카드번호|거래금액\n2026-05-07|우리가게|1111|3000\n2026-05-07|우리가게|2222|900",
             "unsure_kind",
         ),
+        ("일자|매장명|합계|카드|현금\n2026-05-07|우리가게|3000|3000|0", "unsure_kind"),
         ("날짜|사용처|금액\n2026-05-07|해든상회|-3000", "unsure_sign"),
         ("취소 내역\n날짜|사용처|금액\n2026-05-07|해든상회|3000", "unsure_sign"),
         ("거래일|적요|거래금액|잔액\n20260507|손님|5000|12000\n20260508|해든상회|3000|9000", "unsure_sign"),
@@ -84,3 +85,14 @@ def test_nothing_is_returned_for_a_sheet_that_is_no_list():
 def test_a_bank_row_that_lost_a_cell_is_reported(line, code):
     read = only_table(f"거래일|적요|거래처|출금액|입금액\n{line}")
     assert [problem.code for problem in read.problems] == [code]
+
+
+def test_a_mark_is_found_under_any_label():
+    read = only_table("이용일자|가맹점명|이용금액|처리결과\n2026-05-07|해든상회|900|취소")
+    assert named(read) == [("해든상회", 900), ("해든상회", -900)]
+
+
+def test_a_status_that_is_not_understood_is_reported():
+    lines = [f"2026-05-07|해든상회|900|{status}" for status in ("정상", "보류", "정상")]
+    read = only_table("\n".join(["날짜|사용처|금액|상태", *lines]))
+    assert [(problem.number, problem.value) for problem in read.problems] == [(3, "보류")]
