@@ -181,7 +181,7 @@ def _unusual_statuses(section: Section, column: int | None) -> frozenset[str]:
 
 def with_marks_anywhere(section: Section, columns: Columns) -> Columns:
     """A column under any label is a status if it has a cell that says just "취소" or "거절"."""
-    unused = set(range(len(section.names))) - set(columns.values())
+    unused = set(range(len(section.names))) - {index for role, index in columns.items() if role != "note"}
     marked = [column for column in unused if any(map(_MARK.fullmatch, set(section.values(column))))]
     return columns | {f"remark:{column}": column for column in marked}
 

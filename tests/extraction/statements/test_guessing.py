@@ -87,8 +87,9 @@ def test_a_bank_row_that_lost_a_cell_is_reported(line, code):
     assert [problem.code for problem in read.problems] == [code]
 
 
-def test_a_mark_is_found_under_any_label():
-    read = only_table("이용일자|가맹점명|이용금액|처리결과\n2026-05-07|해든상회|900|취소")
+@pytest.mark.parametrize("label", ["처리결과", "비고"])
+def test_a_mark_is_found_under_any_label(label):
+    read = only_table(f"이용일자|가맹점명|이용금액|{label}\n2026-05-07|해든상회|900|취소")
     assert named(read) == [("해든상회", 900), ("해든상회", -900)]
 
 
