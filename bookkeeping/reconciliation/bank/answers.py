@@ -73,7 +73,7 @@ def forget_who_it_is(shop: Shop, key: str) -> None:
 
 def confirm(shop: Shop, row: StatementRow, *, is_as_shown: bool, yes: bool) -> None:
     """Whether the row pays the record that it is asked about. The caller holds the shop's lock."""
-    if not is_as_shown or row.question not in (Question.SAME, Question.PAYMENT):
+    if not is_as_shown or row.question not in (Question.SAME, Question.PAYMENT, Question.DISMISSED):
         raise RefusedError(_("This question has changed or was answered meanwhile."))
     record = row.asked_entry or row.twin
     tokens = _tokens_of(row.asked_entry, row.twin)

@@ -12,7 +12,7 @@ from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.neighbourhood import relatives_of
 from bookkeeping.reconciliation.purchases import DISMISSED, Purchase, Standing, entry_token, row_token
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import StatementRow
+from bookkeeping.statements.models import State, StatementRow
 
 OWED_FOR = timedelta(days=90)  # the longest that an invoice waits for its payment
 
@@ -30,6 +30,16 @@ class Debt:
     @property
     def tokens(self) -> set[str]:
         return {self.purchase.token, *map(row_token, self.purchase.row_ids)}
+
+    @property
+    def is_ready_to_book(self) -> bool:
+        """A list's row that waits with no question. One that is asked about may be in the books already."""
+        return self.purchase.standing == Standing.WAITING and self.purchase.rows[0].state == State.OPEN
+
+    @property
+    def is_voided_paper(self) -> bool:
+        """Typed or photographed, and then voided: either as no expense, or because the bank's list was coming."""
+        return self.purchase.standing == Standing.VOID and not self.purchase.row_ids
 
     @property
     def is_by_card(self) -> bool:
@@ -81,8 +91,8 @@ class Payment:
         debt.is_paid_in_part = True
 
 
-def debts_around(shop: Shop, payments: Collection[Payment]) -> list[Debt]:
-    """All that the payments may be for, less what the shop's other bank rows have paid of it."""
+def debts_around(shop: Shop, payments: Collection[Payment], own_row_ids: set[int]) -> list[Debt]:
+    """All that the payments may be for, less what other bank rows than those in hand have paid of it."""
     if not payments:
         return []
     days = {payment.row.day for payment in payments}
@@ -99,15 +109,15 @@ def debts_around(shop: Shop, payments: Collection[Payment]) -> list[Debt]:
     purchases = [purchase for purchase in purchases if purchase.entry_id not in fee_invoice_ids]
     purchases += _issued_invoices(shop, min(days) - OWED_FOR, max(days) + covering.PAID_WITHIN)
     debts = [Debt(purchase, owed_krw) for purchase in purchases if (owed_krw := _owed_krw(purchase)) > 0]
-    _deduct_what_others_paid(shop, debts, {payment.row.pk for payment in payments})
+    _deduct_what_others_paid(shop, debts, own_row_ids)
     return debts
 
 
 def _owed_krw(purchase: Purchase) -> int:
     total_krw = abs(purchase.key.total_krw)
     if purchase.standing in DISMISSED:
-        # The owner's decision about a listed purchase holds for its payment. A void invoice was never owed.
-        return total_krw if purchase.row_ids and not purchase.is_invoice else 0
+        # The owner's decision about a purchase holds for its payment. A void invoice or delivery note was never owed.
+        return 0 if purchase.is_invoice or purchase.key.evidence == Evidence.DELIVERY_NOTE else total_krw
     if purchase.standing == Standing.COVERED:  # a delivery is paid through its invoice
         return total_krw if any(map(covering.is_payment, purchase.keys)) else 0
     if purchase.is_invoice and not any(map(covering.is_payment, purchase.keys)):

@@ -10,22 +10,22 @@ The callers hold the shop's lock.
 from collections.abc import Collection
 from datetime import date
 
-from bookkeeping.bank.models import Counterparty, Settlement
+from bookkeeping.bank.models import Counterparty
 from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.models import Entry, Evidence
-from bookkeeping.reconciliation.bank import meanings, own_entries, repeats, scope, settling, words
-from bookkeeping.reconciliation.bank.debts import Payment, debts_around
+from bookkeeping.reconciliation.bank import meanings, own_entries, repeats, scope, settlements, settling, words
+from bookkeeping.reconciliation.bank.debts import Debt, Payment, debts_around
 from bookkeeping.reconciliation.bank.meanings import Purpose
 from bookkeeping.reconciliation.comparison import MatchKey
-from bookkeeping.reconciliation.purchases import Standing
+from bookkeeping.reconciliation.purchases import DISMISSED, Standing
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import Question, State, StatementRow
 
 _LARGEST_TRANSFER_FEE_KRW = 1_000
 _DERIVED = ("state", "question", "entry", "asked_entry", "twin", "meaning", "settled_krw", "refused")
-_PASSED_ON = "left_out_too"  # in a row's ``refused``, once another list's row has been left out with it
+_PASSED_ON = "left_out_too:{}"  # in a row's ``refused``: the id of another list's row that was left out with it
 
 
 def take_in(shop: Shop, new_rows: list[StatementRow]) -> list[StatementRow]:
@@ -55,19 +55,16 @@ def between(shop: Shop, first: date, last: date, *, only_deposits: bool = False)
 
 def explain(shop: Shop, row_ids: Collection[int]) -> list[StatementRow]:
     """Returns the other lists' rows that must now be left out, because the owner left out their bank rows."""
-    rows = list(scope.bank_rows(shop).in_bulk(row_ids).values())
-    if not rows:
+    by_id = scope.bank_rows(shop).in_bulk(row_ids)
+    if not by_id:
         return []
+    by_id |= scope.bank_rows(shop).in_bulk(scope.fellow_transfers(shop, by_id.values()) - by_id.keys())
+    rows = list(by_id.values())
     before = {row.pk: _derived(row) for row in rows}
-    known = {each.key: each for each in Counterparty.objects.filter(shop=shop)}
-    duplicates, transfer_ids = _repeats_among(shop, rows)
-    payments = []
-    for row in rows:
-        row.meaning = _meaning(row, known.get(row.counterparty), row.pk in transfer_ids)
-        trades_as = known[row.counterparty].trades_as if row.counterparty in known else ()
-        payments.append(Payment.of(row, trades_as))
-    paying = [each for each in payments if each.row.pk not in duplicates and meanings.may_pay(each.row.meaning)]
-    settling.settle(paying, debts_around(shop, paying))
+    payments, duplicates = _settled(shop, rows)
+    # What these rows pay now, or pay no more, changes what is left for other rows. Then all are read together.
+    if rival_ids := scope.around_records(shop, settlements.changed_debts(shop, payments)) - before.keys():
+        return explain(shop, {*before, *rival_ids})
 
     entries = shop.entries.in_bulk({row.entry_id for row in rows if row.entry_id})
     left_out = []
@@ -79,13 +76,28 @@ def explain(shop: Shop, row_ids: Collection[int]) -> list[StatementRow]:
             left_out += _left_out_with(payment)
         elif row.pk in duplicates:
             if entry and not entry.is_void:
-                own_entries.withdraw(shop, entry, None)
+                own_entries.withdraw(shop, entry)
             _stand(row, State.TWIN, twin_id=duplicates[row.pk])
         else:
             _follow(shop, payment, entry)
     bulk.update([row for row in rows if _derived(row) != before[row.pk]], _DERIVED)
-    _store_settlements(shop, payments)
+    settlements.store(shop, payments)
+    own_entries.follow_purchases(shop, entries.values())
     return left_out
+
+
+def _settled(shop: Shop, rows: list[StatementRow]) -> tuple[list[Payment], dict[int, int]]:
+    """What each row pays, and the duplicates with their leads. Nothing is stored."""
+    known = {each.key: each for each in Counterparty.objects.filter(shop=shop)}
+    duplicates, transfer_ids = _repeats_among(shop, rows)
+    payments = []
+    for row in rows:
+        row.meaning = _meaning(row, known.get(row.counterparty), row.pk in transfer_ids)
+        trades_as = known[row.counterparty].trades_as if row.counterparty in known else ()
+        payments.append(Payment.of(row, trades_as))
+    paying = [each for each in payments if each.row.pk not in duplicates and meanings.may_pay(each.row.meaning)]
+    settling.settle(paying, debts_around(shop, paying, {row.pk for row in rows}))
+    return payments, duplicates
 
 
 def _repeats_among(shop: Shop, rows: list[StatementRow]) -> tuple[dict[int, int], set[int]]:
@@ -132,18 +144,26 @@ def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
     elif own_krw:
         _stand(row, State.LINKED if row.entry_id else State.OPEN)
     elif payment.doubt:
-        _ask(payment, Question.PAYMENT if payment.doubt.is_on_account else Question.SAME)
+        _ask(payment, _question_about(payment.doubt))
     elif row.meaning:
         _stand(row, State.EXPLAINED)
     else:
         _stand(row, State.ASKED, question=Question.COUNTERPARTY)
 
 
+def _question_about(doubt: Debt) -> Question:
+    if doubt.purchase.standing in DISMISSED:
+        return Question.DISMISSED
+    return Question.PAYMENT if doubt.is_on_account else Question.SAME
+
+
 def _keep_in_step(shop: Shop, payment: Payment, entry: Entry, own_krw: int) -> bool:
     """Makes the row's entry count so much. False if a closed period prevents that."""
     if not own_krw:
-        successor_id = payment.pays[0][0].purchase.entry_id if len(payment.pays) == 1 else None
-        return entry.is_void or own_entries.withdraw(shop, entry, successor_id)
+        is_withdrawn = entry.is_void or own_entries.withdraw(shop, entry)
+        if is_withdrawn and len(payment.pays) == 1 and (paid := payment.pays[0][0].purchase).is_entry:
+            own_entries.pass_choices_on(shop, entry, paid.entry_id or 0)
+        return is_withdrawn
     if entry.is_void and not (_suits(entry, payment.row.meaning) and own_entries.bring_back(entry)):
         payment.row.entry_id = None  # the row waits to be booked afresh
         return True
@@ -162,8 +182,8 @@ def _unexplained_krw(payment: Payment) -> int:
 def _own_krw(payment: Payment, entry: Entry) -> int:
     """What the row's live entry should count. It stays until the record that replaces it is booked."""
     row = payment.row
-    waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.purchase.standing == Standing.WAITING)
-    if payment.doubt and payment.doubt.purchase.standing != Standing.WAITING:
+    waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.is_ready_to_book)
+    if payment.doubt and not payment.doubt.is_ready_to_book:
         return 0
     if row.meaning != Purpose.PAYMENT and not _suits(entry, row.meaning):
         return 0
@@ -178,14 +198,18 @@ def _unless_typed(payment: Payment, entry: Entry, own_krw: int) -> int:
 
 
 def _left_out_with(payment: Payment) -> list[StatementRow]:
-    """Only once, so that the owner can bring the other row back."""
+    """Each row only once, so that the owner can bring it back."""
     row = payment.row
-    if len(payment.pays) != 1 or _PASSED_ON in row.refused:
+    if len(payment.pays) != 1:
         return []
     purchase = payment.pays[0][0].purchase
-    if purchase.standing != Standing.WAITING or purchase.is_invoice:
+    marks = [_PASSED_ON.format(row_id) for row_id in purchase.row_ids]
+    was_passed_on = not set(marks).isdisjoint(row.refused)
+    if was_passed_on:  # its duplicates in later lists stay as the owner has it, whichever list is undone
+        row.refused = list(dict.fromkeys([*row.refused, *marks]))
+    if was_passed_on or purchase.standing != Standing.WAITING or purchase.is_invoice:
         return []
-    row.refused = [*row.refused, _PASSED_ON]
+    row.refused = [*row.refused, *marks]
     return purchase.rows[:1]
 
 
@@ -208,18 +232,3 @@ def _ask(payment: Payment, question: Question) -> None:
 def _derived(row: StatementRow) -> tuple[object, ...]:
     standing = row.state, row.question, row.entry_id, row.asked_entry_id, row.twin_id
     return *standing, row.meaning, row.settled_krw, row.refused
-
-
-def _store_settlements(shop: Shop, payments: list[Payment]) -> None:
-    for row_ids in batches(payment.row.pk for payment in payments):
-        Settlement.objects.filter(shop=shop, row__in=row_ids).delete()
-    settlements = []
-    for payment in payments:
-        for debt, paid_krw in payment.pays:
-            settlement = Settlement(shop=shop, row=payment.row, amount_krw=paid_krw)
-            if debt.purchase.is_entry:
-                settlement.entry_id = debt.purchase.entry_id
-            else:
-                settlement.listed_id = debt.purchase.row_ids[0]
-            settlements.append(settlement)
-    bulk.insert(settlements)

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from bookkeeping.bank.models import Counterparty
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.models import Evidence
+from bookkeeping.ledger.refunds import SELLER_WINDOW
 from bookkeeping.reconciliation.bank import meanings
 from bookkeeping.reconciliation.bank.debts import OWED_FOR, Payment
 from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, MatchKey
@@ -29,8 +30,13 @@ def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
     Those are the rows of their amounts and sellers. An invoice may be paid in parts under any name, so it affects
     every transfer of its months.
     """
+    if not changed:
+        return set()
     reaches = {(key.purchased_on, _reach_of(key)) for key in changed}
-    near = bank_rows(shop).filter(within("day", ranges_of(reaches))).exclude(state=State.TWIN)
+    # A booked refund follows its purchase, which may be months older.
+    later = within("day", ranges_of({(key.purchased_on, SELLER_WINDOW) for key in changed}))
+    is_booked_refund = later & Q(amount_krw__lt=0, entry__isnull=False)
+    near = bank_rows(shop).filter(within("day", ranges_of(reaches)) | is_booked_refund).exclude(state=State.TWIN)
     rows = [row for row in near.values_list(*_COLUMNS, named=True) if meanings.may_pay(row.meaning)]
     if not rows:
         return set()
@@ -67,11 +73,20 @@ def around_rows(shop: Shop, changed: Collection[StatementRow]) -> set[int]:
     for pk, counterparty, amount_krw in near.filter(is_competing).values_list("pk", "counterparty", "amount_krw"):
         if counterparty in counterparties or amount_krw in amounts:
             affected.add(pk)
-    if _has_invoices_around(shop, [row.day for row in changed]):
-        for keys in batches(counterparties):
-            transfers = near.filter(counterparty__in=keys, evidence=Evidence.TRANSFER).values_list("pk", "meaning")
-            affected.update(pk for pk, meaning in transfers if meanings.may_pay(meaning))
-    return affected
+    return affected | fellow_transfers(shop, changed)
+
+
+def fellow_transfers(shop: Shop, rows: Collection[StatementRow]) -> set[int]:
+    """The ids of the transfers to the same counterparties. They may pay an invoice between them, so none is read alone."""
+    transfers = [row for row in rows if row.evidence == Evidence.TRANSFER]
+    if not (transfers and _has_invoices_around(shop, [row.day for row in transfers])):
+        return set()
+    days = within("day", ranges_of({(row.day, OWED_FOR) for row in transfers}))
+    near = bank_rows(shop).filter(days, evidence=Evidence.TRANSFER).values_list("pk", "meaning")
+    fellows = [
+        each for keys in batches({row.counterparty for row in transfers}) for each in near.filter(counterparty__in=keys)
+    ]
+    return {pk for pk, meaning in fellows if meanings.may_pay(meaning)}
 
 
 def _has_invoices_around(shop: Shop, days: list[date]) -> bool:

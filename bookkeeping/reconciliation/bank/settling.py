@@ -7,7 +7,7 @@ The surest readings go first, so that a looser one cannot take their place. A su
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, time, timedelta
 from functools import cached_property
 
 from bookkeeping.reconciliation import covering
@@ -24,7 +24,7 @@ def settle(payments: list[Payment], debts: list[Debt]) -> None:
     """Fills each payment's ``pays`` and, where something is likely but not certain, its ``doubt``."""
     if not debts:
         return
-    settler = _Settler(sorted(payments, key=lambda payment: (payment.row.day, payment.row.key)), debts)
+    settler = _Settler(sorted(payments, key=_moment), debts)
     settler.pay_what_was_confirmed()
     settler.pay_same_purchases()
     settler.pay_whole_amounts()
@@ -37,7 +37,10 @@ class _Settler:
     def __init__(self, payments: list[Payment], debts: list[Debt]) -> None:
         self._payments = payments
         self._debts = {debt.purchase: debt for debt in debts}
-        self._relatives = Relatives(list(self._debts))
+        # A voided paper is only ever asked about.
+        self._voided = Relatives([debt.purchase for debt in debts if debt.is_voided_paper])
+        debts = [debt for debt in debts if not debt.is_voided_paper]
+        self._relatives = Relatives([debt.purchase for debt in debts])
         # Most of a shop's purchases are by card, and only the comparison needs to see those.
         self._without_card = Relatives([debt.purchase for debt in debts if not debt.is_by_card])
 
@@ -54,7 +57,9 @@ class _Settler:
     def pay_same_purchases(self) -> None:
         """The same day, amount and seller. An invoice's day says nothing of when it is paid."""
         for payment in self._untouched():
-            same = [debt for debt in self._compared(payment, Match.BY_SELLER) if not debt.is_on_account]
+            same = [
+                debt for debt in self._compared(payment, Match.BY_SELLER, self._relatives) if not debt.is_on_account
+            ]
             if same:
                 payment.pay(min(same, key=lambda debt: debt.purchase.standing in DISMISSED))
 
@@ -95,13 +100,14 @@ class _Settler:
 
     def raise_doubts(self) -> None:
         for payment in self._untouched():
-            payment.doubt = next(self._doubts(payment), None)
+            for debt in self._doubts(payment):
+                _doubt(payment, debt)
+                if not debt.is_ready_to_book:
+                    break
         self._doubt_parts_under_another_name()
 
     def _doubts(self, payment: Payment) -> Iterator[Debt]:
-        for debt in self._compared(payment, Match.ASK):
-            if payment.is_by_card or not debt.is_by_card:
-                yield debt
+        yield from self._alike(payment, self._relatives)
         for debt in self._by_amount_left.get(payment.left_krw, ()):
             is_within_reach = covering.PAID_WITHIN if debt.purchase.is_invoice else NEARBY
             if abs(debt.day - payment.row.day) <= is_within_reach and payment.may_pay(debt):
@@ -109,15 +115,23 @@ class _Settler:
         for debt in self._of_its_seller(payment):
             if debt.is_on_account if payment.is_by_card else debt.left_krw == payment.left_krw:
                 yield debt
-        if payment.is_by_card:  # another card may have paid the rest
-            bills = (self._debts[bill] for bill in self._relatives.bills_for(payment.purchase))
-            yield from filter(payment.may_pay, bills)
+        yield from self._bills(payment, self._relatives)
+        yield from self._alike(payment, self._voided)
+        yield from self._bills(payment, self._voided)
+
+    def _alike(self, payment: Payment, among: Relatives) -> Iterator[Debt]:
+        return (debt for debt in self._compared(payment, Match.ASK, among) if payment.is_by_card or not debt.is_by_card)
+
+    def _bills(self, payment: Payment, among: Relatives) -> Iterator[Debt]:
+        """Those of which another card may have paid the rest."""
+        bills = among.bills_for(payment.purchase) if payment.is_by_card else []
+        return filter(payment.may_pay, (self._debts[bill] for bill in bills))
 
     def _doubt_parts_under_another_name(self) -> None:
         """A supplier's account is often in its owner's name. Two transfers to her add up to the open invoice."""
         by_counterparty = defaultdict[str, list[Payment]](list)
         for payment in self._untouched():
-            if not (payment.doubt or payment.is_by_card):
+            if not payment.is_by_card:
                 by_counterparty[payment.row.counterparty].append(payment)
         for payments in by_counterparty.values():
             for start, first in enumerate(payments):
@@ -126,7 +140,7 @@ class _Settler:
                     sum_krw += last.left_krw
                     for debt in self._by_amount_left.get(sum_krw, ()):
                         if debt.purchase.is_invoice and _is_due(debt, first) and _is_due(debt, last):
-                            first.doubt = first.doubt or debt
+                            _doubt(first, debt)
 
     @cached_property
     def _by_amount_left(self) -> dict[int, list[Debt]]:
@@ -139,8 +153,8 @@ class _Settler:
     def _untouched(self) -> list[Payment]:
         return [payment for payment in self._payments if payment.is_untouched]
 
-    def _compared(self, payment: Payment, at_least: Match) -> Iterator[Debt]:
-        for purchase in self._relatives.index.like(payment.purchase, at_least):
+    def _compared(self, payment: Payment, at_least: Match, among: Relatives) -> Iterator[Debt]:
+        for purchase in among.index.like(payment.purchase, at_least):
             debt = self._debts[purchase]
             if not debt.is_paid_in_part and payment.may_pay(debt) and verdict(payment.purchase, purchase) >= at_least:
                 yield debt
@@ -153,8 +167,11 @@ class _Settler:
 
     def _of_its_amount(self, payment: Payment) -> Iterator[Debt]:
         for debt in self._of_its_seller(payment):
-            is_close = abs(debt.day - payment.row.day) <= NEARBY and not payment.is_by_card
-            if debt.left_krw == payment.left_krw and (debt.is_on_account or is_close):
+            if payment.is_by_card:  # on any other day it may be a purchase of its own, so it is asked about
+                is_its_own = debt.purchase.is_invoice and debt.day == payment.row.day
+            else:
+                is_its_own = debt.is_on_account or abs(debt.day - payment.row.day) <= NEARBY
+            if is_its_own and debt.left_krw == payment.left_krw:
                 yield debt
         if payment.purchase.key.is_refund:  # a card's cancellation reaches the account days later
             day = payment.row.day
@@ -162,6 +179,19 @@ class _Settler:
                 debt = self._debts[purchase]
                 if debt.left_krw == payment.left_krw and payment.may_pay(debt):
                     yield debt
+
+
+def _moment(payment: Payment) -> tuple[date, time, str]:
+    return payment.row.day, payment.row.time or time.min, payment.row.key
+
+
+def _doubt(payment: Payment, debt: Debt) -> None:
+    """The first doubt stays, unless the row is booked and a later one is about money that may be counted twice now."""
+    is_more_urgent = (
+        payment.row.entry_id and payment.doubt and payment.doubt.is_ready_to_book and not debt.is_ready_to_book
+    )
+    if payment.doubt is None or is_more_urgent:
+        payment.doubt = debt
 
 
 def _is_due(debt: Debt, payment: Payment) -> bool:

@@ -1,0 +1,117 @@
+"""The shortest form of each fault that the simulation, or writing it, found in the bank's rows."""
+
+import pytest
+
+from bookkeeping.ledger.values import Line
+from bookkeeping.reconciliation import entries, rows
+from bookkeeping.reconciliation.bank import answers
+from bookkeeping.statements import importing
+from tests.bookkeeping.bank.lists import charge, debit, invoice, moved, on
+from tests.bookkeeping.reconciliation.books import by_account
+from tests.bookkeeping.statements.purchases import totals, vat
+
+BOUGHT = debit(on(3, 14), "온길마트", 22_000)
+TYPED = {"purchased_on": on(3, 14), "total_krw": 22_000, "merchant": "온길마트"}
+
+
+def questions(shop):
+    return [row.question for row in shop.statement_rows.filter(state="asked", source="bank").order_by("day")]
+
+
+@pytest.mark.parametrize(("is_the_same", "expected"), [(True, []), (False, [22_000])])
+def test_the_bank_row_of_a_voided_purchase_is_asked_about(
+    shop, owner, bank, record, book_all, answer, is_the_same, expected
+):
+    bank(BOUGHT)
+    book_all()
+    entries.void(record(**TYPED), user=owner)
+    assert totals(shop) == []
+    assert questions(shop) == ["dismissed"]
+    answer(yes=is_the_same)
+    assert totals(shop) == expected
+
+
+def test_a_booked_row_gives_way_to_a_listed_purchase_that_is_asked_about(shop, bank, imported, record, book_all):
+    bank(BOUGHT)
+    book_all()
+    imported("shinhan", charge(on(3, 14), "온길마트", 22_000))
+    record(**TYPED | {"purchased_on": on(3, 13)})
+    assert totals(shop) == [22_000]
+
+
+def test_a_waiting_row_does_not_hide_a_doubt_about_an_entry(shop, bank, imported, record, book_all):
+    bank(BOUGHT)
+    book_all()
+    imported("shinhan", charge(on(3, 14), "달빛커피", 22_000))
+    record(**TYPED | {"purchased_on": on(3, 13)})
+    assert totals(shop) == [22_000]
+    assert questions(shop) == ["same"]
+
+
+def test_a_debit_purchase_of_an_older_invoices_amount_is_asked_about(shop, bank, imported, book_all):
+    imported("hometax_invoice", invoice(on(2, 28), "온길마트", 22_000))
+    book_all()
+    bank(BOUGHT)
+    assert questions(shop) == ["payment"]
+
+
+def test_an_invoice_that_one_row_frees_is_offered_to_another(shop, bank, imported, book_all, say):
+    imported("hometax_invoice", invoice(on(3, 1), "달빛식자재", 110_000))
+    book_all()
+    bank(moved(on(3, 5), "달빛식자재", 30_000), moved(on(3, 9), "최달빛", 110_000))
+    say("최달빛", "goods")
+    say("달빛식자재", "owner")
+    assert questions(shop) == ["payment"]
+    assert totals(shop) == [110_000]
+
+
+def test_a_question_about_parts_outlasts_an_answer_about_another_row(shop, owner, bank, imported, book_all):
+    imported("hometax_invoice", invoice(on(3, 1), "달빛식자재", 110_000))
+    book_all()
+    bank(moved(on(3, 5), "최달빛", 30_000), moved(on(3, 9), "최달빛", 80_000), moved(on(3, 20), "박순자", 30_000))
+    answers.say_of_rows(shop, [shop.statement_rows.get(merchant="박순자").pk], "goods", user=owner)
+    assert questions(shop) == ["payment", "counterparty"]
+
+
+def test_a_row_that_was_left_out_keeps_out_a_list_that_is_imported_again(shop, owner, bank, imported, book_all):
+    bank(BOUGHT)
+    rows.set_aside(shop, [shop.statement_rows.get().pk])
+    importing.undo(imported("shinhan", charge(on(3, 14), "온길마트", 22_000)), user=owner)
+    imported("shinhan", charge(on(3, 14), "온길마트", 22_000))
+    book_all()
+    assert totals(shop) == []
+
+
+def test_a_booked_refund_gives_back_vat_while_its_purchase_has_any(shop, owner, bank, imported, book_all):
+    bank(BOUGHT, debit(on(3, 25), "온길마트", -11_000))
+    book_all()
+    listed = {"day": on(3, 14).isoformat(), "seller": "온길마트", "amount": 22_000, "supply": 20_000, "vat": 2_000}
+    statement = imported("hometax_card", listed)
+    book_all()
+    assert vat(shop) == 1_000
+    importing.undo(statement, user=owner)
+    assert vat(shop) == 0
+
+
+@pytest.mark.parametrize(
+    ("choice", "expected"),
+    [
+        ({"account": "private"}, 22_000),
+        (
+            {"lines": [Line(name="세제", amount_krw=15_000), Line(name="맥주", amount_krw=7_000, account="private")]},
+            7_000,
+        ),
+    ],
+    ids=["account", "split"],
+)
+def test_a_private_share_outlives_a_question_about_the_card_row(
+    shop, owner, bank, imported, book_all, answer, choice, expected
+):
+    bank(BOUGHT)
+    [entry] = book_all()
+    entries.edit(entry, entry.values.but(**choice), user=owner, seen_revision=entry.revision)
+    imported("shinhan", charge(on(3, 15), "온길마트", 22_000))
+    book_all()
+    answer(yes=True)
+    assert totals(shop) == [22_000]
+    assert by_account(shop)["private"] == expected
