@@ -30,10 +30,10 @@ def overview(request: ShopRequest) -> HttpResponse:
 
 
 @shop_view("read_books")
-def counterparty(request: ShopRequest, row_id: int) -> HttpResponse:
+def counterparty(request: ShopRequest, bank_row_id: int) -> HttpResponse:
     """Named by one of its rows, so that no person's name is in an address."""
     shop = request.shop
-    row = _row(request, row_id)
+    row = _row(request, bank_row_id)
     rows = selectors.rows_of(shop, row.counterparty)
     is_deposit = row.amount_krw < 0
     said = selectors.said_of(shop, row.counterparty)
@@ -52,9 +52,9 @@ def counterparty(request: ShopRequest, row_id: int) -> HttpResponse:
 
 @shop_view("edit_books")
 @require_POST
-def answer(request: ShopRequest, row_id: int) -> HttpResponse:
+def answer(request: ShopRequest, bank_row_id: int) -> HttpResponse:
     shop = request.shop
-    row = _row(request, row_id)
+    row = _row(request, bank_row_id)
     action = request.POST.get("action", "")
     meaning = request.POST.get("likely") or request.POST.get("meaning", "")
     if action == "ticked":
@@ -73,11 +73,11 @@ def answer(request: ShopRequest, row_id: int) -> HttpResponse:
 
 @shop_view("edit_books")
 @require_POST
-def separate(request: ShopRequest, row_id: int) -> HttpResponse:
-    row = _row(request, row_id)
+def separate(request: ShopRequest, bank_row_id: int) -> HttpResponse:
+    row = _row(request, bank_row_id)
     answers.separate(request.shop, row.pk)
     return redirect("counterparty", request.shop.pk, row.pk)
 
 
-def _row(request: ShopRequest, row_id: int) -> StatementRow:
-    return get_object_or_404(bank_rows(request.shop), pk=row_id)
+def _row(request: ShopRequest, bank_row_id: int) -> StatementRow:
+    return get_object_or_404(bank_rows(request.shop), pk=bank_row_id)

@@ -33,7 +33,7 @@ OTHER_PATHS = {
 PUBLIC = {"/healthz", "/manifest.webmanifest", "/service-worker.js", "/api/v1/docs", "/api/v1/openapi.json"}
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
 READING |= {"api_tokens", "revoke_token"}
-BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement"}
+BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement", "bank", "counterparty"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 BOOKS |= {"assistant", "turn", "reply_read"}
 OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
@@ -60,6 +60,7 @@ def address(shop, owner, read, upload):
         "period_id": periods.close(shop, OLD_DAY, OLD_DAY, user=owner).pk,
         "statement_id": importing.receive(shop, "카드.csv", statement, user=owner).pk,
         "row_id": shop.statement_rows.create(key="k", day=DAY, **row).pk,
+        "bank_row_id": shop.statement_rows.create(key="b", day=DAY, **row | {"source": "bank"}).pk,
         "token_id": shop.memberships.get().tokens.create(role="owner").pk,
         "turn_id": shop.turns.create(user=owner, stored_run=Run.start("?").model_dump_json()).pk,
         "page": 0,

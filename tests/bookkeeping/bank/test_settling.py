@@ -4,6 +4,7 @@ import pytest
 
 from bookkeeping.reconciliation import entries, rows
 from bookkeeping.reconciliation.bank import answers
+from bookkeeping.shops import profile
 from bookkeeping.statements import importing
 from bookkeeping.statements.selectors import waiting
 from bookkeeping.tax.periods import period_on
@@ -198,6 +199,7 @@ def test_a_deposit_pays_an_issued_invoice(shop, bank, record):
 
 
 def test_other_income_bears_no_vat(shop, bank, say):
+    profile.set_taxpayer(shop, taxpayer="general", starts_on=on(1, 1))
     bank(moved(on(3, 3), "소상공인지원금", -500_000))
     say("소상공인지원금", "other_income", is_deposit=True)
     assert by_account(shop) == {"other_income": 500_000}

@@ -107,7 +107,7 @@ def test_a_cancellation_is_a_refund_of_its_purchase(shop, imported, book_all):
 
 
 def test_a_purchase_only_marked_as_cancelled_is_no_refund(shop, imported, book_all):
-    imported("shinhan", CARD, CARD | {"취소상태": "취소", "approval": "30099999"})
+    imported("kb_tax", CARD, CARD | {"취소여부": "Y", "amount": 5_000})
     assert states(shop) == ["open", "cancellation"]
     answer(shop, yes=True)
     book_all()
