@@ -4,14 +4,16 @@ import pytest
 
 from bookkeeping.ledger import periods
 from bookkeeping.shops.models import Role
-from bookkeeping.statements import importing, parsing
+from bookkeeping.statements import batching, importing, models, parsing, queue, working
 from tests.bookkeeping.api.refusals import refusal
 from tests.bookkeeping.factories import DAY, picture
 from tests.bookkeeping.statements.purchases import CARD
+from tests.extraction.statements.containers import locked_xlsx
 from tests.statement_files import as_text, table
 
 FUEL = CARD | {"seller": "바른주유소", "amount": 55_000, "approval": "00412345"}
 CARD_LIST = as_text(table("shinhan", CARD, FUEL))
+WRONG_TOTAL = as_text(table("shinhan", CARD, {"seller": "총 1건", "amount": 9_700}))
 SALES_HEADER = ["정산일", "입금액"]
 SALES_LIST = as_text([SALES_HEADER, [DAY.isoformat(), 50_000]])
 
@@ -139,3 +141,59 @@ def test_another_shop_neither_sees_nor_books_a_statement(api, program_of, outsid
     other = program_of(outsider)
     assert other.read(f"statements/{statement_id}").status_code == 404
     assert other.book().json()["booked"] == 0
+
+
+def test_a_longer_file_is_queued_and_then_imported_with_no_further_call(api, monkeypatch):
+    monkeypatch.setattr(batching, "BATCH_ROWS", 1)
+    state = api.import_file(CARD_LIST).json()
+    assert state["status"] == "queued"
+    assert api.import_file(CARD_LIST).json() == state
+    working.do_all_due()
+    assert api.read(f"statements/{state['id']}").json()["status"] == "imported"
+
+
+@pytest.mark.parametrize(
+    ("data", "status"),
+    [
+        (CARD_LIST, "imported"),
+        (WRONG_TOTAL, "needs_input"),
+        (SALES_LIST, "needs_input"),
+        (b"PK\x03\x04cut", "failed"),
+    ],
+    ids=["sound", "wrong total", "unknown layout", "damaged"],
+)
+def test_a_large_file_is_opened_by_the_worker(api, monkeypatch, data, status):
+    for module in (models, queue, importing):
+        monkeypatch.setattr(module, "LARGE_FILE_BYTES", 0)
+    state = api.import_file(data).json()
+    assert state["status"] == "queued"
+    working.do_all_due()
+    assert api.read(f"statements/{state['id']}").json()["status"] == status
+
+
+def test_a_locked_file_goes_on_when_it_is_sent_with_its_password(api):
+    data = locked_xlsx("800101")
+    asked = api.import_file(data).json()
+    assert (asked["status"], asked["needs"]) == ("needs_input", "password")
+    assert "does not open" in api.import_file(data, password="0000").json()["message"]
+    state = api.import_file(data, password="800101").json()
+    assert (state["id"], state["status"]) == (asked["id"], "imported")
+
+
+def test_a_file_with_no_year_goes_on_when_it_is_sent_with_one(api):
+    data = as_text(table("shinhan", CARD | {"day": "03.04"}))
+    assert api.import_file(data).json()["needs"] == "year"
+    assert refusal(api.import_file(data, year=DAY.year + 1)) == (422, "invalid")
+    assert api.import_file(data, year=DAY.year - 1).json()["status"] == "imported"
+
+
+def test_a_file_whose_total_differs_is_not_imported_unasked(api):
+    state = api.import_file(WRONG_TOTAL).json()
+    assert (state["status"], state["needs"]) == ("needs_input", "accepts_mismatch")
+    assert {"kind": "total", "stated": 9_700, "read": 8_700, "agrees": False} in state["checks"]
+    assert api.import_file(WRONG_TOTAL, accepts_mismatch="true").json()["status"] == "imported"
+
+
+def test_a_photo_goes_to_the_receipts(api, shop):
+    assert refusal(api.import_file(picture())) == (422, "sent_to_receipts")
+    assert shop.receipts.count() == 1
