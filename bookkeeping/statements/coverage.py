@@ -18,6 +18,8 @@ from extraction.statements.layouts import LAYOUTS
 
 SHOWN_MONTHS = 12
 _ORDER = (Source.BANK, Source.CARD, Source.HOMETAX_CARD, Source.CASH_RECEIPT, Source.INVOICE, Source.SALES)
+# One card can come in several layouts, whose names begin with its issuer's. Messages are of any issuer.
+_ISSUERS = {each.key: each.name if each.key == "messages" else each.name.split()[0] for each in LAYOUTS}
 
 Days = tuple[date, date]
 
@@ -36,8 +38,7 @@ class Listing(NamedTuple):
             return str(Channel(self.channel).label)
         name = str(Source(self.source).label)
         if self.source in (Source.BANK, Source.CARD):
-            # A layout's name begins with its issuer's, and one card can come in several layouts.
-            name = next((each.name.split()[0] for each in LAYOUTS if each.key == self.layout), name)
+            name = _ISSUERS.get(self.layout, name)
         return f"{name} {self.last4}".strip()
 
 

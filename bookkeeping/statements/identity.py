@@ -5,9 +5,10 @@ from datetime import date
 
 from bookkeeping.statements.mapping import digest
 from bookkeeping.statements.models import Source, StatementRow
-from extraction.statements.layouts import label
+from extraction.statements.layouts import LAYOUTS, label
 
 _ENOUGH_AGREEMENTS = 2
+_DECLARED = {layout.key for layout in LAYOUTS}
 
 
 class Keys:
@@ -57,7 +58,7 @@ def _of_transfer(row: StatementRow) -> str:
 def is_same_transfer(row: StatementRow, other: StatementRow) -> bool:
     """Whether two bank rows of one day and amount are one, in downloads for which the owner picked other columns.
 
-    Of the account, the minute and the balance, none that both show may differ. And two things must agree, for which
+    Of the bank, account, minute and the balance, none that both show may differ. And two things must agree, for which
     the name counts too. So 50,000 to 한빛상회 at 09:12 is the one at 09:12 that left 1,200,000, but a row
     that shows only a name is not, unless both files name the account: two accounts can pay one name on one day.
     """
@@ -65,9 +66,16 @@ def is_same_transfer(row: StatementRow, other: StatementRow) -> bool:
     shown = [[mark is None for mark in marks] for marks in (ours, theirs)]
     if row.layout == other.layout and shown[0] == shown[1]:
         return False  # their keys would have told
+    if len({_bank_of(row), _bank_of(other)} - {""}) > 1:
+        return False
     compared = [our == their for our, their in zip(ours, theirs, strict=True) if None not in (our, their)]
     has_same_name = bool(row.merchant) and label(row.merchant) == label(other.merchant)
     return all(compared) and len(compared) + has_same_name >= _ENOUGH_AGREEMENTS
+
+
+def _bank_of(row: StatementRow) -> str:
+    """Empty if the layout does not tell. An app that gathers several banks' rows shows no balance."""
+    return row.layout.split("_")[1] if row.layout in _DECLARED and row.balance_krw is not None else ""
 
 
 def _marks(row: StatementRow) -> tuple[object, ...]:

@@ -93,8 +93,9 @@ def read(statement: Statement) -> Read:
     except LostFileError:
         return Read(Parsed(), Outline(obstacle="lost"))
     del sheets  # they take more memory than the rows
-    outline = Outline(problems=parsed.problems, checks=parsed.checks, top_lines=top_lines)
+    outline = Outline(checks=parsed.checks, top_lines=top_lines)
     _add_rows(outline, statement, parsed)
+    outline.problems = parsed.problems
     outline.layout_name = parsed.layout_name
     outline.source = parsed.source
     outline.channel = parsed.channel

@@ -72,6 +72,10 @@ def test_another_buyers_secure_mail_asks_for_a_password(send, shop):
     assert "Enter its password" in send(containers.secure_mail()).text
 
 
+def test_another_shops_invoice_is_listed_and_not_imported(send):
+    assert "Neither party" in send(containers.invoice_xml(buyer="2148700018")).text
+
+
 def test_pasted_messages_ask_for_the_year(send, answer, shop):
     assert "have no year" in send(text=MESSAGE).text
     answer("statement_year", year=DAY.year - 1)

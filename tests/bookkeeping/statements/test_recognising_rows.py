@@ -116,6 +116,13 @@ def test_two_accounts_identical_rows_are_two_rows(bring):
     assert bring(account("2222", RENT)).new_count == 1
 
 
+def test_two_banks_identical_rows_are_two_rows_though_neither_names_its_account(bring):
+    bring(account("", RENT))
+    header = ["거래일시", "적요", "보낸분/받는분", "송금메모", "출금액", "입금액", "잔액", "거래점", "구분"]
+    line = [f"{TODAY} 09:12:00", "타행이체", "한빛상회", "", 50_000, 0, 1_200_000, "본점", ""]
+    assert bring([header, line]).new_count == 1
+
+
 def test_two_like_transfers_of_one_day_are_told_apart_in_separate_files(bring):
     bring(account("1111", RENT))
     assert bring(account("1111", [TODAY, "15:00:00", *RENT[2:6], 1_150_000, "본점"])).new_count == 1
