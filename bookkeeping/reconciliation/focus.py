@@ -7,7 +7,7 @@ the week's other two thousand. They are sorted out by a few columns, before any 
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.identity import approval_key, same_seller
@@ -25,11 +25,14 @@ class _Seller(NamedTuple):
     business_number: str
 
 
-def related_ids(rows: QuerySet[StatementRow], keys: Collection[MatchKey], defaults: Defaults) -> set[int]:
+def related_ids(
+    rows: QuerySet[StatementRow], keys: Collection[MatchKey], defaults: Defaults, wanted: Q | None = None
+) -> set[int]:
     """Of the rows within reach: all that have an entry, and the leads of the others that may be related."""
     focus = _Focus(keys, defaults)
     found = set()
-    for row in Reach(keys).rows(rows.values_list(*_COLUMNS, *_Seller._fields, named=True), "day", "amount_krw"):
+    columns = rows.values_list(*_COLUMNS, *_Seller._fields, named=True)
+    for row in Reach(keys).rows(columns, "day", "amount_krw", wanted):
         if row.entry or focus.includes(row):
             found.add(row.twin if row.state == State.TWIN else row.pk)
     return found

@@ -12,7 +12,7 @@ from bookkeeping.ledger.models import ENOUGH_TO_STAND, Entry
 from bookkeeping.ledger.refunds import refunded_by_purchase
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
-from bookkeeping.reconciliation import covering, focus
+from bookkeeping.reconciliation import covering, focus, own_list
 from bookkeeping.reconciliation.comparison import MatchKey, Origin
 from bookkeeping.reconciliation.purchases import Purchase, Standing
 from bookkeeping.reconciliation.reach import Reach
@@ -61,10 +61,15 @@ def _add_row(purchase: Purchase, row: StatementRow, defaults: Defaults) -> None:
 
 
 def relatives_of(
-    shop: Shop, keys: Collection[MatchKey], *, is_sample: bool = False, in_hand: Collection[Purchase] = ()
+    shop: Shop,
+    keys: Collection[MatchKey],
+    *,
+    is_sample: bool = False,
+    in_hand: Collection[Purchase] = (),
+    layout: str = "",
 ) -> Relatives:
     """Entries, void ones too, and rows that have none. ``in_hand`` are waiting purchases that were read already."""
-    return Relatives(_Reader(shop, keys, is_sample).read(in_hand))
+    return Relatives(_Reader(shop, keys, is_sample).read(in_hand, layout))
 
 
 class _Reader:
@@ -79,8 +84,8 @@ class _Reader:
         self._books = shop.entries.spending().filter(is_sample=is_sample, fees=None, is_from_bank=False)
         self._entries: dict[int, Purchase] = {}
 
-    def read(self, in_hand: Collection[Purchase]) -> list[Purchase]:
-        rows = [] if self._is_sample else self._rows({purchase.row_ids[0] for purchase in in_hand})
+    def read(self, in_hand: Collection[Purchase], layout: str) -> list[Purchase]:
+        rows = [] if self._is_sample else self._rows(in_hand, layout)
         own_rows = [row for row in rows if row.entry_id and not row.is_payment]
         photos = Posting.objects.filter(self._reach.nearby("day"), entry__shop=self._shop)
         self._read_entries({*photos.values_list("entry", flat=True), *(row.entry_id or 0 for row in own_rows)})
@@ -95,9 +100,11 @@ class _Reader:
         waiting = sorted([*without_entry, *in_hand], key=lambda purchase: purchase.row_ids[0])
         return [*self._entries.values(), *waiting]
 
-    def _rows(self, read_ids: set[int]) -> list[StatementRow]:
+    def _rows(self, in_hand: Collection[Purchase], layout: str) -> list[StatementRow]:
         rows = spending_rows(self._shop).exclude(state=State.TWIN)
-        row_ids = focus.related_ids(spending_rows(self._shop), self._keys, self._defaults) - read_ids
+        wanted = own_list.related_to(spending_rows(self._shop), layout, in_hand)
+        read_ids = {purchase.row_ids[0] for purchase in in_hand}
+        row_ids = focus.related_ids(spending_rows(self._shop), self._keys, self._defaults, wanted) - read_ids
         return [row for _pk, row in sorted(rows.in_bulk(row_ids).items())]
 
     def _read_entries(self, wanted_ids: set[int]) -> None:

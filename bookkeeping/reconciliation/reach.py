@@ -30,13 +30,19 @@ class Reach:
         self._refunds = ranges_of({(key.purchased_on, REFUNDED_WITHIN) for key in keys})
         self._numbers = {key.approval_number for key in keys}
 
-    def rows(self, rows: QuerySet[Any], day: str, total: str) -> Iterator[Any]:
-        """Those of the rows that are within reach, given the names of two of their columns. Some may come twice."""
-        beyond = rows.filter(self.beyond(day))
-        yield from rows.filter(self.nearby(day))
-        yield from beyond.filter(within(day, self._invoices), Q(evidence__in=INVOICES) | ~Q(currency=""))
-        yield from beyond.filter(within(day, self._refunds), **{f"{total}__lt": 0})
+    def rows(self, rows: QuerySet[Any], day: str, total: str, wanted: Q | None = None) -> Iterator[Any]:
+        """Those of the rows that are within reach, given the names of two of their columns. Some may come twice.
+
+        ``wanted`` narrows those that are found by their days.
+        """
+        by_days = rows.filter(wanted) if wanted else rows
+        yield from by_days.filter(self.nearby(day))
+        yield from by_days.filter(
+            within(day, _less(self._invoices, self._everything)), Q(evidence__in=INVOICES) | ~Q(currency="")
+        )
+        yield from by_days.filter(within(day, _less(self._refunds, self._everything)), **{f"{total}__lt": 0})
         # Further away only an approval number can find a relative, such as a photo whose month was misread.
+        beyond = rows.filter(self.beyond(day))
         if beyond.exists():
             spellings = {spelling for number in self._numbers for spelling in approval_spellings(number)}
             for numbers in batches(spellings):
@@ -66,6 +72,16 @@ def ranges_of(centres: Iterable[tuple[date, timedelta]]) -> list[Days]:
         else:
             ranges.append((first, last))
     return ranges if len(ranges) <= _MOST_RANGES else [(ranges[0][0], ranges[-1][1])]
+
+
+def _less(ranges: list[Days], taken: list[Days]) -> list[Days]:
+    """The days 1 to 9 less the days 3 to 5 are 1 to 2 and 6 to 9. A database would read all nine to find those."""
+    one_day = timedelta(days=1)
+    for start, end in taken:
+        before = [(first, min(last, start - one_day)) for first, last in ranges if first < start]
+        after = [(max(first, end + one_day), last) for first, last in ranges if last > end]
+        ranges = [*before, *after]
+    return ranges
 
 
 def within(day: str, ranges: list[Days]) -> Q:

@@ -12,7 +12,7 @@ from bookkeeping.common.batches import batches
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Channel, Entry
-from bookkeeping.reconciliation import covering, deriving, focus, matcher, redownloads
+from bookkeeping.reconciliation import covering, deriving, focus, matcher, own_list, redownloads
 from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reconciliation.bank.debts import OWED_FOR
 from bookkeeping.reconciliation.bank.scope import bank_rows
@@ -58,9 +58,10 @@ def after_import(shop: Shop, new_rows: list[StatementRow]) -> None:
         return
     save(redownloads.join_earlier_versions(shop, new_rows), shop)
     earlier = _waiting_rows(shop).filter(pk__lt=min(row.pk for row in new_rows))
-    affected = _affected(shop, earlier, [row.facts for row in new_rows]) if earlier.exists() else []
+    layout = own_list.layout_of(new_rows)
+    affected = _affected(shop, earlier, [row.facts for row in new_rows], layout) if earlier.exists() else []
     waiting = [row for row in new_rows if row.state in WAITING]
-    match_rows(shop, [*affected, *purchases_of_rows(shop, waiting, Defaults(shop))])
+    match_rows(shop, [*affected, *purchases_of_rows(shop, waiting, Defaults(shop))], layout)
     _then_bank(shop, [row.facts for row in new_rows], affected)
 
 
@@ -96,11 +97,13 @@ def everything(shop: Shop) -> None:
     match_rows(shop, purchases_of_rows(shop, _waiting_rows(shop), Defaults(shop)))
 
 
-def match_rows(shop: Shop, waiting: list[Purchase]) -> None:
-    """The caller holds the shop's lock."""
+def match_rows(shop: Shop, waiting: list[Purchase], layout: str = "") -> None:
+    """The caller holds the shop's lock. ``layout`` is that of the list that is being imported: see ``own_list``."""
     if not waiting:
         return
-    relatives = relatives_of(shop, [key for purchase in waiting for key in purchase.keys], in_hand=waiting)
+    relatives = relatives_of(
+        shop, [key for purchase in waiting for key in purchase.keys], in_hand=waiting, layout=layout
+    )
     rows = [row for purchase in relatives.purchases for row in purchase.rows]
     before = [_standing(row) for row in rows]
     matcher.match(waiting, relatives)
@@ -143,11 +146,15 @@ def _waiting_rows(shop: Shop) -> QuerySet[StatementRow]:
     return spending_rows(shop).filter(state__in=WAITING)
 
 
-def _affected(shop: Shop, waiting: QuerySet[StatementRow], changed: Collection[MatchKey]) -> list[Purchase]:
+def _affected(
+    shop: Shop, waiting: QuerySet[StatementRow], changed: Collection[MatchKey], layout: str = ""
+) -> list[Purchase]:
     """A waiting row can be affected by what has its approval number or its total, or is from its seller."""
     defaults = Defaults(shop)
     without_entry = spending_rows(shop).filter(state__in=PENDING)
-    leads = waiting.in_bulk(focus.related_ids(without_entry, changed, defaults))
+    leads = waiting.in_bulk(
+        focus.related_ids(without_entry, changed, defaults, own_list.open_to_change(layout, changed))
+    )
     nearby = purchases_of_rows(shop, leads.values(), defaults)
     changes = [Purchase([key]) for key in set(changed)]
     index = Index(changes)
