@@ -18,12 +18,13 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 import xlsxwriter
 
 from bookkeeping.cli import set_up_django
+from extraction.pipeline import today_in_korea
 from tools import statement_load
 from tools.ledger_benchmark import make_shop
 
@@ -124,7 +125,7 @@ def alike(rows: int) -> None:
     from bookkeeping.reconciliation.rows import book
     from bookkeeping.statements import importing
 
-    day = date.today() - timedelta(days=10)
+    day = today_in_korea() - timedelta(days=10)
     costs = []
     for size in (rows // 4, rows):
         shop, user = new_shop(f"{size} alike")

@@ -9,13 +9,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 import psutil
 import xlsxwriter
 from PIL import Image
 
+from extraction.pipeline import today_in_korea
 from tools.rig.installation import EMAIL, Installation, session
 
 TARGET_SECONDS = 1
@@ -28,7 +29,7 @@ _HEADER = ["거래일", "카드구분", "이용카드", "가맹점명", "업종"
 def card_list(size: int) -> bytes:
     """A year of purchases from 3,000 sellers, newest first. One row in a hundred cancels an earlier one."""
     dice = random.Random(0)
-    first = date.today() - timedelta(days=366)
+    first = today_in_korea() - timedelta(days=366)
     lines: list[list[object]] = []
     uncancelled: list[list[object]] = []
     for serial in range(size):

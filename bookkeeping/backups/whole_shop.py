@@ -30,6 +30,7 @@ from bookkeeping.tax.selectors import years
 from extraction.imaging import extension_of
 
 _NOT_EXPORTED = (Token, UploadKey, EntryKey, Invitation, DaySum, SearchText)  # credentials, and indexes
+_LIST_ENDINGS = ("xlsx", "xls", "csv", "pdf", "zip")  # not one that a browser opens, as a secure mail may be forged
 
 
 def rows_of(shop: Shop) -> list[QuerySet[Any]]:
@@ -83,7 +84,7 @@ def _files(shop: Shop) -> Iterator[tuple[str, str, str]]:
         yield stored, sha256, f"receipts/{pk}.{extension_of(media_type)}"
     for pk, stored, sha256, name in shop.statements.values_list("pk", "file", "sha256", "name"):
         extension = name.rpartition(".")[2].lower()
-        yield stored, sha256, f"statements/{pk}.{extension if extension in ('xlsx', 'xls', 'csv') else 'txt'}"
+        yield stored, sha256, f"statements/{pk}.{extension if extension in _LIST_ENDINGS else 'txt'}"
 
 
 def delete(shop: Shop, *, user: User, typed_name: str, password: str) -> None:

@@ -100,7 +100,7 @@ def unlock(statement: Statement, password: str) -> None:
     """Keeps the file's cells, and not the password. Raises BadStatementError if the password is wrong."""
     if opening.has_copy(statement):
         return
-    copy = opening.copy_of(statement, opening.sheets_of(statement.read_bytes(), password))
+    copy = opening.copy_of(statement, opening.sheets_for(statement.shop, statement.read_bytes(), password))
     with transaction.atomic():
         _answer(statement)
         copy.save()

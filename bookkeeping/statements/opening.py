@@ -25,12 +25,13 @@ def sheets_of(data: bytes, password: str = "") -> list[Sheet]:
         raise wording.refusal(error) from None
 
 
-def sheets_for(shop: Shop, data: bytes) -> list[Sheet]:
+@sensitive_variables()
+def sheets_for(shop: Shop, data: bytes, password: str = "") -> list[Sheet]:
     """An invoice's secure mail opens with the buyer's business number, so that is tried before anybody is asked."""
     try:
-        return sheets_of(data)
+        return sheets_of(data, password)
     except BadStatementError as locked:
-        if locked.code != "locked" or not shop.business_number:
+        if locked.code not in ("locked", "wrong_password") or not shop.business_number:
             raise
         try:
             return sheets_of(data, shop.business_number)

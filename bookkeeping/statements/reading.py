@@ -174,9 +174,9 @@ def _used_mappings(statement: Statement, its_signature: str) -> list[Mapping]:
 def _read_as_mapped(header: _Header, mapping: Mapping) -> Iterator[tuple[int, _Earlier]]:
     """As in release 0.1, where a layout that it knew added its columns to a mapping of the same kind."""
     layout, columns = None, mapping.columns
-    if (known := header.unmapped) and known.layout and known.layout.released_key:
-        if known.layout.source.value == mapping.source:
-            layout, columns = known.layout, known.columns | columns
+    known = header.unmapped
+    if known and known.layout and known.layout.released_key and known.layout.source.value == mapping.source:
+        layout, columns = known.layout, known.columns | columns
     try:
         table = read_table(header.sheet, header.position, columns, layout)
     except BadFileError:

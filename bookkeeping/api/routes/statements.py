@@ -94,7 +94,8 @@ def _pass_on_if_receipt(token: Token, file: UploadedFile) -> None:
     file.seek(0)
     if is_receipt:
         address = f"/api/v1/receipts/{uploading.take(token, file.name or '', file).receipt.pk}"
-        raise ApiError(422, "sent_to_receipts", f"This is a receipt, not a list. It went to {address}.")
+        message = f"This is a receipt, not a list. It went to {address}."
+        raise ApiError(422, "sent_to_receipts", message, location=address)
 
 
 @sensitive_variables("password")

@@ -195,5 +195,6 @@ def test_a_file_whose_total_differs_is_not_imported_unasked(api):
 
 
 def test_a_photo_goes_to_the_receipts(api, shop):
-    assert refusal(api.import_file(picture())) == (422, "sent_to_receipts")
-    assert shop.receipts.count() == 1
+    answer = api.import_file(picture())
+    assert refusal(answer) == (422, "sent_to_receipts")
+    assert answer["Location"] == f"/api/v1/receipts/{shop.receipts.get().pk}"
