@@ -69,7 +69,9 @@ def of_purchase(fields: Fields, layout: Layout | None) -> Money:
             raise UnreadableError("foreign", f"{currency} {foreign}".strip())
     elif is_abroad and not _is_won_abroad(amount, currency, layout):
         raise UnreadableError("foreign", f"{currency} {amount}".strip())
-    return _with_foreign(won(amount), currency, foreign)
+    price = won(amount)
+    added_vat = abs(won_or_zero(fields.get("added_vat", "")))
+    return _with_foreign(price + (added_vat if price >= 0 else -added_vat), currency, foreign)
 
 
 def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
@@ -78,7 +80,7 @@ def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
         figure = next(filter(has_value, (fields.get(role, "") for role in ("withdrawal", "deposit", "amount"))), "")
         raise UnreadableError("foreign", f"{currency} {figure}")
     if "withdrawal" in fields or "deposit" in fields:
-        return Money(_withdrawal_less_deposit(fields))
+        return Money(_withdrawal_less_deposit(fields, layout.withdrawal_sign if layout else 1))
     amount = won(fields["amount"])
     if "direction" not in fields:
         return Money(amount * (layout.spending_sign if layout else 1))
@@ -87,9 +89,9 @@ def of_bank_row(fields: Fields, layout: Layout | None) -> Money:
     return Money(sign * amount)
 
 
-def _withdrawal_less_deposit(fields: Fields) -> int:
+def _withdrawal_less_deposit(fields: Fields, withdrawal_sign: int) -> int:
     """The unused side is blank or 0. With no balance to tell, a blank beside a 0 is taken for a lost amount."""
-    amount = won_or_zero(fields.get("withdrawal", "")) - won_or_zero(fields.get("deposit", ""))
+    amount = withdrawal_sign * won_or_zero(fields.get("withdrawal", "")) - won_or_zero(fields.get("deposit", ""))
     sides = [fields[role] for role in ("withdrawal", "deposit") if role in fields]
     if not amount and len(sides) == 2 and any(map(cells.is_blank, sides)) and not fields.get("balance"):
         raise UnreadableError("amount", next(filter(cells.is_blank, sides)))
@@ -153,9 +155,7 @@ def _is_won_abroad(amount: str, currency: str, layout: Layout | None) -> bool:
 
 def _currency(fields: Fields) -> str:
     """Empty for won."""
-    code = fields.get("currency", "").upper()
-    is_foreign = code and re.fullmatch("[A-Z]{3}", code) and code not in ("KRW", "WON") and not cells.is_blank(code)
-    return code if is_foreign else ""
+    return cells.foreign_currency(fields.get("currency", ""))
 
 
 def _with_foreign(amount: int, currency: str, foreign: str) -> Money:

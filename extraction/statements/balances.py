@@ -26,7 +26,8 @@ def check(rows: Sequence[Row], *, is_counted: bool) -> Check | None:
     """None where the balance can prove nothing. ``is_counted``: the file's own count or total agrees with the rows."""
     if sum(row.balance_krw is not None for row in rows) < 2:
         return None
-    steps = min(_steps(rows), _steps(rows[::-1]), key=lambda each: sum(not step.agrees for step in each))
+    by_date = rows if rows[0].date <= rows[-1].date else rows[::-1]  # it wins if both orders have as many gaps
+    steps = min(_steps(by_date), _steps(by_date[::-1]), key=lambda each: sum(not step.agrees for step in each))
     gaps = [step for step in steps if not step.agrees]
     if not gaps or is_unbroken([row.amount_krw for row in rows], [row.balance_krw for row in rows]):
         return Check("balance", steps[-1].stated, steps[-1].stated)

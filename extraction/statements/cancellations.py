@@ -98,7 +98,8 @@ def _rows_for(row: Row, mark: Mark, others: Relatives, layout: Layout | None, ma
 def _meaning(row: Row, mark: Mark, others: Relatives, layout: Layout) -> Marked:
     if layout.refund_status and layout.refund_status in mark.status:
         return Marked.REFUND
-    if layout.is_guessed and mark.status and others.follows_its_like(row):
+    is_declared_refund = layout.marked in (Marked.REFUND, Marked.LIKELY_REFUND)
+    if not is_declared_refund and mark.status and others.follows_its_like(row):
         return Marked.REFUND if layout.marked == Marked.UNSURE else Marked.UNSURE
     return layout.marked
 

@@ -29,6 +29,17 @@ _PACKED = re.compile(r"(20\d\d)(\d\d)(\d\d)(\d{4}|\d{6}|[ T].*)?", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,2}) ?[:시] ?(\d{1,2})", re.ASCII)
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _WITH_ZONE = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[-+]\d\d:?\d\d)")
+_CURRENCY_CODE = re.compile(r"(?<![A-Z])[A-Z]{3}(?![A-Z])")
+_CURRENCY_NAMES = {
+    "USD": r"^(미국 ?|미화 ?)?(달러|불)$|^미화$|^(US)?\$$",
+    "JPY": "엔",
+    "EUR": "유로|€",
+    "CNY": "위안",
+    "GBP": "파운드|£",
+    "VND": "^(베트남 ?)?동$",
+    "THB": "바트",
+    "XXX": "달러|페소|외화|¥",  # ISO's code for one that is not known
+}
 _ORDERS = ("ymd", "mdy", "dmy")
 
 
@@ -55,6 +66,16 @@ def parse_won(text: str) -> int:
     if not (match := _WON.fullmatch(digits)) or len(number := re.sub(r"\D", "", match[match.lastindex or 0])) > 12:
         raise ValueError(text)
     return -int(number) if signed else int(number)
+
+
+@lru_cache(maxsize=256)
+def foreign_currency(text: str) -> str:
+    """The code for "usd", "USD(미국)" or "달러". Empty for won, and for what names no currency."""
+    if is_blank(text):
+        return ""
+    if code := _CURRENCY_CODE.search(text.upper()):
+        return "" if code[0] in ("KRW", "WON") else code[0]
+    return next((code for code, names in _CURRENCY_NAMES.items() if re.search(names, plain(text))), "")
 
 
 def date_orders(texts: Iterable[str]) -> tuple[str, ...]:

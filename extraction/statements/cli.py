@@ -12,7 +12,7 @@ from rich.text import Text
 
 from extraction.errors import BadFileError
 from extraction.statements.limits import MAX_FILE_BYTES
-from extraction.statements.problems import DOUBTS
+from extraction.statements.problems import DOUBTS, UNNAMED_KIND
 from extraction.statements.reading import Table, read_statement
 from extraction.statements.rows import Row
 
@@ -50,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     faults = [fault for table in tables for fault in _faults(table, names_sheet=len(tables) > 1)]
     for fault in faults:
         print(f"{args.file}: {fault}", file=sys.stderr)
+    if any(table.doubt == UNNAMED_KIND for table in tables):
+        print(f"{args.file}: {DOUBTS[UNNAMED_KIND]}", file=sys.stderr)
     proved = dict.fromkeys(_AGREEMENTS[check.kind] for table in tables for check in table.checks)
     if proved and not faults:
         print(f"{args.file}: the rows agree with the file's {' and '.join(proved)}", file=sys.stderr)
@@ -64,7 +66,7 @@ def _year(text: str) -> int:
 
 def _faults(table: Table, *, names_sheet: bool) -> Iterator[str]:
     where = f"sheet {table.sheet}, " if names_sheet and table.sheet else ""
-    if table.doubt:
+    if table.doubt and table.doubt != UNNAMED_KIND:
         yield where + DOUBTS[table.doubt]
     for problem in table.problems:
         is_of_this_table = problem.code != "unread_table"

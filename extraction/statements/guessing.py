@@ -8,29 +8,22 @@ gets a doubt, and the owner is asked.
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from extraction.statements import amounts, balances, cells, labels
+from extraction.statements import amounts, balances, cells, doubts, labels
 from extraction.statements.headers import Section
 from extraction.statements.labels import Columns, label
 from extraction.statements.layouts import REQUIRED, Layout, Marked, Source
-from extraction.statements.rows import CANCELLED
+from extraction.statements.rows import CANCELLED, YES
 from extraction.statements.samples import Sample
 
-_CARD_WORDS = re.compile("카드(번호|명|구분|종류|사)|(이용|사용|결제)카드|승인번호|할부|card")
 _ONLY_CARD_WORDS = re.compile("승인번호|할부|회차|가맹점")
-_SELLING_WORDS = re.compile(
-    "단말기|매입사|매입카드사|발급사|정산|입금예정|지급예정|입금일$|가맹점수수료|판매[금수단]|^(판매|현금)$|구매자|^van|^pos(?![a-z])"
-)
-_HOMETAX_WORDS = re.compile("공급자|공급받는자|작성일|현금영수증|발급수단")
 _ABROAD_WORDS = re.compile("국가|통화|환율|현지|해외")
 _NAME_WORDS = re.compile("상세|내용|내역|적요|받는|보낸|상대|의뢰|수취|표시|정보|기록")
 _NOT_NAME_WORDS = re.compile("은행|번호|코드|기관")
-_ACCOUNT_TITLE = re.compile("계좌|예금|통장|은행|뱅크|금고|신협|입출금|bank|account", re.IGNORECASE)
-_SALES_TITLE = re.compile("매출 ?(내역|현황|집계)|판매")
-_REFUNDS_TITLE = re.compile(r"(?<![/·,및])(취소|환불)(내역|목록|조회)")
-_MONEY_IN = re.compile("충전|입금|수입|송금|받기|적립")
 _WAY_OF_PAYING = re.compile(
     r"이체|송금|입금|출금|지급|체크|직불|카드결제|인터넷|모바일|스마트|뱅킹|타행|당행|대체|현금|창구|전자금융|공동망|"
     r"이자|결산|지로|자금|펌|^(cms|atm|cd|f/?b|pc|ib|mb)",
@@ -39,14 +32,15 @@ _WAY_OF_PAYING = re.compile(
 _MARK = re.compile("(승인|결제|매출|매입|거래|전체|부분)? ?(취소|환불|거절)(됨| ?완료)?")
 _PAID = re.compile(
     "정상|승인|완료|확정|매입|매출|접수|결제|청구|배송|일시불|할부|국내|해외|체크|신용|아니|settled|posted|pending|paid|"
-    "approved|complete|^(n|no|x|y|yes|o|예|유|무|true|false)$",
+    "approved|complete|^(n|no|x|0|y|yes|o|예|유|무|true|false)$",
     re.IGNORECASE,
 )
-_DIRECTIONS = (
-    "입출금구분 입출구분 입/출금 입지구분 입지 입출금 입출 구분 거래구분 거래유형 거래종류 거래명 유형 타입 "
-    "수입/지출 type"
-)
-_KINDS_OF_ROW = "구분 거래구분 승인구분 거래유형 유형 이용구분 매출구분 결제구분 전표구분 승인/취소 type"
+_ONLY_A_DIRECTION = re.compile("입금?|출금?|수입|지출|지급")
+_ENDINGS = {
+    "date": re.compile("..(?<!예정)(?<!취소)(?<!만기)(?<!결제)(일|일자|일시|날짜|date)$"),
+    "merchant": re.compile("((?<!연락)처|가맹점|상호|업체|업소)명?$"),
+    "amount": re.compile("(이용|사용|결제|승인|구매|지불|거래)(금?액|대금|총액|요금)$"),
+}
 _MORE_THAN_A_FEE = 1.05
 
 
@@ -61,11 +55,25 @@ def guess(section: Section) -> Guess | None:
 
 
 def direction_column(sample: Sample) -> int | None:
-    """The one in which most lines say 입금 or 출금."""
-    for column in labels.find_all(sample.section.names, _DIRECTIONS):
+    """The one in which most lines say 입금 or 출금. Under an unusual label, all must."""
+    for column in labels.find_all(sample.section.names, labels.DIRECTIONS):
         if 2 * sum(bool(amounts.direction(text)) for text in sample.texts(column)) > len(sample.lines):
             return column
+    for column in range(len(sample.section.names)) if sample.lines else ():
+        if all(map(_ONLY_A_DIRECTION.fullmatch, sample.texts(column))):
+            return column
     return None
+
+
+def _with_unusual_label(section: Section, columns: Columns, roles: Sequence[str]) -> Columns:
+    """If just one role lacks a column, the only label that ends like its usual ones will do: 이체일시, 실결제금액."""
+    missing = [role for role in roles if role not in columns]
+    if len(missing) != 1:
+        return columns
+    ending = _ENDINGS[missing[0]]
+    alike = [index for index, names in enumerate(section.names) if any(map(ending.search, names))]
+    unused = [index for index in alike if index not in columns.values()]
+    return columns | {missing[0]: unused[0]} if len(unused) == 1 else columns
 
 
 def _layout(section: Section, source: Source, name: str) -> Layout:
@@ -77,20 +85,28 @@ def _layout(section: Section, source: Source, name: str) -> Layout:
 
 def _bank(section: Section) -> Guess | None:
     layout = _layout(section, Source.BANK, "은행 거래내역")
-    columns = layout.columns_in(section.names)
+    columns = _with_unusual_label(section, layout.columns_in(section.names), ["date"])
     if "date" not in columns:
         return None
     sample = Sample(section, columns["date"])
     if not _is_of_a_bank(sample, columns) or not (named := _with_counterparty(sample, columns)):
         return None
     if "withdrawal" in named or "deposit" in named:
-        return Guess(layout, {role: index for role, index in named.items() if role != "amount"})
+        sides = {role: index for role, index in named.items() if role != "amount"}
+        return Guess(with_sign_of_withdrawals(sample, layout, sides), sides)
     return _with_sign(sample, layout, named)
+
+
+def with_sign_of_withdrawals(sample: Sample, layout: Layout, columns: Columns) -> Layout:
+    """A negative withdrawal among positive ones is a reversal. Where most are negative, the list writes them so."""
+    figures = sample.figures(columns.get("withdrawal"))
+    negative, positive = sum(figure < 0 for figure in figures), sum(figure > 0 for figure in figures)
+    return replace(layout, withdrawal_sign=-1) if negative > positive else layout
 
 
 def _is_of_a_bank(sample: Sample, columns: Columns) -> bool:
     sides = {"withdrawal", "deposit"} & columns.keys()
-    if sample.has_label(_SELLING_WORDS) or not (sides or "amount" in columns):
+    if sample.has_label(doubts.SELLING_WORDS) or not (sides or "amount" in columns):
         return False
     if len(sides) == 2:
         return True
@@ -101,7 +117,7 @@ def _is_of_a_bank(sample: Sample, columns: Columns) -> bool:
     if sample.has_label(_ONLY_CARD_WORDS):
         return False
     if sides:
-        return sample.has_title(_ACCOUNT_TITLE)
+        return sample.has_title(doubts.ACCOUNT_TITLE) or sample.has_label(re.compile("출금계좌"))
     direction = direction_column(sample)
     return direction is not None and any(re.search("입|출|지급", text) for text in sample.texts(direction))
 
@@ -113,8 +129,8 @@ def _with_counterparty(sample: Sample, columns: Columns) -> Columns | None:
     for column, text in enumerate(" ".join(of_column) for of_column in names):
         if _NAME_WORDS.search(text) and not _NOT_NAME_WORDS.search(text) and column not in candidates:
             candidates.append(column)
-    if not candidates:
-        return None
+    if not candidates:  # the owner may have left the names out of the download
+        return columns if "balance" in columns or sample.has_title(doubts.ACCOUNT_TITLE) else None
 
     def is_of_names(column: int) -> bool:
         return 2 * sum(bool(text) and not _WAY_OF_PAYING.search(text) for text in sample.texts(column)) >= len(
@@ -153,23 +169,39 @@ def _card(section: Section) -> Guess | None:
     if names_a_seller and "date" not in columns:  # beside another date, this would be the day of the bill
         columns |= labels.find(section.names, {"date": "결제일자 결제일 결제날짜"})
     if "merchant" not in columns:
-        columns |= labels.find(section.names, {"merchant": "내용 거래내용 내역 적요 description"})
+        columns |= labels.find(
+            section.names, {"merchant": "내용 거래내용 내역 적요 지출내용 지출내역 사용내용 description"}
+        )
+    if "amount" not in columns and {"supply", "vat"} <= columns.keys():
+        columns["amount"] = columns["supply"]
+    columns = _with_unusual_label(section, columns, REQUIRED)
     if not all(role in columns for role in REQUIRED):
         return None
     sample = Sample(section, columns["date"])
     columns["amount"] = _whole_price(sample, columns["amount"])
-    is_of_a_card = names_a_seller or sample.has_label(_CARD_WORDS)
-    if not is_of_a_card or sample.has_label(_HOMETAX_WORDS) or _is_of_sales(sample, columns):
-        return Guess(layout, columns, "unsure_kind")
-    if _is_sign_unsure(sample, columns):
-        return Guess(layout, columns, "unsure_sign")
-    columns = with_marks_anywhere(section, columns)
-    # A status is that of the purchase, but a kind of row (구분) may as well be a refund.
-    kinds = labels.find_all(section.names, _KINDS_OF_ROW)
+    if _is_before_vat(sample, columns):
+        columns |= {"supply": columns["amount"], "added_vat": columns["vat"]}
+    columns = with_marks_anywhere(section, _with_approvals(section, columns))
+    layout = replace(with_meaning_of_marks(section, layout, columns), refund_status="취소전표매입")
+    return Guess(layout, columns, doubts.about_purchases(sample, columns))
+
+
+def with_meaning_of_marks(section: Section, layout: Layout, columns: Columns) -> Layout:
+    """A status is that of the purchase, but a kind of row (구분) may as well be a refund."""
+    kinds = labels.find_all(section.names, labels.KINDS_OF_ROW)
     is_kind_of_row = any(CANCELLED.search(text) for column in kinds for text in set(section.values(column)))
     marked = Marked.UNSURE if is_kind_of_row and "cancelled_on" not in columns else Marked.VOID
-    unclear = _unusual_statuses(section, columns.get("status"))
-    return Guess(replace(layout, marked=marked, refund_status="취소전표매입", unclear_statuses=unclear), columns)
+    return replace(layout, marked=marked, unclear_statuses=_unusual_statuses(section, columns.get("status")))
+
+
+def _with_approvals(section: Section, columns: Columns) -> Columns:
+    """Y under 취소여부 means cancelled, and under 승인상태 it means paid."""
+    status = columns.get("status")
+    if status is None or any("취소" in name for name in section.names[status]):
+        return columns
+    if not any(map(YES.fullmatch, set(section.values(status)))):
+        return columns
+    return {role: index for role, index in columns.items() if role != "status"} | {"approved": status}
 
 
 def _unusual_statuses(section: Section, column: int | None) -> frozenset[str]:
@@ -188,32 +220,30 @@ def with_marks_anywhere(section: Section, columns: Columns) -> Columns:
 
 def _whole_price(sample: Sample, usual: int) -> int:
     """Of several amounts, the one in won and with VAT: 48,000 beside 43,636 before tax, or beside 34 dollars."""
-    first = [abs(figure) for figure in sample.figures(usual)]
-    for column in labels.find_all(sample.section.names, labels.PURCHASES["amount"]):
+    every = labels.find_all(sample.section.names, labels.PURCHASES["amount"])
+    prices = [column for column in every if not _is_running_sum(sample, column, every)] or [usual]
+    first = [abs(figure) for figure in sample.figures(prices[0])]
+    for column in prices:
         pairs = list(zip(first, map(abs, sample.figures(column)), strict=True))
         is_in_won = bool(re.search(r"\(원\)|원화|KRW", "".join(sample.section.header[column : column + 1])))
         if is_in_won and sample.has_label(_ABROAD_WORDS) and all(other for _usual, other in pairs):
             return column
         if all(other >= one for one, other in pairs) and any(other > one * _MORE_THAN_A_FEE for one, other in pairs):
             return column
-    return usual
+    return prices[0]
 
 
-def _is_of_sales(sample: Sample, columns: Columns) -> bool:
-    """A terminal's list of sales has a card list's words, but one seller and many cards."""
-    sellers, cards = (set(sample.texts(columns.get(role))) for role in ("merchant", "card"))
-    has_one_seller = len(sellers) == 1 and (len(cards) > 1 or sample.has_title(_SALES_TITLE))
-    return has_one_seller or sample.has_label(_SELLING_WORDS)
+def _is_running_sum(sample: Sample, column: int, amount_columns: list[int]) -> bool:
+    """An owner's 합계 may be 3,000, 8,000, 9,000 beside the amounts 3,000, 5,000, 1,000."""
+    steps = [after - before for before, after in pairwise(sample.figures(column))]
+    return any(steps) and any(steps == sample.figures(other)[1:] for other in amount_columns if other != column)
 
 
-def _is_sign_unsure(sample: Sample, columns: Columns) -> bool:
-    """An app may write spending as negative, or list top-ups among payments; a list may be of refunds alone."""
-    section = sample.section
-    figures = sample.figures(columns["amount"])
-    if sum(figure < 0 for figure in figures) > sum(figure > 0 for figure in figures):
-        return True
-    kinds = labels.find_all(section.names, f"{_KINDS_OF_ROW} {_DIRECTIONS}")
-    if any(_MONEY_IN.search(text) for column in kinds for text in set(section.values(column))):
-        return True
-    title = [section.sheet.name, *(cell for line in section.above[-3:] for cell in line)]
-    return any(_REFUNDS_TITLE.search(label(cell)) for cell in title)
+def _is_before_vat(sample: Sample, columns: Columns) -> bool:
+    """VAT is a tenth of a price without it, and an eleventh of a price with it."""
+    if "vat" not in columns:
+        return False
+    pairs = zip(sample.figures(columns["amount"]), sample.figures(columns["vat"]), strict=True)
+    taxed = [(abs(amount), abs(vat)) for amount, vat in pairs if vat]
+    is_tenth = bool(taxed) and all(abs(amount - 10 * vat) < min(10, vat / 2) for amount, vat in taxed)
+    return is_tenth or columns["amount"] == columns.get("supply")

@@ -48,7 +48,7 @@ def _has_figure(line: Sequence[str]) -> bool:
 
 
 def sections_of(sheet: Sheet, mapped: Mapped | None = None) -> list[Section]:
-    """A header that repeats, as on each printed page, goes on with its section unless the account has changed."""
+    """A header that repeats, as on each printed page, goes on with its section unless its account or subject is new."""
     sections = [Section(sheet, 0, [], [], [])]
     start = 0
     for index, line in enumerate(sheet.rows):
@@ -87,7 +87,10 @@ def _is_header(line: Line) -> bool:
 
 def _repeats(section: Section, earlier: Section) -> bool:
     account = titles.account(section.above)
-    return section.names == earlier.names and account in ("", titles.account(earlier.above))
+    is_same_subject = not titles.heading(section.above) or titles.subject(section.above) == titles.subject(
+        earlier.above
+    )
+    return section.names == earlier.names and account in ("", titles.account(earlier.above)) and is_same_subject
 
 
 def _section_at(sheet: Sheet, index: int, earliest: int) -> tuple[Section, int]:

@@ -45,6 +45,7 @@ class Layout:
     refund_prefix: str = ""  # put before the seller's name on a refund
     is_won_abroad: bool = False  # the amount is in won whatever currency the row names
     spending_sign: int = 1  # of a bank list with one amount column
+    withdrawal_sign: int = 1  # of one with a column for each side
     fee_sign: int = -1  # of a fee that is charged
     is_monthly: bool = False
     problem: str = ""  # why its rows are never read
@@ -243,7 +244,11 @@ _SALES = (
         problem="payout_list",
     ),
     _sales(
-        "ddangyo_days", "땡겨요 일별 정산", "ddangyo", "주문기간 (a)주문결제", columns=_DDANGYO | {"date": "주문기간"}
+        "ddangyo_days",
+        "땡겨요 일별 정산",
+        "ddangyo",
+        "주문기간 (a)주문결제",
+        columns=_DDANGYO | {"date": "주문기간", "item": "가게명"},
     ),
     _sales(
         "ddangyo_orders",
@@ -259,6 +264,7 @@ _SALES = (
         "정산대상기간 바로결제주문금액",
         columns={
             "date": "정산대상기간",
+            "items": "이용서비스 주문유형/기타 주문유형",
             "amount": "바로결제주문금액",
             "other_sales": "부분환불금액 바로결제배달팁",
             "fees": "주문중개 배달 그외 기타 부가세 우리가게클릭 배민오더",
@@ -270,7 +276,7 @@ _SALES = (
         "coupang_eats",
         "쿠팡이츠 매출내역",
         "coupang_eats",
-        "주문번호 거래유형 주문금액 쿠팡부담|브랜드명",
+        "주문번호 거래유형 주문금액 쿠팡부담|브랜드명 정산금액|정산금액>산정후",
         columns={
             "amount": "주문금액",
             "status": "거래유형",

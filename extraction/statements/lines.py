@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from extraction.statements import amounts, cells, dating, titles
@@ -20,7 +21,11 @@ from extraction.statements.tables import Table
 MONEY_ROLES = ("amount", "withdrawal", "deposit")
 
 _SUM = re.compile(r"합계|소계|총계|누계|총액|총(사용|이용)?금액|total")
-_TOTAL_AS_SELLER = re.compile(rf"\W*(총|일|월|일별|월별|카드|카드별)?({_SUM.pattern})\W*(\d+건\W*)?")
+_TOTAL_AS_SELLER = re.compile(
+    rf"\W*(\d+년)?(\d+월)?(\d+(일|주차?))?((총|일|월|당일|당월|주간|월간|일별|월별|카드|카드별|지출)?({_SUM.pattern})|[일주월]?계)"
+    r"\W*(\d+건\W*)?"
+)
+_CARRIED_OVER = re.compile(r"\W*((전일|전월|전기|전년|차월|차기)?이월(금|금액|잔액)?|(기초|전일|전월|시작)잔[액고])\W*")
 _A_DATE = re.compile(r"20\d\d[-./]?\d\d[-./]?\d\d")
 _STARTS_AS_A_DATE = re.compile(r"\d{2,4} ?[-./년] ?\d{1,2} ?[-./월] ?\d|\d{5}|\d\d[./]\d\d|20\d\d[-./]\d")
 _PAGE_NUMBER = re.compile(r"\(?\d+ ?[-/] ?\d+\)?")
@@ -52,6 +57,7 @@ class Listing:
     marks: dict[int, Mark] = field(default_factory=dict)  # by row number
     payouts: dict[int, int] = field(default_factory=dict)  # by row number, where fees are listed beside them
     reversals: set[int] = field(default_factory=set)  # bank rows that are negative in their column
+    left_out: dict[int, int] = field(default_factory=dict)  # the won of lines that are no rows, but may be in a total
     asides: list[Aside] = field(default_factory=list)
 
 
@@ -60,6 +66,11 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
     if table.layout and table.layout.problem:
         table.problems.append(Problem(section.index + 1, table.layout.problem))
         return listing
+    if unit := _other_unit(section, table):
+        table.problems.append(Problem(section.index + 1, "foreign", unit))
+        return listing
+    if _has_table_beside(section, table):
+        table.problems.append(Problem(section.index + 1, "unread_table", section.name[:80]))
     splitter = Splitter(table.columns)
     calendar = _calendar(section, table, titled, year)
     usual_width = _usual_width(section)
@@ -67,6 +78,9 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
         fields = splitter.fields(line)
         if _is_dated_total(line, fields):
             listing.asides.append(Aside(number, line))
+            continue
+        if _is_carried_over(fields.get("merchant") or fields.get("other_name") or fields.get("method", "")):
+            listing.left_out[number] = -(amounts.optional(fields.get("deposit", "")) or 0)
             continue
         try:
             if section.sheet.is_delimited:
@@ -80,6 +94,23 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
             else:
                 table.problems.append(Problem(number, error.code, error.value))
     return listing
+
+
+def _other_unit(section: Section, table: Table) -> str:
+    """A card's list of charges abroad may name dollars in its title and still have a column of won."""
+    unit = titles.other_unit(section.above)
+    is_of_a_bank = bool(table.layout and table.layout.source == Source.BANK)
+    is_undeclared = not table.is_mapped and (table.layout is None or table.layout.is_guessed)
+    says_won = any("(원)" in cell or "원화" in cell for cell in section.header)
+    return unit if (is_of_a_bank or is_undeclared) and not says_won else ""
+
+
+def _has_table_beside(section: Section, table: Table) -> bool:
+    """An owner may put two months side by side, each with its own date and seller."""
+    header = [label(cell) for cell in section.header]
+    counts = Counter(name for name, _merged in groupby(filter(None, header)))
+    places = [table.columns.get(role, len(header)) for role in ("date", "merchant")]
+    return all(place < len(header) and counts[header[place]] > 1 for place in places)
 
 
 class Splitter:
@@ -158,6 +189,11 @@ def _is_dated_total(line: Line, fields: Fields) -> bool:
     if _may_be_total(fields["date"]) and _SUM.search(label(fields["date"])):
         return True
     return any(_TOTAL_AS_SELLER.fullmatch(label(cell)) for cell in named if _may_be_total(cell))
+
+
+def _is_carried_over(name: str) -> bool:
+    """A cash book starts with last month's balance, dated like a deposit."""
+    return ("이월" in name or "잔" in name) and bool(_CARRIED_OVER.fullmatch(label(name)))
 
 
 def _may_be_total(cell: str) -> bool:

@@ -24,8 +24,13 @@ PROBLEMS = {
     "payout_list": "this lists card companies' payouts, which are not sales; download the approvals (승인내역)",
 }
 # Why a table that no layout describes is not taken on trust.
+# The least of them: nothing says that it lists purchases, and nothing suggests that it does not.
+UNNAMED_KIND = "unnamed_kind"
 DOUBTS = {
-    "unsure_kind": "the header does not say whether this lists card purchases, bank transactions or sales",
+    UNNAMED_KIND: "the header does not say what kind of list this is; its rows are read as purchases",
+    "unsure_kind": "this may list sales, invoices or bank transactions, and its header does not say which",
+    "unsure_price": "it shows this month's instalments, and not what the purchases cost; download the list of use",
+    "repeated_rows": "it lists some purchases twice, as approved (승인) and as posted (매입)",
     "unsure_sign": "nothing says which of the amounts are spending and which are money received",
 }
 

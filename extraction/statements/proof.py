@@ -34,6 +34,7 @@ class Tally:
     signed_refunds: int = 0
     withdrawals: int = 0
     deposits: int = 0
+    left_out: int = 0  # the won of lines that are no rows, such as a balance carried over
     repeated: int = 0  # the won of an invoice's further lines, one for each item
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -47,9 +48,10 @@ class Tally:
             counts += [uncancelled - self.partly_cancelled, uncancelled - self.refunds, self.lines - self.empty]
             return [count + unread for unread in (self.unread, 0) for count in counts]
         if measure in ("withdrawal", "deposit"):
-            return [self.withdrawals if measure == "withdrawal" else self.deposits]
+            return [self.withdrawals] if measure == "withdrawal" else [self.deposits, self.deposits - self.left_out]
         nets = [self.net - self.repeated, self.net, self.net - self.signed_refunds]
-        return nets if measure == "net" else [*nets, self.as_printed]
+        sums = nets if measure == "net" else [*nets, self.as_printed]
+        return [each + left_out for left_out in (self.left_out, 0) for each in sums]
 
 
 def prove(groups: Sequence[Sequence[Listing]], summaries: Sequence[Figure]) -> None:
@@ -169,6 +171,8 @@ def _tallies(listing: Listing) -> list[Tally]:
     invoices: set[str | None] = set()
     for problem in listing.table.problems:
         tallies[bisect(ends, problem.number)].unread += 1
+    for number, won in listing.left_out.items():
+        tallies[bisect(ends, number)].left_out += won
     for number, of_line in groupby(listing.table.rows, attrgetter("number")):
         rows = list(of_line)
         tally = tallies[bisect(ends, number)]

@@ -69,7 +69,8 @@ class _File:
                 self._sort(section, table_for(section) if section.header else None)
 
     def _sort(self, section: Section, table: Table | None) -> None:
-        if table and (_is_known(table) or not (self.listings and leftovers.is_of_benefits(section))):
+        is_further_table = bool(self.listings) and section.header != self.listings[-1].section.header
+        if table and (_is_known(table) or not (is_further_table and leftovers.is_of_benefits(section))):
             self._add(_listing(section, table, self._titles, self._year))
         elif leftovers.holds_transactions(section):
             self.unread.append(_unread(section))

@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from extraction.statements import cells, guessing, layouts, released
+from extraction.statements import cells, doubts, guessing, layouts, released
 from extraction.statements.headers import Section
 from extraction.statements.labels import Columns
-from extraction.statements.layouts import REQUIRED, Layout, Source
+from extraction.statements.layouts import REQUIRED, Layout, Marked, Source
+from extraction.statements.problems import UNNAMED_KIND
 from extraction.statements.samples import Sample
 from extraction.statements.tables import Table
 
@@ -18,8 +19,11 @@ def table_for(section: Section) -> Table | None:
     table = _declared(section)
     if section.mapping:
         return _mapped(section, section.mapping, table)
+    if table and _is_of_unmarked_refunds(section, table):
+        table.layout, table.doubt = None, "unsure_sign"
     if table is None and (guess := guessing.guess(section)):
-        table = _table(section, None if guess.doubt else guess.layout, guess.columns)
+        is_readable = guess.doubt in ("", UNNAMED_KIND)
+        table = _table(section, guess.layout if is_readable else None, guess.columns)
         table.doubt = guess.doubt
     return table
 
@@ -40,15 +44,20 @@ def _declared(section: Section) -> Table | None:
     if "date" not in columns:
         return None
     if layout.source == Source.BANK:
+        layout = guessing.with_sign_of_withdrawals(Sample(section, columns["date"]), layout, columns)
         return _table(section, layout, _with_direction(section, columns))
     if layout.source == Source.SALES:
         has_its_amount = "amount" in columns or "amount" not in layout.columns
-        return _table(section, layout, _without_sales_among_fees(columns)) if has_its_amount else None
+        columns = _with_names_in_order(section, _without_sales_among_fees(columns))
+        return _table(section, layout, columns) if has_its_amount else None
     if key := released.key_of(section.header):
         layout = replace(layout, released_key=key)
         columns = released.with_its_key_columns(columns, section.header)
+    columns = _with_names_in_order(section, columns)
     if layout.source == Source.CARD:
         columns = guessing.with_marks_anywhere(section, columns)
+    if layout.source == Source.CARD and layout.marked == Marked.VOID and "approval_number" not in columns:
+        layout = guessing.with_meaning_of_marks(section, layout, columns)  # another list with the same few marks
     return _table(section, layout, columns) if all(role in columns for role in REQUIRED) else None
 
 
@@ -63,6 +72,15 @@ def _mapped(section: Section, mapping: Columns, known: Table | None) -> Table:
     return table
 
 
+def _is_of_unmarked_refunds(section: Section, table: Table) -> bool:
+    """Under 취소내역, a card's usual header may have lines that look just like purchases."""
+    if not (table.layout and table.layout.source == Source.CARD and doubts.has_title_of_refunds(section)):
+        return False
+    sample = Sample(section, table.columns["date"])
+    can_mark = any(role.startswith(("status", "remark", "cancelled")) for role in table.columns)
+    return not can_mark and min(sample.figures(table.columns["amount"]), default=0) > 0
+
+
 def _is_of_issued_invoices(section: Section) -> bool:
     """By the title; else by the shop that the first row names; else by one supplier to several buyers."""
     title = [cell for line in section.above for cell in line]
@@ -75,6 +93,17 @@ def _is_of_issued_invoices(section: Section) -> bool:
         for role in ("business_number", "holder_number")
     )
     return len(suppliers) == 1 and (len(buyers) > 1 or suppliers <= set(map(cells.business_number, title)))
+
+
+def _with_names_in_order(section: Section, columns: Columns) -> Columns:
+    """Both of an invoice's parties are called 상호, and they come in the order of their business numbers."""
+    if not {"merchant", "holder", "business_number", "holder_number"} <= columns.keys():
+        return columns
+    merchant, holder = columns["merchant"], columns["holder"]
+    is_in_order = (merchant < holder) == (columns["business_number"] < columns["holder_number"])
+    if is_in_order or section.names[merchant] != section.names[holder]:
+        return columns
+    return columns | {"merchant": holder, "holder": merchant}
 
 
 def _without_sales_among_fees(columns: Columns) -> Columns:

@@ -19,7 +19,9 @@ __all__ = ["PROBLEMS", "Cancelled", "Fields", "Problem", "Row", "UnreadableError
 CANCELLED = re.compile(
     r"(?<!미)(취소|환불|반품)(?! ?(안|없|불가|가능|승인발생))|cancel|refund|void|revers", re.IGNORECASE
 )
-_YES = re.compile(r"y|yes|o|예|유|true", re.IGNORECASE)
+YES = re.compile(r"y|yes|o|예|유|true", re.IGNORECASE)
+_NO = re.compile(r"n|no|x|아니[오요]|false|미승인", re.IGNORECASE)
+_MARK_IN_NAME = re.compile(r"[(\[](승인|매출|결제|부분)?(취소|환불)[)\]]|^(취소|환불)[-_:) ]|[-_ ](취소|환불)$")
 _DECLINED = re.compile(r"[^\t]*(거절|거부|실패|한도초과|잔액부족|declined|failed)[^\t]*", re.IGNORECASE)
 _NOT_POSTED = re.compile("미매입|미접수|매입전|매입대기|미확정")
 _LAST_FOUR = re.compile(r"(?<![\d*])(\d{4})\)?$")
@@ -86,14 +88,19 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
     """The line as it stands. One that is marked as cancelled is negative until ``cancellations`` has seen it."""
     dated = date_text(fields)
     day, clock = parsed("date", dated, lambda text: calendar.moment(text, dating.instalments_paid(fields)))
-    status = _status(fields.get("status", ""), fields.get("settlement", ""), fields.get("remark", ""))
+    remarks = fields.get("remark", "") + "\t" + fields.get("approved", "")
+    status = _status(fields.get("status", ""), fields.get("settlement", ""), remarks)
     if status.declined:
         raise UnreadableError("declined", status.declined)
+    if _NO.fullmatch(fields.get("approved", "")):
+        raise UnreadableError("declined", fields["approved"])
     if layout and fields.get("status") in layout.unclear_statuses:
         raise UnreadableError("unclear_cancellation", fields["status"])
     is_bank = "withdrawal" in fields or "deposit" in fields or bool(layout and layout.source == Source.BANK)
     merchant, money = _bank_row(fields, layout) if is_bank else _purchase_or_sale(fields, layout)
     cancelled = Cancelled.NO if is_bank else _cancelled(fields, status, money.won)
+    if not (is_bank or cancelled):
+        _refuse_stray_mark(merchant, fields, layout)
     sign = -1 if cancelled and money.won > 0 else 1
     approval_number = cells.approval_number(fields.get("approval_number", ""))
     return Row(
@@ -114,7 +121,7 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
         seller_type=fields.get("seller_type", ""),
         trade=fields.get("trade", ""),
         invoice_kind=fields.get("invoice_kind", ""),
-        item=fields.get("item", ""),
+        item=fields.get("item") or " ".join(fields.get("items", "").split()),
         currency=money.currency,
         foreign_total=money.foreign_total,
         is_pending=status.is_pending and not cancelled,
@@ -139,7 +146,7 @@ def date_text(fields: Fields) -> str:
 
 def status_of(fields: Fields) -> str:
     """Every cell that may say what became of the payment."""
-    return "\t".join(fields[role] for role in ("status", "settlement", "remark") if fields.get(role))
+    return "\t".join(fields[role] for role in ("status", "settlement", "remark", "approved") if fields.get(role))
 
 
 def _bank_row(fields: Fields, layout: Layout | None) -> tuple[str, Money]:
@@ -167,9 +174,17 @@ def _status(status: str, settlement: str, remarks: str) -> _Status:
     declined = _DECLINED.search(said)
     return _Status(
         declined=declined[0] if declined else "",
-        is_cancelled=bool(_YES.fullmatch(status) or CANCELLED.search(said)),
+        is_cancelled=bool(YES.fullmatch(status) or CANCELLED.search(said)),
         is_pending=settlement.upper() in ("승인", "N") or bool(_NOT_POSTED.search(said)),
     )
+
+
+def _refuse_stray_mark(merchant: str, fields: Fields, layout: Layout | None) -> None:
+    """The seller "[취소]해든상회", or the note "일부 환불받음", does not say what was paid in the end."""
+    if _MARK_IN_NAME.search(merchant):
+        raise UnreadableError("unclear_cancellation", merchant)
+    if layout and layout.is_guessed and CANCELLED.search(fields.get("note", "")):
+        raise UnreadableError("unclear_cancellation", fields["note"])
 
 
 def _cancelled(fields: Fields, status: _Status, amount: int) -> Cancelled:

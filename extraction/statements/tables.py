@@ -29,7 +29,7 @@ class Check:
 class Table:
     sheet: str
     header: list[str]
-    layout: Layout | None  # None: a person mapped the columns, or there is a doubt
+    layout: Layout | None  # None: a person mapped the columns, or there is a doubt other than UNNAMED_KIND
     rows: list[Row] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)

@@ -18,6 +18,9 @@ _MONTHS = re.compile(r"(?<!\d)(20\d\d)[-./]?(\d\d) ?[~∼〜] ?(20\d\d)[-./]?(\d
 _MONTH = re.compile(r"(20\d\d) ?년 ?(\d{1,2}) ?월(?! ?\d+ ?일)|결제일\D{0,4}(20\d\d) ?[-./년] ?(\d{1,2})")
 _ACCOUNT = re.compile(r"계좌(?: ?번호)?[^\d*]{0,20}([\d*][-\d*]{6,}\d)")
 _TOTAL = re.compile(r".*(합계|소계|총계|누계|총액|총(사용|이용)?금액|total)(금액)?([\W\d].*)?|\W*총:?[\d,]+건.*|계|sum")
+_UNIT = re.compile(r"(?:단위|통화(?: ?코드| ?구분)?)[ :]+([^\s,)\]]+)(?![^)\]]*원)")
+_SUBJECT = re.compile("취소|환불|수입|매출|입금|현금서비스|카드대출|카드론")
+_LONGEST_HEADING = 30
 _STARTS_WITH_DAY = re.compile(rf"{_DAY}(?![^~]*~)|\d\d[./]\d\d\b")
 _LABEL_OF_A_DAY = re.compile(r".*(일|일자|일시|기간|시간|기준)\W*")
 
@@ -68,6 +71,28 @@ def account(lines: Lines) -> str:
         if (match := _ACCOUNT.search(text)) and (last := match[1].replace("-", "")[-4:]).isdecimal():
             return last
     return ""
+
+
+def other_unit(lines: Lines) -> str:
+    """What the amounts are in, if a title says that it is not won: "(단위: 천원)", "통화 | USD"."""
+    for text in _texts(lines):
+        unit = match[1] if (match := _UNIT.search(text)) else ""
+        if unit in ("천원", "만원", "백만원") or cells.foreign_currency(unit):
+            return unit
+    return ""
+
+
+def heading(lines: Lines) -> str:
+    """The line just above a header, if it is one short text."""
+    texts = set(filter(None, lines[-1])) if lines else set()
+    text = texts.pop() if len(texts) == 1 else ""
+    return text if len(text) <= _LONGEST_HEADING else ""
+
+
+def subject(lines: Lines) -> str:
+    """The word by which a heading sets its table apart from one of purchases with the same header."""
+    match = _SUBJECT.search(heading(lines))
+    return match[0] if match else ""
 
 
 def month_end(year: int, month: int) -> date:

@@ -32,13 +32,20 @@ def test_it_says_when_the_totals_agree(run):
     [
         (LIST, [], "--year"),
         (LIST + "합계||9,700", ["--year", "2026"], "they differ by 700"),
-        ("날짜|거래처|금액\n2026-05-07|해든상회|9000", [], "does not say whether"),
+        ("매출 장부\n날짜|거래처|금액\n2026-05-07|해든상회|9000", [], "may list sales"),
     ],
 )
 def test_it_fails_with_the_cause(run, text, options, cause):
     status, _out, err = run(text, *options)
     assert status == 1
     assert cause in err
+
+
+def test_a_plain_table_succeeds_and_says_how_it_was_read(run):
+    status, out, err = run("날짜|거래처|금액\n2026-05-07|해든상회|9000")
+    assert status == 0
+    assert '"amount_krw": 9000' in out
+    assert "read as purchases" in err
 
 
 def test_a_short_year_is_refused(run):

@@ -34,6 +34,33 @@ def test_received_invoices_are_purchases_from_their_suppliers(title):
     assert [(row.merchant, row.holder) for row in read.rows] == [("우리가게", "나래학원")]
 
 
+def test_an_invoices_names_follow_the_order_of_its_numbers():
+    reversed_columns = "\n".join("|".join(line.split("|")[::-1]) for line in INVOICES.splitlines())
+    (row,) = only_table(reversed_columns).rows
+    assert (row.merchant, row.business_number, row.holder) == ("우리가게", "1234567891", "나래학원")
+
+
+@pytest.mark.parametrize(
+    ("text", "item"),
+    [
+        (
+            "정산대상기간|이용서비스|주문유형/기타|바로결제주문금액\n2026-05-07|음식배달|가게배달|9000",
+            "음식배달 가게배달",
+        ),
+        ("가게명|주문기간|(A)주문결제\n우리가게 2호점|2026-05-07~2026-05-07|9000", "우리가게 2호점"),
+    ],
+)
+def test_a_days_summary_says_which_sales_it_sums(text, item):
+    assert [row.item for row in only_table(text).rows] == [item]
+
+
+def test_a_settlement_that_lost_its_row_of_groups_is_not_read_without_its_fees():
+    read = only_table(
+        "일자|주문번호|상점명|거래유형|주문금액|쿠팡부담|상점부담|산정후\n2026-05-07|A1|가게|결제|900|0|0|800"
+    )
+    assert read.doubt == "unsure_kind"
+
+
 def test_a_settlement_is_gross_and_dated_by_the_sale():
     (row,) = only_table(BAEMIN).rows
     assert (row.first_date, row.date) == (date(2026, 5, 29), date(2026, 5, 31))
