@@ -14,7 +14,7 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import identity, invariants, periods, refunds, returned_items, tax_figures
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Basis, ClosedPeriod, Entry
+from bookkeeping.ledger.models import Basis, Channel, ClosedPeriod, Entry
 from bookkeeping.ledger.values import INVOICES, TAX_FIGURES, EntryValues
 from bookkeeping.receipts.models import Closed
 from bookkeeping.reconciliation import covering, deriving, doubts, links, rematching, typed_values
@@ -101,6 +101,8 @@ def edit(
     entry = ledger.correct_entry(entry, values, user=user, seen_revision=seen_revision, reason=reason)
     if entry.is_sale:
         listed.after_change(entry, user=user, before=(before.channel, before.purchased_on))
+        if Channel.TAX_INVOICE in (before.channel, entry.channel):
+            rematching.after_sales(shop, [before.purchased_on, values.purchased_on])
         return entry
     if before.evidence in INVOICES and (entry.evidence not in INVOICES or values.sign != before.sign):
         links.release_all(entry, user, reason)
@@ -108,8 +110,8 @@ def edit(
         links.claim_whole_payment(entry)
         was_asked_what_it_covers = any(each.code == doubts.COVERS_NOTES.code for each in asked)
         links.finish(entry, inquiry, covers if was_asked_what_it_covers else (), user, earlier_keys)
-    elif values.is_sale:
-        rematching.after_sales(shop, [before.purchased_on, values.purchased_on])
+    else:  # a refund in the bank's list follows its purchase's account and VAT
+        rematching.follow_bank(shop, explaining.after_records(shop, earlier_keys))
     return entry
 
 
@@ -131,6 +133,7 @@ def void(entry: Entry, *, user: User, reason: str = "") -> Entry:
     shop.receipts.filter(posting__entry=entry).update(closed_as=Closed.VOIDED)
     if entry.is_sale:
         listed.after_change(entry, user=user)
+        rematching.after_entries(shop, [entry])
         return entry
     if entry.evidence in INVOICES:
         links.after_release(shop, [entry], covered_ids)

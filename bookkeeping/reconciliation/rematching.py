@@ -113,9 +113,8 @@ def match_rows(shop: Shop, waiting: list[Purchase], layout: str = "") -> None:
     if joined := [row for row in changed if row.entry_id or row.is_duplicate]:
         _follow_up(shop, joined, waiting)
         # It also tells more about its entry, which may settle a question that this same pass asked.
-        match_rows(
-            shop, [each for each in waiting if each.standing == Standing.WAITING and each.rows[0].asked_entry_id]
-        )
+        still_waiting = [each for each in waiting if each.standing == Standing.WAITING]
+        match_rows(shop, [each for each in still_waiting if each.rows[0].asked_entry_id or each.is_invoice])
 
 
 def _follow_up(shop: Shop, joined: list[StatementRow], matched: list[Purchase]) -> None:

@@ -2,11 +2,13 @@
 
 import pytest
 
+from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.values import Line
 from bookkeeping.reconciliation import entries, rows
 from bookkeeping.reconciliation.bank import answers
 from bookkeeping.statements import importing
 from tests.bookkeeping.bank.lists import charge, debit, invoice, moved, on
+from tests.bookkeeping.factories import values_of
 from tests.bookkeeping.reconciliation.books import by_account
 from tests.bookkeeping.statements.purchases import totals, vat
 
@@ -115,3 +117,36 @@ def test_a_private_share_outlives_a_question_about_the_card_row(
     answer(yes=True)
     assert totals(shop) == [22_000]
     assert by_account(shop)["private"] == expected
+
+
+def test_a_booked_refund_follows_its_purchase_to_another_account(shop, owner, bank, record, book_all):
+    purchase = record(**TYPED)
+    bank(debit(on(3, 25), "온길마트", -11_000))
+    book_all()
+    entries.edit(purchase, purchase.values.but(account="private"), user=owner, seen_revision=purchase.revision)
+    assert by_account(shop) == {"private": 11_000}
+
+
+@pytest.mark.parametrize("is_voided", [True, False], ids=["voided", "edited"])
+def test_a_deposit_is_asked_about_once_its_issued_invoice_has_changed(shop, owner, bank, record, is_voided):
+    issued = {"kind": "sale", "channel": "tax_invoice", "evidence": "tax_invoice", "vat_krw": 50_000}
+    sale = record(purchased_on=on(3, 31), total_krw=550_000, merchant="누리기획", **issued)
+    bank(moved(on(4, 10), "누리기획", -550_000))
+    if is_voided:
+        entries.void(sale, user=owner)
+    else:
+        entries.edit(sale, sale.values.but(merchant="푸른상사"), user=owner, seen_revision=sale.revision)
+    assert questions(shop) == (["counterparty"] if is_voided else ["payment"])
+
+
+def test_an_invoice_joins_its_slip_once_another_of_its_day_has_joined_its_own_entry(shop, owner, imported):
+    of_the_day = {"purchased_on": on(3, 25), "total_krw": 22_000, "vat_krw": 2_000}
+    ledger.post_entry(
+        shop, values_of(merchant="달빛식자재", evidence="tax_invoice", **of_the_day), user=owner, basis="person"
+    )
+    ledger.post_entry(
+        shop, values_of(merchant="온길마트", evidence="card_slip", **of_the_day), user=owner, basis="person"
+    )
+    other = invoice(on(3, 25), "온길마트", 22_000, "2148700018") | {"approval": "20250325-1"}
+    imported("hometax_invoice", other, invoice(on(3, 25), "달빛식자재", 22_000))
+    assert not shop.statement_rows.filter(state="asked").exists()
