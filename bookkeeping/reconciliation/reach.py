@@ -37,10 +37,12 @@ class Reach:
         """
         by_days = rows.filter(wanted) if wanted else rows
         yield from by_days.filter(self.nearby(day))
-        yield from by_days.filter(
-            within(day, _less(self._invoices, self._everything)), Q(evidence__in=INVOICES) | ~Q(currency="")
-        )
-        yield from by_days.filter(within(day, _less(self._refunds, self._everything)), **{f"{total}__lt": 0})
+        # A query for each kind, and for each run of days, so that each can use its own index.
+        for days in _less(self._invoices, self._everything):
+            yield from by_days.filter(within(day, [days]), evidence__in=INVOICES)
+            yield from by_days.filter(within(day, [days]), currency__gt="")
+        for days in _less(self._refunds, self._everything):
+            yield from by_days.filter(within(day, [days]), **{f"{total}__lt": 0})
         # Further away only an approval number can find a relative, such as a photo whose month was misread.
         beyond = rows.filter(self.beyond(day))
         if beyond.exists():

@@ -21,7 +21,7 @@ from bookkeeping.reconciliation.neighbourhood import keys_of, purchases_of_rows,
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 from bookkeeping.sales import fees
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import PENDING, WAITING, Source, State, StatementRow
+from bookkeeping.statements.models import WAITING, Source, State, StatementRow
 
 _STANDING = ("state", "question", "entry", "asked_entry", "twin", "is_payment", "refused")
 
@@ -150,25 +150,36 @@ def _affected(
 ) -> list[Purchase]:
     """A waiting row can be affected by what has its approval number or its total, or is from its seller."""
     defaults = Defaults(shop)
-    without_entry = spending_rows(shop).filter(state__in=PENDING)
-    leads = waiting.in_bulk(
-        focus.related_ids(without_entry, changed, defaults, own_list.open_to_change(layout, changed))
-    )
-    nearby = purchases_of_rows(shop, leads.values(), defaults)
+    without_entry = spending_rows(shop).exclude(state__in=(State.LINKED, State.ASIDE))
+    lead_ids = focus.related_ids(without_entry, changed, defaults, own_list.open_to_change(layout, changed))
+    nearby = purchases_of_rows(shop, waiting.in_bulk(lead_ids).values(), defaults)
     changes = [Purchase([key]) for key in set(changed)]
     index = Index(changes)
     totals = {key.total_krw for key in changed}
     invoice_totals = {key.total_krw for key in changed if key.is_invoice}
     sellers = Sellers(changes)
+    with_known_purchase = _refunds_of_numbered_rows(shop, nearby)
 
     def is_affected(purchase: Purchase) -> bool:
         key = purchase.key
         if any(index.like(purchase)) or key.total_krw in (totals if purchase.is_invoice else invoice_totals):
             return True
         reach = REFUNDED_WITHIN if key.is_refund else covering.PAID_WITHIN
-        return any(
-            purchase.is_invoice or other.is_invoice or key.is_refund or other.key.purchased_on == key.purchased_on
-            for other in sellers.of(purchase, key.purchased_on - reach, key.purchased_on + reach)
-        )
+        for other in sellers.of(purchase, key.purchased_on - reach, key.purchased_on + reach):
+            if purchase.is_invoice or other.is_invoice or other.key.purchased_on == key.purchased_on:
+                return True
+            if key.is_refund and (other.key.is_refund or purchase not in with_known_purchase):
+                return True
+        return False
 
     return [purchase for purchase in nearby if is_affected(purchase)]
+
+
+def _refunds_of_numbered_rows(shop: Shop, purchases: list[Purchase]) -> set[Purchase]:
+    """The refunds whose approval number names their purchase. The seller's other purchases are nothing to those."""
+    refunds = [each for each in purchases if each.key.is_refund and each.key.approval]
+    bought_on: dict[str, date] = {}
+    for numbers in batches({refund.key.approval_number for refund in refunds}):
+        named = spending_rows(shop).filter(approval_number__in=numbers, amount_krw__gt=0)
+        bought_on |= dict(named.values_list("approval_number", "day"))
+    return {each for each in refunds if bought_on.get(each.key.approval_number, date.max) <= each.key.purchased_on}

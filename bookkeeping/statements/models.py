@@ -209,6 +209,10 @@ class StatementRow(models.Model):
             models.Index(fields=["shop", "entry"], condition=models.Q(entry__isnull=False), name="linked_rows"),
             models.Index(fields=["shop", "twin"], condition=models.Q(twin__isnull=False), name="duplicate_rows"),
             models.Index(fields=["shop", "day"], condition=models.Q(source="bank"), name="bank_rows"),
+            # These few can be related to a purchase from months away.
+            models.Index(fields=["shop", "day"], condition=models.Q(amount_krw__lt=0), name="negative_rows"),
+            models.Index(fields=["shop", "day"], condition=models.Q(currency__gt=""), name="foreign_rows"),
+            models.Index(fields=["shop", "evidence", "day"], name="rows_by_evidence"),
             models.Index(
                 fields=["shop", "holder_number"], condition=~models.Q(holder_number=""), name="rows_by_holder"
             ),
