@@ -39,5 +39,5 @@ def count_open_questions(shop: Shop) -> int:
     """Whatever their dates, since the date may be the very thing in doubt."""
     receipts = Receipt.objects.filter(shop=shop, is_sample=False).waiting().count()
     rows = statements.waiting(shop).questions
-    files = shop.statements.filter(status=Statement.Status.PREVIEW).count()
+    files = shop.statements.filter(status__in=(Statement.Status.PREVIEW, Statement.Status.PARTIAL)).count()
     return receipts + rows + files + len(unsettled(shop))

@@ -2,8 +2,10 @@
 
 import json
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.template import Context, Template
 from django.urls import reverse
 
@@ -131,6 +133,13 @@ def test_each_card_shows_the_months_in_which_it_has_rows(shop, imported, rf):
     request.shop = shop
     guide = Template("{% load statement_guide %}{% statement_guide %}").render(Context({"request": request}))
     assert "신한카드 5678" in guide
+
+
+def test_a_file_of_an_earlier_release_gets_its_months_from_its_rows(shop, imported):
+    imported("shinhan", CARD | {"day": MONTH_END.isoformat(), "이용카드": "본인1234"})
+    shop.statements.update(lists=[])
+    import_module("bookkeeping.statements.migrations.0009_months_of_old_files").note_months(apps, None)
+    assert months_in(shop) == {"신한카드 1234": ["whole"]}
 
 
 def test_stated_periods_make_up_a_month_between_them(send, answer, shop):

@@ -9,6 +9,7 @@ from django.utils import timezone
 from bookkeeping.celery import STATEMENT_QUEUE
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
+from bookkeeping.reports.summary import count_open_questions
 from bookkeeping.statements import batching, importing, models, outlines, parsing, queue, steps, working
 from bookkeeping.statements.answers import Answers
 from bookkeeping.statements.models import Job
@@ -167,6 +168,7 @@ def test_a_period_closed_over_half_an_import_leaves_it_partly_in_and_says_so(sta
     period = periods.close(shop, DAYS[0], DAYS[-1], user=owner)
     working.do_all_due()
     assert status(statement) == "partial"
+    assert count_open_questions(shop) == 1
     assert "Some of this file" in browser.get(statement.get_absolute_url()).text
 
     periods.reopen(period, user=owner, reason="to finish")
