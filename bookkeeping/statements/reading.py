@@ -167,7 +167,7 @@ def _used_mappings(statement: Statement, its_signature: str) -> list[Mapping]:
     shop = statement.shop
     saved = shop.saved_mappings.filter(signature=its_signature).values_list("mapping", flat=True)
     of_files = shop.statements.filter(mapping__signature=its_signature).values_list("mapping", flat=True)
-    used = (Mapping(**each) for each in [*saved, *of_files])
+    used = (Mapping(**each) for each in [*saved, *of_files] if each)
     return list({(each.source, each.channel, each.layout): each for each in used}.values())
 
 
