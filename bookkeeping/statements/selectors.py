@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Sum
 
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import Question, Source, State, StatementRow
@@ -48,7 +48,8 @@ def questions(shop: Shop, search: str = "") -> QuerySet[StatementRow]:
     of_its_invoice = shop.statement_rows.filter(_ABOUT_INVOICE, asked_entry=OuterRef("asked_entry"))
     rows = rows_in(shop, State.ASKED, search).exclude(_ABOUT_COUNTERPARTY)
     rows = rows.exclude(_ABOUT_INVOICE & Exists(of_its_invoice.filter(pk__lt=OuterRef("pk"))))
-    return rows.annotate(is_one_of_several=_ABOUT_INVOICE & Exists(of_its_invoice.filter(pk__gt=OuterRef("pk"))))
+    has_more = Q(Exists(of_its_invoice.filter(pk__gt=OuterRef("pk"))))
+    return rows.annotate(is_one_of_several=ExpressionWrapper(_ABOUT_INVOICE & has_more, BooleanField()))
 
 
 def in_hometax(shop: Shop) -> QuerySet[StatementRow, Any]:
