@@ -38,8 +38,8 @@ _PAID = re.compile(
 _ONLY_A_DIRECTION = re.compile("입금?|출금?|수입|지출|지급")
 _ENDINGS = {
     "date": re.compile("..(?<!예정)(?<!취소)(?<!만기)(?<!결제)(일|일자|일시|날짜|date)$"),
-    "merchant": re.compile("((?<!연락)처|가맹점|상호|업체|업소)명?$"),
-    "amount": re.compile("(이용|사용|결제|승인|구매|지불|거래)(금?액|대금|총액|요금)$"),
+    "merchant": re.compile("((?<!연락)처|가맹점|상호|업체|업소|주유소)명?$"),
+    "amount": re.compile("(이용|사용|결제|승인|구매|지불|거래)(금?액|대금|총액|요금|원금)$"),
 }
 _MORE_THAN_A_FEE = 1.05
 
@@ -129,8 +129,8 @@ def _with_counterparty(sample: Sample, columns: Columns) -> Columns | None:
     for column, text in enumerate(" ".join(of_column) for of_column in names):
         if _NAME_WORDS.search(text) and not _NOT_NAME_WORDS.search(text) and column not in candidates:
             candidates.append(column)
-    if not candidates:  # the owner may have left the names out of the download
-        return columns if "balance" in columns or sample.has_title(doubts.ACCOUNT_TITLE) else None
+    if not candidates:
+        return columns if _is_without_names(sample, columns) else None
 
     def is_of_names(column: int) -> bool:
         return 2 * sum(bool(text) and not _WAY_OF_PAYING.search(text) for text in sample.texts(column)) >= len(
@@ -142,6 +142,13 @@ def _with_counterparty(sample: Sample, columns: Columns) -> Columns | None:
     ways = [column for column in labels.find_all(names, labels.BANKS["method"]) if column != name]
     others = [column for column in candidates if column not in (name, *ways[:1])]
     return chosen | dict(zip(["method"], ways, strict=False)) | dict(zip(["other_name"], others, strict=False))
+
+
+def _is_without_names(sample: Sample, columns: Columns) -> bool:
+    """The owner may have left them out of the download. If a column is not understood, they may be in that one."""
+    understood = {index for role, index in columns.items() if role != "note"}
+    has_other_columns = any(names and index not in understood for index, names in enumerate(sample.section.names))
+    return not has_other_columns and ("balance" in columns or sample.has_title(doubts.ACCOUNT_TITLE))
 
 
 def _with_sign(sample: Sample, layout: Layout, columns: Columns) -> Guess:

@@ -75,13 +75,13 @@ BANKS: Vocabulary = {
     "나간돈 지출액 지출금액 이체금액 송금액 withdrawal withdrawals debit debitamount withdrawalamount",
     "deposit": "입금 입금액 입금금액 맡기신금액 맡기신돈 예입금액 받은금액 들어온금액 수입 수입액 수입금액 "
     "들어온돈 deposit deposits credit creditamount depositamount",
-    "amount": "거래금액 입출금액 입출금금액 금액 거래액 amount",
+    "amount": "거래금액 입출금액 입출금금액 금액 거래액 변동금액 amount",
     "balance": "잔액 거래후잔액 거래후잔고 잔고 현재잔액 계좌잔액 통장잔액 남은금액 남은잔액 예수금잔고 "
-    "balance runningbalance",
+    "예수금 잔여금액 잔여머니 balance runningbalance",
     "merchant": "보낸분/받는분 받는분/보낸분 의뢰인/수취인 수취인/의뢰인 입금인/수취인 기재내용 거래기록사항 적요내용 "
     "내용 거래처 거래처명 거래상대 거래상대방 상대방 받는분 보낸분 입금자 입금자명 입금인 통장표시 통장표시내용 "
     f"내통장표시 인자내용 통장인자내용 기록사항 거래내용 거래내역 내역 적요 {SELLERS} 상대예금주명 상대예금주 "
-    "상대계좌예금주명 비고 description payee narrative details",
+    "상대계좌예금주명 통장메모 비고 description payee narrative details",
     "method": "적요 거래내용 거래구분 거래유형 거래종류 거래방법 거래수단 거래매체 구분",
     "currency": "화폐 통화 통화코드 currency",
     "note": "메모 송금메모 거래메모 이체메모 비고",

@@ -15,7 +15,6 @@ from extraction.statements.stated import Figure
 
 _SUMMARY_SHEET = re.compile("요약|뱅샐현황|안내|summary", re.IGNORECASE)
 _BENEFITS = re.compile("할인|혜택|적립|포인트|마일리지|캐시백")
-_ITEMS_OF_INVOICES = re.compile("품목")
 _WORDS_OF_TRANSACTIONS = {*PURCHASES["date"].split(), *PURCHASES["merchant"].split()}
 _LINES_LOOKED_AT = 1_000
 
@@ -23,7 +22,7 @@ _LINES_LOOKED_AT = 1_000
 def holds_transactions(section: Section) -> bool:
     """Whether a section that has no layout has lines with a date and an amount, and is no summary or breakdown."""
     names = {name for of_column in section.names for name in of_column}
-    if _SUMMARY_SHEET.search(section.sheet.name) or is_of_benefits(section) or _ITEMS_OF_INVOICES.search(section.name):
+    if is_summary_or_breakdown(section):
         return False
     days = set()
     for _number, line in islice(section.lines(), _LINES_LOOKED_AT):
@@ -33,7 +32,18 @@ def holds_transactions(section: Section) -> bool:
     return len(days) >= (1 if names & _WORDS_OF_TRANSACTIONS else 2)
 
 
-def is_of_benefits(section: Section) -> bool:
+def is_summary_or_breakdown(section: Section) -> bool:
+    return bool(_SUMMARY_SHEET.search(section.sheet.name)) or tells_more_of_rows(section)
+
+
+def tells_more_of_rows(section: Section) -> bool:
+    """Such as a bill's discounts, or the sheet 품목, which has a line for each item of the listed invoices."""
+    header = set(map(label, section.header))
+    is_of_items = "품목순번" in header or ("품목" in section.sheet.name and "승인번호" in header)
+    return is_of_items or _is_of_benefits(section)
+
+
+def _is_of_benefits(section: Section) -> bool:
     """A bill's table of discounts or points lists its purchases a second time."""
     names = {name for of_column in section.names for name in of_column}
     if "적용구분" in names and not names & {"이용카드", "회차"}:

@@ -79,7 +79,7 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
         if _is_dated_total(line, fields):
             listing.asides.append(Aside(number, line))
             continue
-        if _is_carried_over(fields.get("merchant") or fields.get("other_name") or fields.get("method", "")):
+        if _is_carried_over(fields, table):
             listing.left_out[number] = -(amounts.optional(fields.get("deposit", "")) or 0)
             continue
         try:
@@ -191,8 +191,11 @@ def _is_dated_total(line: Line, fields: Fields) -> bool:
     return any(_TOTAL_AS_SELLER.fullmatch(label(cell)) for cell in named if _may_be_total(cell))
 
 
-def _is_carried_over(name: str) -> bool:
-    """A cash book starts with last month's balance, dated like a deposit."""
+def _is_carried_over(fields: Fields, table: Table) -> bool:
+    """A cash book starts with last month's balance, dated like a deposit. A bank's own list has no such line."""
+    if table.layout and table.layout.source == Source.BANK and not table.layout.is_guessed:
+        return False
+    name = fields.get("merchant") or fields.get("other_name") or fields.get("method", "")
     return ("이월" in name or "잔" in name) and bool(_CARRIED_OVER.fullmatch(label(name)))
 
 

@@ -43,7 +43,8 @@ def read_sheets(sheets: Sequence[Sheet], *, year: int | None = None, mapped: Map
     listings = _without_empty_guesses([listing for file in files for listing in file.listings])
     unread = [problem for file in files for problem in file.unread]
     if sure := [each for each in listings if not each.table.doubt]:
-        unread += [_unread(each.section) for each in listings if each.table.doubt]
+        doubted = (each.section for each in listings if each.table.doubt)
+        unread += [_unread(section) for section in doubted if not leftovers.is_summary_or_breakdown(section)]
         listings = sure
     tables = within_limit([listing.table for listing in listings])
     for file in files:
@@ -70,7 +71,7 @@ class _File:
 
     def _sort(self, section: Section, table: Table | None) -> None:
         is_further_table = bool(self.listings) and section.header != self.listings[-1].section.header
-        if table and (_is_known(table) or not (is_further_table and leftovers.is_of_benefits(section))):
+        if table and (_is_known(table) or not (is_further_table and leftovers.tells_more_of_rows(section))):
             self._add(_listing(section, table, self._titles, self._year))
         elif leftovers.holds_transactions(section):
             self.unread.append(_unread(section))

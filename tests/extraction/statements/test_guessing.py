@@ -182,6 +182,14 @@ def test_a_bank_list_may_have_no_names():
     assert named(only_table("계좌번호|110-000-000000\n거래일자|출금|입금\n2026-05-07|3000|0")) == [("", 3_000)]
 
 
+def test_a_bank_list_is_not_read_without_names_that_it_may_have():
+    assert read_sheets([sheet("거래일자|출금|입금|잔액|누구\n2026-05-07|3000|0|7000|해든상회")]) == []
+
+
+def test_a_transfer_at_a_bank_may_be_named_like_a_balance_carried_over():
+    assert named(only_table("거래일자|적요|내용|출금\n2026-05-07|모바일|전월이월|3000")) == [("전월이월", 3_000)]
+
+
 def test_deposits_alone_may_have_a_gap_after_every_row():
     read = only_table("거래일자|내용|입금|잔액\n2026-05-09|손님|900|4000\n2026-05-07|손님|100|9000")
     assert read.checks == []

@@ -2,8 +2,8 @@ from datetime import date, time
 
 import pytest
 
-from extraction.statements import Check, Source
-from tests.statement_files import only_table, problems, won
+from extraction.statements import Check, Source, read_sheets
+from tests.statement_files import only_table, problems, sheet, won
 
 INVOICES = """작성일자|승인번호|공급자사업자등록번호|상호|공급받는자사업자등록번호|상호|합계금액|공급가액|세액
 2026-05-07|20260507-1|123-45-67891|우리가게|220-81-00000|나래학원|110000|100000|10000"""
@@ -32,6 +32,12 @@ def test_received_invoices_are_purchases_from_their_suppliers(title):
     read = only_table(f"{title}\n{INVOICES}")
     assert read.layout.source == Source.INVOICE
     assert [(row.merchant, row.holder) for row in read.rows] == [("우리가게", "나래학원")]
+
+
+def test_the_sheet_of_an_invoices_items_is_passed_over():
+    items = sheet("승인번호|상호|일자|품목명|공급가액|세액\n20260507-1|도매상|2026-05-06|쌀|100000|10000", "품목")
+    (read,) = read_sheets([sheet(INVOICES), items])
+    assert (won(read), read.problems) == ([110_000], [])
 
 
 def test_an_invoices_names_follow_the_order_of_its_numbers():
