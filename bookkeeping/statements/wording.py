@@ -40,6 +40,7 @@ _PROBLEMS = {
     "amount_ambiguous": _("The dot in the amount could mark thousands or decimals."),
     "foreign": _("The amount is not in won. Enter what the card company billed by hand."),
     "declined": _("The payment was declined."),
+    "card_loan": _("This is a cash advance or a card loan. It is money borrowed, and not a purchase."),
     "shifted": _("The row has more cells than the header."),
     "unclosed_quote": _("A quotation mark is not closed, so the rows after it ran into this one."),
     "future": _("The date is in the future."),
