@@ -9,7 +9,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from extraction.statements import amounts, cells, dating, titles
+from extraction.statements import amounts, cells, dating, loans, titles
 from extraction.statements.dating import Calendar
 from extraction.statements.headers import Line, Section
 from extraction.statements.labels import Columns, label
@@ -74,6 +74,7 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
     splitter = Splitter(table.columns)
     calendar = _calendar(section, table, titled, year)
     usual_width = _usual_width(section)
+    may_have_loans, heading_of_loans = loans.can_be_in(table), loans.heading_of(section)
     for number, line in section.lines():
         fields = splitter.fields(line)
         if _is_dated_total(line, fields):
@@ -85,7 +86,11 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
         try:
             if section.sheet.is_delimited:
                 _refuse_broken_line(line, len(section.header), usual_width, table.columns)
-            _add(listing, row_of(number, fields, calendar, table.layout), fields, calendar)
+            row = row_of(number, fields, calendar, table.layout)
+            if may_have_loans and (loan := heading_of_loans or loans.named_in(line)):
+                listing.left_out[number] = row.amount_krw
+                raise UnreadableError("card_loan", loan)
+            _add(listing, row, fields, calendar)
         except UnreadableError as error:
             if not _has_date(fields, calendar) and _is_furniture(line, fields, section.header):
                 listing.asides.append(Aside(number, line))

@@ -17,6 +17,7 @@ PROBLEMS = {
     "direction": "{value!r} does not say whether the money came in or went out",
     "foreign": "the amount is not in won ({value}); enter what the card company billed",
     "declined": "the payment was declined ({value})",
+    "card_loan": "it is money borrowed ({value}), and not a purchase",
     "unclear_cancellation": "it is marked {value!r}, but the list does not say how much was paid in the end",
     "shifted": "it has more cells than the header; a separator inside a value needs quotes",
     "unclosed_quote": "a quotation mark is not closed, so the rows after it ran into this one",
