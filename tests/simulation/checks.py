@@ -11,11 +11,13 @@ from django.db.models import Sum
 
 from bookkeeping.ledger import auditing, selectors
 from bookkeeping.reconciliation import rematching
+from bookkeeping.reconciliation.bank import explaining
 from bookkeeping.reports.exports import book, programs
 from bookkeeping.reports.exports.rows import Books as Exported
 from bookkeeping.reports.overview import overview_of
 from bookkeeping.tax.periods import period_on
 from bookkeeping.tax.worksheet import worksheet
+from tests.simulation import bank_checks
 from tests.simulation.memory import Books, Memory
 from tests.simulation.truth import MONTHS, DaySales, Deal, Kind
 
@@ -39,7 +41,8 @@ def nothing_counts_twice(memory: Memory, books: Books) -> None:
 
 
 def sales_count_once(memory: Memory, entered: list[DaySales]) -> None:
-    stored_krw = memory.shop.entries.live().sales().aggregate(sum=Sum("total_krw", default=0))["sum"]
+    sales = memory.shop.entries.live().sales().filter(is_from_bank=False)
+    stored_krw = sales.aggregate(sum=Sum("total_krw", default=0))["sum"]
     assert stored_krw == sum(day.total_krw for day in entered), "the sales are not those that were entered"
 
 
@@ -56,16 +59,17 @@ def rematching_missed_nothing(memory: Memory) -> None:
     before = memory.books.describe()
     with transaction.atomic():
         rematching.everything(memory.shop)
+        rematching.follow_bank(memory.shop, explaining.between(memory.shop, date.min, date.max))
         after = memory.look().describe()
         transaction.set_rollback(True)
     assert after == before, f"matching everything again gives {[line for line in after if line not in before]}"
 
 
 def true_figures(memory: Memory, books: Books, entered: list[DaySales]) -> Figures:
-    figures = Figures()
+    figures = bank_checks.true_figures(memory, books)
     wanted = memory.wanted()
     for deal in wanted:
-        if deal.whole in wanted:
+        if deal.whole in wanted or deal.kind in (Kind.TRANSFER, Kind.MOVEMENT):
             continue
         is_split = any(entry.pk in memory.split_ids for entry in books.counting(deal.refund_of or deal))
         private_krw = deal.private_krw if is_split else 0

@@ -21,7 +21,7 @@ settlement date in the next month.
 """
 
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 from itertools import combinations
 from random import Random
 
@@ -31,6 +31,7 @@ from tests.simulation.truth import GATEWAY, Deal, Inventor, Kind
 
 PHOTO = "photo"
 TYPED = "typed"
+BANK = "bank"
 _PAPER = {Kind.INVOICE: "tax_invoice", Kind.DELIVERY: "delivery_note", Kind.BILL: "card_slip"}
 _DEALS = (3, 5, 8, 12)  # at least; with few, each meets more of the owner's actions
 
@@ -38,13 +39,15 @@ _DEALS = (3, 5, 8, 12)  # at least; with few, each meets more of the owner's act
 @dataclass(frozen=True, eq=False)
 class Piece:
     deal: Deal
-    source: str  # PHOTO, TYPED or a list's layout
+    source: str  # PHOTO, TYPED, BANK or a list's layout
     day: date
     merchant: str
     business_number: str = ""
     approval: str = ""
     card_last4: str = ""
     shows_vat: bool = False
+    method: str = ""  # a bank's word for how the money moved
+    clock: time | None = None  # of a bank row
 
     def __repr__(self) -> str:
         shown = [f"{self.day:%m-%d}", self.merchant, self.business_number, self.approval, self.card_last4]
@@ -52,20 +55,24 @@ class Piece:
 
     @property
     def is_row(self) -> bool:
-        return self.source not in (PHOTO, TYPED)
+        """Of a list of purchases, which the bank's is not."""
+        return self.source not in (PHOTO, TYPED, BANK)
 
 
-def invent(random: Random) -> list[Piece]:
-    """All the evidence that there could ever be of two months' deals."""
+def invent(random: Random, account) -> list[Piece]:
+    """All the evidence that there could ever be of two months' deals. ``account`` adds the bank's."""
     inventor = Inventor(random)
     pieces = []
     at_least = random.choice(_DEALS)
     while len(deals_of(pieces)) < at_least:
         deals = inventor.something()
         is_refunded = any(deal.refund_of for deal in deals)
-        more = [*pieces, *(piece for deal in deals for piece in _pieces_of(deal, random, is_refunded))]
-        if not (_has_look_alikes(more) or _adds_up_by_chance(more) or _has_unclear_refund(deals_of(more))):
+        more = [*pieces, *(piece for deal in deals for piece in pieces_of(deal, random, is_refunded))]
+        more += account.rows_of(more[len(pieces) :])
+        is_unclear = _has_look_alikes(more) or _adds_up_by_chance(more) or _has_unclear_refund(deals_of(more))
+        if not (is_unclear or account.is_unclear(more)):
             pieces = more
+    pieces += account.other_business()
     for number, deal in enumerate(deals_of(pieces)):
         deal.name = f"{deal.kind}{number}[{deal.total_krw}]"
     return pieces
@@ -75,7 +82,7 @@ def deals_of(pieces) -> list[Deal]:
     return list(dict.fromkeys(piece.deal for piece in pieces))
 
 
-def _pieces_of(deal: Deal, random: Random, is_refunded: bool) -> list[Piece]:
+def pieces_of(deal: Deal, random: Random, is_refunded: bool) -> list[Piece]:
     is_through_gateway = deal.kind == Kind.PURCHASE and deal.card and not is_refunded and random.random() < 0.3
     rows = _rows_of(deal, random, is_through_gateway, is_refunded)
     if deal.kind == Kind.CHARGE:

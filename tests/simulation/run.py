@@ -3,10 +3,12 @@
 from collections import Counter
 from random import Random
 
-from tests.simulation import checks, evidence
+from tests.simulation import bank_checks, checks, evidence
+from tests.simulation.bank_evidence import Account
+from tests.simulation.banking import Banking
 from tests.simulation.memory import Memory
 from tests.simulation.selling import Selling
-from tests.simulation.spending import NothingToDoError, Spending
+from tests.simulation.spending import NothingToDoError
 from tests.simulation.truth import Inventor
 
 # How often each is chosen, if it can be taken.
@@ -29,6 +31,15 @@ WEIGHTS = {
     "restore": 6,
     "close": 0.7,
     "reopen": 8,
+    "import_bank": 9,
+    "answer_bank": 12,
+    "misanswer_bank": 3,
+    "correct_answer": 3,
+    "leave_out_bank": 3,
+    "bring_back_bank": 3,
+    "void_bank": 2,
+    "restore_bank": 3,
+    "edit_bank": 3,
     "type_sales": 1,
     "total_sales": 1,
     "import_sales": 1,
@@ -39,15 +50,24 @@ WEIGHTS = {
 _HABITS = (0.1, 1, 1, 3)  # one owner hardly ever photographs, another is always undoing
 COMPARISONS = "full comparisons"
 REMATCHES = "checks of rematching"
-_TIDYING = ("reopen", "correct_typo", "answer", "book_all", "link_refund")
+_TIDYING = (
+    "reopen",
+    "correct_typo",
+    "correct_answer",
+    "fetch_missing_invoice",
+    "answer",
+    "answer_bank",
+    "book_all",
+    "link_refund",
+)
 _MOST_TIDYING_STEPS = 150
 
 
 class Run:
     def __init__(self, shop, user, seed: str, counts: Counter[str]) -> None:
         random = Random(seed)
-        self.memory = Memory(shop, evidence.invent(random))
-        self.spending = Spending(self.memory, user)
+        self.memory = Memory(shop, evidence.invent(random, Account(random)))
+        self.spending = Banking(self.memory, user)
         self.selling = Selling(self.memory, user, Inventor(random).sales())
         self.counts = counts
         self._weights = [weight * random.choice(_HABITS) for weight in WEIGHTS.values()]
@@ -75,6 +95,7 @@ class Run:
         memory = self.memory
         memory.books = memory.look()
         checks.nothing_counts_twice(memory, memory.books)
+        bank_checks.nothing_counts_twice(memory, memory.books)
         checks.sales_count_once(memory, self.selling.entered())
         stored = list(memory.shop.entries.order_by("pk").values_list())
         if stored != self._checked_entries:  # the rules read nothing else, and are slow

@@ -12,9 +12,9 @@ from bookkeeping.reconciliation import entries, rows, unsettled
 from bookkeeping.statements import importing
 from bookkeeping.statements.models import Question, State, Statement
 from tests.bookkeeping.factories import extraction_of, picture
-from tests.simulation import evidence
+from tests.simulation import bank_evidence, evidence
 from tests.simulation.answers import AlreadyCountedError, Answers, UnwantedRefundError
-from tests.simulation.truth import MONTHS, Deal, Kind
+from tests.simulation.truth import MONTHS, SUPPLIERS, Deal, Kind
 from tests.statement_files import as_text, table
 
 
@@ -90,10 +90,18 @@ class Spending(Answers):
         pieces = [each for each in self.memory.pieces if each.source == layout and first <= each.day <= last]
         if self._is_old_news(pieces, random):
             raise NothingToDoError
+        self._import_rows(layout, pieces, random)
+
+    def _import_rows(self, layout: str, pieces, random: Random) -> None:
         loses_zeros = random.random() < 0.4
         random.shuffle(pieces)
-        file = as_text(table(layout, *(evidence.as_row(each, loses_zeros=loses_zeros) for each in pieces)))
-        statement = pieces and importing.receive(self.shop, f"{layout}.csv", io.BytesIO(file), user=self.user)
+        self._import(
+            layout, pieces, table(layout, *(evidence.as_row(each, loses_zeros=loses_zeros) for each in pieces))
+        )
+
+    def _import(self, layout: str, pieces, lines) -> None:
+        file = io.BytesIO(as_text(lines))
+        statement = pieces and importing.receive(self.shop, f"{layout}.csv", file, user=self.user)
         if not statement or statement.status != Statement.Status.PREVIEW:
             raise NothingToDoError
         self.memory.note(f"imports {layout} as file {statement.pk}: {evidence.deals_of(pieces)}")
@@ -113,6 +121,7 @@ class Spending(Answers):
 
     def _forget_decisions_without_evidence(self, before) -> None:
         """A decision goes with the last of the pieces that it was known to be about."""
+        dismissed = set(self.memory.dismissed)
         decided = [piece for pk, entry in before.entries.items() if not entry.is_counted for piece in before.pieces[pk]]
         for row, piece in before.rows.items():
             lead = before.rows_by_id[row.twin_id] if row.state == State.TWIN else row
@@ -121,16 +130,29 @@ class Spending(Answers):
         staying = evidence.deals_of(piece for piece in decided if piece in self.memory.handed_in())
         bills = [deal.whole if deal.kind == Kind.CHARGE else deal for deal in staying]
         self.memory.dismissed &= {*staying, *(each for bill in bills for each in self.memory.charges_of(bill))}
+        self._keep_decisions_at_the_bank(dismissed)
+
+    def _keep_decisions_at_the_bank(self, dismissed_before: set[Deal]) -> None:
+        """One that was made about a bank row lasts as long as that row, and counts whenever the row is all there is."""
+        memory = self.memory
+        handed_in = memory.handed_in()
+        memory.dismissed_at_the_bank &= {piece.deal for piece in handed_in if piece.source == evidence.BANK}
+        shown_elsewhere = {piece.deal for piece in handed_in if piece.source != evidence.BANK}
+        memory.dismissed |= memory.dismissed_at_the_bank & dismissed_before
+        memory.dismissed |= memory.dismissed_at_the_bank - shown_elsewhere
 
     # Waiting rows and questions.
 
     def book_one(self, random: Random) -> None:
-        self._book([one_of(self.memory.books.rows_in(State.OPEN), random)])
+        self._book([one_of(self._unbooked(), random)])
 
     def book_all(self, random: Random) -> None:
-        waiting = self.memory.books.rows_in(State.OPEN)
+        waiting = self._unbooked()
         one_of(waiting, random)
         self._book(waiting)
+
+    def _unbooked(self) -> list:
+        return [*self.memory.books.rows_in(State.OPEN), *self.memory.books.bank_rows_in(State.OPEN)]
 
     def _book(self, waiting) -> None:
         self.memory.note(f"books rows {[row.pk for row in waiting]}")
@@ -147,6 +169,8 @@ class Spending(Answers):
         self.memory.dismissed.add(deal)
 
     def _can_dismiss(self, deal: Deal) -> bool:
+        if deal.seller in SUPPLIERS and len(bank_evidence.invoices_of(deal.seller, self.memory.pieces)) > 1:
+            return False  # see 1 in bank_evidence.py
         return all(self.memory.typed[pk].deal is not deal for pk in self.memory.typo_ids)
 
     def bring_back(self, random: Random) -> None:
@@ -211,6 +235,9 @@ class Spending(Answers):
         whole = [each for each in books.live() if each.pk not in self.memory.typo_ids | self.memory.split_ids]
         entry = one_of((each for each in whole if books.deal_of(each.pk).private_krw > 0), random)
         deal = books.deal_of(entry.pk)
+        at_the_bank = [each.deal for each in self.memory.pieces if each.source == evidence.BANK]
+        if any(each.refund_of is deal and -2 * each.total_krw == deal.total_krw for each in at_the_bank):
+            raise NothingToDoError  # see B in bank_evidence.py
         self.memory.note(f"splits e{entry.pk} {deal}")
         edit = partial(entries.edit, entry, user=self.user, seen_revision=entry.revision)
         with self.unless_refused():

@@ -14,8 +14,8 @@ from extraction.pipeline import today_in_korea
 _YEAR = today_in_korea().year - (today_in_korea().month <= 8)
 MONTHS = (date(_YEAR, 7, 1), date(_YEAR, 8, 1))
 UNIT_KRW = 11_000
-_AMOUNTS = (UNIT_KRW, 2 * UNIT_KRW, 3 * UNIT_KRW)
-_DAYS = (5, 5, 6, 7, 9, 25)
+AMOUNTS = (UNIT_KRW, 2 * UNIT_KRW, 3 * UNIT_KRW)
+DAYS = (5, 5, 6, 7, 9, 25)
 _TIMES = (time(9, 10), time(9, 12), time(13, 0), time(18, 40))
 
 
@@ -25,6 +25,7 @@ class Seller:
     listed_name: str
     number: str
     billing_name: str = ""  # what a card list calls its monthly bill
+    holder_name: str = ""  # its owner's, in which its bank account may be
 
 
 SELLERS = (
@@ -32,6 +33,10 @@ SELLERS = (
     Seller("푸른들 식자재", "푸른들식자재 본점", "1208100017", "정기결제 0417"),
     Seller("온누리 슈퍼", "온누리슈퍼", "3058100016"),
     Seller("한아름 유통", "주식회사 한아름유통", "6178100016"),
+)
+SUPPLIERS = (  # paid by transfer
+    Seller("달빛 정육", "(주)달빛정육", "4098100017", holder_name="최달수"),
+    Seller("바다향 수산", "바다향수산 영어조합법인", "5048100011", holder_name="오해주"),
 )
 GATEWAY = Seller("누리페이", "누리페이(주)", "2208100016")
 
@@ -54,6 +59,8 @@ class Kind(StrEnum):
     INVOICE = "invoice"
     DELIVERY = "delivery"
     PAYMENT = "payment"
+    TRANSFER = "transfer"  # to a supplier, for its invoices
+    MOVEMENT = "movement"  # money that only the bank's list shows
 
 
 @dataclass(eq=False)
@@ -70,6 +77,8 @@ class Deal:
     whole: "Deal | None" = None  # the invoice or the bill that counts it
     refund_of: "Deal | None" = None
     private_krw: int = 0  # of its items, which counts once the owner has split the purchase
+    pays: "dict[Deal, int]" = field(default_factory=dict)  # how much of each invoice a transfer is for
+    meaning: str = "goods"  # the owner's answer, if asked what its bank row was for
     name: str = ""
 
     def __repr__(self) -> str:
@@ -105,7 +114,7 @@ class Inventor:
 
     def some_purchase(self) -> list[Deal]:
         choose = self.random.choice
-        purchase = self._paid(Kind.PURCHASE, choose(SELLERS), self._day(), choose(_AMOUNTS), choose([*CARDS, None]))
+        purchase = self._paid(Kind.PURCHASE, choose(SELLERS), self.day(), choose(AMOUNTS), choose([*CARDS, None]))
         if purchase.total_krw > UNIT_KRW and self.random.random() < 0.5:
             purchase.private_krw = UNIT_KRW
         self.purchases.append(purchase)
@@ -139,10 +148,10 @@ class Inventor:
         return deals
 
     def some_bill(self) -> list[Deal]:
-        amounts = [UNIT_KRW, self.random.choice(_AMOUNTS[:2])]
-        bill = Deal(Kind.BILL, self.random.choice(SELLERS), self._day(), sum(amounts), self.random.choice(_TIMES))
+        amounts = [UNIT_KRW, self.random.choice(AMOUNTS[:2])]
+        bill = Deal(Kind.BILL, self.random.choice(SELLERS), self.day(), sum(amounts), self.random.choice(_TIMES))
         charges = [
-            Deal(Kind.CHARGE, bill.seller, bill.day, amount_krw, bill.clock, card, self._approval(), whole=bill)
+            Deal(Kind.CHARGE, bill.seller, bill.day, amount_krw, bill.clock, card, self.approval(), whole=bill)
             for amount_krw, card in zip(amounts, CARDS, strict=False)
         ]
         return [bill, *charges]
@@ -150,15 +159,15 @@ class Inventor:
     def some_invoices(self) -> list[Deal]:
         """For one month, or for both with one amount."""
         seller = self.random.choice(SELLERS[:2])
-        amounts = [UNIT_KRW, self.random.choice(_AMOUNTS[:2])]
+        amounts = [UNIT_KRW, self.random.choice(AMOUNTS[:2])]
         months = self.random.choice([MONTHS[:1], MONTHS[1:], MONTHS])
         return [deal for month in months for deal in self._invoice(seller, month, amounts)]
 
     def _invoice(self, seller: Seller, month: date, amounts: list[int]) -> list[Deal]:
         choose = self.random.choice
-        invoice = Deal(Kind.INVOICE, seller, month.replace(day=25), sum(amounts), approval=self._approval() * 3)
+        invoice = Deal(Kind.INVOICE, seller, month.replace(day=25), sum(amounts), approval=self.approval() * 3)
         parts = [
-            Deal(Kind.DELIVERY, seller, month.replace(day=choose(_DAYS)), amount_krw)
+            Deal(Kind.DELIVERY, seller, month.replace(day=choose(DAYS)), amount_krw)
             for amount_krw in choose([amounts, []])
         ]
         for amount_krw in choose([[sum(amounts)], [sum(amounts)], amounts, []]):
@@ -170,16 +179,16 @@ class Inventor:
 
     def sales(self) -> list[DaySales]:
         days = [month.replace(day=day) for month in MONTHS for day in (5, 6, 25)]
-        by_card = [DaySales("card", day, 10 * self.random.choice(_AMOUNTS)) for day in days]
+        by_card = [DaySales("card", day, 10 * self.random.choice(AMOUNTS)) for day in days]
         partly_exempt = [DaySales("cash_receipt", day, 110_000, self.random.choice([0, 1_000_000])) for day in days]
         return [*by_card, *partly_exempt]
 
     def _paid(self, kind: Kind, seller: Seller, day: date, total_krw: int, card: Card | None) -> Deal:
         """With no card, in cash against a cash receipt."""
-        return Deal(kind, seller, day, total_krw, self.random.choice(_TIMES), card, self._approval())
+        return Deal(kind, seller, day, total_krw, self.random.choice(_TIMES), card, self.approval())
 
-    def _day(self) -> date:
-        return self.random.choice([MONTHS[0], *MONTHS]).replace(day=self.random.choice(_DAYS))
+    def day(self) -> date:
+        return self.random.choice([MONTHS[0], *MONTHS]).replace(day=self.random.choice(DAYS))
 
-    def _approval(self) -> str:
+    def approval(self) -> str:
         return f"{self.random.randrange(100_000, self.random.choice([10**6, 10**8])):08}"
