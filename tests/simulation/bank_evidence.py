@@ -20,7 +20,8 @@ charge within a transfer, a debit purchase abroad, and a refund that is credited
 
 These could be resolved, but the product does not, so the owner avoids them:
 
-A. Leaving out a debit row whose card row is dated by its settlement. Only a certain match is left out with it.
+A. Leaving out a bank row that matches its purchase's row only in part, under a personal name or where the card company
+   dates it by its settlement. Only a certain match is left out with it.
 B. Splitting a purchase into equal halves of which one comes back in the bank's list. Nobody asks which it was.
 """
 
@@ -82,7 +83,7 @@ class Account:
                 rows.append(self._debit_row(deal, name))
             elif _may_be_paid_by_transfer(deal, names) and self._random.random() < 0.7:
                 day = deal.day + timedelta(days=self._random.choice([0, 0, 1]))
-                rows.append(self._transfer_row(deal, day, name))
+                rows.append(self._transfer_row(deal, day, self._random.choice([name, name, deal.seller.holder_name])))
         return rows
 
     def _debit_row(self, deal: Deal, name: str) -> Piece:
@@ -128,7 +129,7 @@ class Account:
             approval = self._inventor.approval() * 3
             invoice = Deal(Kind.INVOICE, supplier, month.replace(day=25), sum(amounts), approval=approval)
             invoices.append(invoice)
-            days = self._random.sample([5, 6, 7], 2)  # before any payment
+            days = self._random.sample([2, 5], 2)  # before any payment, and too far apart to look alike
             for day, amount_krw in zip(days, [] if is_personal else choose([amounts, []]), strict=False):  # see 2
                 papers.append(Deal(Kind.DELIVERY, supplier, month.replace(day=day), amount_krw, whole=invoice))
         pieces = [piece for deal in [*invoices, *papers] for piece in pieces_of(deal, self._random, False)]

@@ -129,8 +129,12 @@ class Banking(Spending):
     def _can_dismiss_at_the_bank(self, deal: Deal) -> bool:
         """An owner who has photographed or typed a purchase decides about it there."""
         on_paper = evidence.deals_of([*self.memory.photos.values(), *self.memory.typed.values()])
-        days = {each.day for each in self.memory.pieces if each.deal is deal and each.is_row}
-        if deal.kind == Kind.PURCHASE and days - {deal.day}:  # see A in bank_evidence.py
+        listed = [
+            each for each in self.memory.pieces if each.deal is deal and (each.is_row or each.source == evidence.BANK)
+        ]
+        has_two_names = len({each.merchant for each in listed}) > 1
+        is_settled_later = deal.kind == Kind.PURCHASE and any(each.is_row and each.day != deal.day for each in listed)
+        if has_two_names or is_settled_later:  # see A in bank_evidence.py
             return False
         return deal.whole is None and deal not in on_paper and deal not in self.memory.misanswered
 

@@ -7,6 +7,7 @@ import pytest
 
 from bookkeeping.ledger import identity, invariants, periods, refunds, tax_figures
 from bookkeeping.reconciliation import comparison, inquiry, matcher, rematching, withdrawing
+from bookkeeping.reconciliation.bank import debts, repeats, scope, settling
 from bookkeeping.reconciliation.purchases import Standing
 from tests.simulation.machine import Simulation
 
@@ -61,6 +62,23 @@ def a_new_entry_rematches_nothing(monkeypatch):
     monkeypatch.setattr(rematching, "after_entries", lambda *arguments: None)
 
 
+def a_new_record_explains_no_bank_row_again(monkeypatch):
+    monkeypatch.setattr(scope, "around_records", lambda shop, changed: set())
+
+
+def an_account_in_two_layouts_is_two_accounts(monkeypatch):
+    monkeypatch.setattr(repeats, "duplicates", lambda rows: {})
+
+
+def an_invoice_is_never_paid_in_parts(monkeypatch):
+    monkeypatch.setattr(settling._Settler, "pay_on_account", lambda settler: None)
+
+
+def a_voided_paper_returns_through_the_bank(monkeypatch):
+    owed_krw = debts._owed_krw
+    monkeypatch.setattr(debts, "_owed_krw", lambda each: 0 if debts.Debt(each, 0).is_voided_paper else owed_krw(each))
+
+
 FAULTS = [
     no_refund_rules,
     no_month_total_rule,
@@ -72,6 +90,10 @@ FAULTS = [
     a_refund_comes_off_the_business_account,
     closed_periods_are_open,
     a_new_entry_rematches_nothing,
+    a_new_record_explains_no_bank_row_again,
+    an_account_in_two_layouts_is_two_accounts,
+    an_invoice_is_never_paid_in_parts,
+    a_voided_paper_returns_through_the_bank,
 ]
 
 

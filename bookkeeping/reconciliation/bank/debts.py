@@ -12,7 +12,7 @@ from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.neighbourhood import relatives_of
 from bookkeeping.reconciliation.purchases import DISMISSED, Purchase, Standing, entry_token, row_token
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import State, StatementRow
+from bookkeeping.statements.models import StatementRow
 
 OWED_FOR = timedelta(days=90)  # the longest that an invoice waits for its payment
 
@@ -32,9 +32,9 @@ class Debt:
         return {self.purchase.token, *map(row_token, self.purchase.row_ids)}
 
     @property
-    def is_ready_to_book(self) -> bool:
-        """A list's row that waits with no question. One that is asked about may be in the books already."""
-        return self.purchase.standing == Standing.WAITING and self.purchase.rows[0].state == State.OPEN
+    def is_unbooked(self) -> bool:
+        """A list's row that is in no total. One that is compared with an entry may be in the books already."""
+        return self.purchase.standing == Standing.WAITING and not self.purchase.rows[0].asked_entry_id
 
     @property
     def is_voided_paper(self) -> bool:

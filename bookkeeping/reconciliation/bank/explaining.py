@@ -182,8 +182,8 @@ def _unexplained_krw(payment: Payment) -> int:
 def _own_krw(payment: Payment, entry: Entry) -> int:
     """What the row's live entry should count. It stays until the record that replaces it is booked."""
     row = payment.row
-    waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.is_ready_to_book)
-    if payment.doubt and not payment.doubt.is_ready_to_book:
+    waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.is_unbooked)
+    if payment.doubt and not payment.doubt.is_unbooked:
         return 0
     if row.meaning != Purpose.PAYMENT and not _suits(entry, row.meaning):
         return 0

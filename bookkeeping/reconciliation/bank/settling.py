@@ -102,7 +102,7 @@ class _Settler:
         for payment in self._untouched():
             for debt in self._doubts(payment):
                 _doubt(payment, debt)
-                if not debt.is_ready_to_book:
+                if not debt.is_unbooked:
                     break
         self._doubt_parts_under_another_name()
 
@@ -187,9 +187,7 @@ def _moment(payment: Payment) -> tuple[date, time, str]:
 
 def _doubt(payment: Payment, debt: Debt) -> None:
     """The first doubt stays, unless the row is booked and a later one is about money that may be counted twice now."""
-    is_more_urgent = (
-        payment.row.entry_id and payment.doubt and payment.doubt.is_ready_to_book and not debt.is_ready_to_book
-    )
+    is_more_urgent = payment.row.entry_id and payment.doubt and payment.doubt.is_unbooked and not debt.is_unbooked
     if payment.doubt is None or is_more_urgent:
         payment.doubt = debt
 
