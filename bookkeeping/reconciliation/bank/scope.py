@@ -77,7 +77,7 @@ def around_rows(shop: Shop, changed: Collection[StatementRow]) -> set[int]:
 
 
 def fellow_transfers(shop: Shop, rows: Collection[StatementRow]) -> set[int]:
-    """The ids of the transfers to the same counterparties. They may pay an invoice between them, so none is read alone."""
+    """The ids of the transfers to the same counterparties, which may pay an invoice between them."""
     transfers = [row for row in rows if row.evidence == Evidence.TRANSFER]
     if not (transfers and _has_invoices_around(shop, [row.day for row in transfers])):
         return set()
