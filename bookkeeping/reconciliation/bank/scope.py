@@ -11,7 +11,7 @@ from bookkeeping.ledger.models import Evidence
 from bookkeeping.ledger.refunds import SELLER_WINDOW
 from bookkeeping.reconciliation.bank import meanings
 from bookkeeping.reconciliation.bank.debts import OWED_FOR, Payment
-from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, MatchKey
+from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, REFUNDED_WITHIN, MatchKey
 from bookkeeping.reconciliation.purchases import Purchase, Sellers
 from bookkeeping.reconciliation.reach import ranges_of, within
 from bookkeeping.shops.models import Shop
@@ -99,6 +99,8 @@ def _has_invoices_around(shop: Shop, days: list[date]) -> bool:
 
 
 def _reach_of(key: MatchKey) -> timedelta:
+    if key.is_refund:
+        return REFUNDED_WITHIN
     if key.evidence != Evidence.CARD_SLIP:
         return OWED_FOR
-    return CHARGED_WITHIN if key.is_refund or key.currency else NEARBY
+    return CHARGED_WITHIN if key.currency else NEARBY

@@ -108,16 +108,22 @@ class _Settler:
 
     def _doubts(self, payment: Payment) -> Iterator[Debt]:
         yield from self._alike(payment, self._relatives)
-        for debt in self._by_amount_left.get(payment.left_krw, ()):
-            is_within_reach = covering.PAID_WITHIN if debt.purchase.is_invoice else NEARBY
-            if abs(debt.day - payment.row.day) <= is_within_reach and payment.may_pay(debt):
-                yield debt
+        yield from self._of_its_amount_under_any_name(payment)
         for debt in self._of_its_seller(payment):
             if debt.is_on_account if payment.is_by_card else debt.left_krw == payment.left_krw:
                 yield debt
         yield from self._bills(payment, self._relatives)
         yield from self._alike(payment, self._voided)
         yield from self._bills(payment, self._voided)
+
+    def _of_its_amount_under_any_name(self, payment: Payment) -> Iterator[Debt]:
+        """A whole amount, or the rest of an invoice if the payment is a transfer."""
+        for debt in self._by_amount_left.get(payment.left_krw, ()):
+            is_invoice = debt.purchase.is_invoice
+            is_whole = debt.left_krw == abs(debt.purchase.key.total_krw)
+            is_within_reach = abs(debt.day - payment.row.day) <= (covering.PAID_WITHIN if is_invoice else NEARBY)
+            if is_within_reach and payment.may_pay(debt) and (is_whole or (is_invoice and not payment.is_by_card)):
+                yield debt
 
     def _alike(self, payment: Payment, among: Relatives) -> Iterator[Debt]:
         return (debt for debt in self._compared(payment, Match.ASK, among) if payment.is_by_card or not debt.is_by_card)

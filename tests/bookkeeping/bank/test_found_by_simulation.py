@@ -75,6 +75,24 @@ def test_a_question_about_parts_outlasts_an_answer_about_another_row(shop, owner
     assert questions(shop) == ["payment", "counterparty"]
 
 
+def test_a_late_refund_is_free_again_once_its_cancellation_is_undone(shop, owner, bank, imported, book_all, answer):
+    bought = charge(on(3, 5), "온길마트", 22_000)
+    statement = imported("shinhan", bought, bought | {"amount": -22_000})
+    book_all()
+    bank(debit(on(3, 5), "온길마트", 22_000), debit(on(3, 22), "온길마트", -22_000))
+    answer(yes=True)
+    importing.undo(statement, user=owner)
+    book_all()
+    assert totals(shop) == [-22_000, 22_000]
+
+
+def test_a_debit_purchase_is_not_taken_for_the_rest_of_anothers_invoice(shop, bank, imported, book_all):
+    imported("hometax_invoice", invoice(on(3, 1), "달빛식자재", 110_000))
+    book_all()
+    bank(moved(on(3, 5), "달빛식자재", 88_000), BOUGHT)
+    assert questions(shop) == []
+
+
 def test_a_row_that_was_left_out_keeps_out_a_list_that_is_imported_again(shop, owner, bank, imported, book_all):
     bank(BOUGHT)
     rows.set_aside(shop, [shop.statement_rows.get().pk])
