@@ -78,8 +78,9 @@ class Origin(IntEnum):
 class Match(IntEnum):
     NO = 0
     ASK = 1
-    BY_SELLER = 2
-    BY_NUMBER = 3
+    BY_CARD = 2  # two lists name the seller differently, but show one card or one minute
+    BY_SELLER = 3
+    BY_NUMBER = 4
 
 
 def compare(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin] = (Origin.LIST, Origin.LIST)) -> Match:
@@ -151,9 +152,19 @@ def _on_one_day(first: MatchKey, second: MatchKey, origins: tuple[Origin, Origin
         return Match.NO
     if origins == (Origin.PHOTO, Origin.PHOTO) and minutes is None and not may_be_same_seller(first, second):
         return Match.NO
-    if is_other_time or _is_paid_otherwise(first, second) or not same_seller(first, second):
+    if is_other_time or _is_paid_otherwise(first, second):
         return Match.ASK
-    return Match.BY_SELLER
+    if same_seller(first, second):
+        return Match.BY_SELLER
+    # A card company lists the name on the shop's sign, and Hometax the company that runs it.
+    are_listed = origins == (Origin.LIST, Origin.LIST) and not are_other_businesses(first, second)
+    return Match.BY_CARD if are_listed and _share_card_or_minute(first, second) else Match.ASK
+
+
+def _share_card_or_minute(first: MatchKey, second: MatchKey) -> bool:
+    is_same_card = bool(first.card_last4) and first.card_last4 == second.card_last4
+    is_timed = first.purchased_time != time.min  # a spreadsheet gives midnight to a date with no time
+    return is_same_card or (is_timed and _minutes_apart(first, second) == 0)
 
 
 def _with_foreign_paper(paper: MatchKey, other: MatchKey, origin: Origin) -> Match:

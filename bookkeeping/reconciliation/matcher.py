@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from datetime import date
 
 from bookkeeping.ledger.identity import name_key
-from bookkeeping.reconciliation import covering
+from bookkeeping.reconciliation import covering, two_names
 from bookkeeping.reconciliation.comparison import Match, adding_up
 from bookkeeping.reconciliation.purchases import COUNTED, DISMISSED, Purchase, Standing, are_of_one_kind
 from bookkeeping.reconciliation.relatives import Relatives
 from bookkeeping.statements.models import Question, State
 
-_CERTAIN = (Match.BY_NUMBER, Match.BY_SELLER)
+_CERTAIN = (Match.BY_NUMBER, Match.BY_SELLER, Match.BY_CARD)
 
 
 def match(waiting: list[Purchase], relatives: Relatives) -> None:
@@ -26,6 +26,7 @@ def match(waiting: list[Purchase], relatives: Relatives) -> None:
     _join_charges(waiting, relatives)
     for level in _CERTAIN:
         _join_each(waiting, relatives, level, (Standing.WAITING,))
+    _join_under_two_names(_unjoined(waiting), relatives)
     waiting = _unjoined(waiting)
     for purchase in waiting:
         _ask(purchase, relatives)
@@ -84,15 +85,27 @@ def _join_each(waiting: list[Purchase], relatives: Relatives, level: Match, stan
             continue
         for other in relatives.index.matches(purchase, level, standings):
             if may_join(purchase, other, relatives):
-                is_later_row = other.standing == Standing.WAITING and other.row_ids[0] > purchase.row_ids[0]
-                joining, target = (other, purchase) if is_later_row else (purchase, other)
-                join(joining, target)
-                relatives.index.retire(joining)
-                relatives.index.add(target)
-                if (whole := relatives.entry(target.entry_id or 0)) and not whole.is_invoice:
-                    whole.layouts |= target.layouts  # a list that has a bill's charges does not have the bill
-                if not is_later_row:
+                _join_the_later(purchase, other, relatives)
+                if purchase.standing == Standing.JOINED:
                     break
+
+
+def _join_under_two_names(waiting: list[Purchase], relatives: Relatives) -> None:
+    for purchase, other in two_names.same_purchases(waiting, relatives.index):
+        are_free = Standing.JOINED not in (purchase.standing, other.standing)
+        if are_free and not purchase.is_apart_from(other):
+            _join_the_later(purchase, other, relatives)
+
+
+def _join_the_later(purchase: Purchase, other: Purchase, relatives: Relatives) -> None:
+    """Of two waiting rows, the earlier leads."""
+    is_later_row = other.standing == Standing.WAITING and other.row_ids[0] > purchase.row_ids[0]
+    joining, target = (other, purchase) if is_later_row else (purchase, other)
+    join(joining, target)
+    relatives.index.retire(joining)
+    relatives.index.add(target)
+    if (whole := relatives.entry(target.entry_id or 0)) and not whole.is_invoice:
+        whole.layouts |= target.layouts  # a list that has a bill's charges does not have the bill
 
 
 def _join_charges(waiting: list[Purchase], relatives: Relatives) -> None:

@@ -16,6 +16,7 @@ from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, Match, MatchKe
 from bookkeeping.statements.models import StatementRow
 
 _LATIN = re.compile("[A-Za-z]")
+_OF_ANY_ISSUER = {"hometax", "messages"}
 _SHARED_DETAILS = ("approval_number", "purchased_time", "card_last4")
 
 
@@ -133,7 +134,7 @@ def verdict(first: Purchase, second: Purchase) -> Match:
     best = max(
         compare(one, other, (first.origin_of(one), second.origin_of(other))) for one, other in of_one_kind or pairs
     )
-    if best == Match.BY_SELLER and _are_other_issuers(first, second):
+    if best in (Match.BY_CARD, Match.BY_SELLER) and _are_other_issuers(first, second):
         return Match.ASK
     return best
 
@@ -168,7 +169,7 @@ def _are_other_issuers(first: Purchase, second: Purchase) -> bool:
 
 def _issuers(purchase: Purchase) -> set[str]:
     """A layout is named after its issuer, as in ``kb`` and ``kb_tax``."""
-    return {layout.partition("_")[0] for layout in purchase.layouts} - {"hometax"}
+    return {layout.partition("_")[0] for layout in purchase.layouts} - _OF_ANY_ISSUER
 
 
 class _Alike:

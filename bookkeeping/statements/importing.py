@@ -59,7 +59,8 @@ def receive(shop: Shop, name: str, file: IO[bytes], *, user: User, opens_large: 
         raise wording.refusal(limits.refusal("too_large"))
     sha256 = lost_files.sha256_of(data)
     put_back(shop, data)
-    if known := shop.statements.filter(sha256=sha256).exclude(status__in=(_Status.UNDONE, _Status.PARTIAL)).first():
+    same_file = shop.statements.filter(sha256=sha256).exclude(status__in=(_Status.UNDONE, _Status.PARTIAL))
+    if known := same_file.first():
         return known
     try:
         if opens_large or len(data) <= LARGE_FILE_BYTES:
@@ -68,8 +69,15 @@ def receive(shop: Shop, name: str, file: IO[bytes], *, user: User, opens_large: 
         if refusal.code not in outlines.ANSWERABLE:
             raise
     statement = Statement(shop=shop, uploaded_by=user, name=clean_text(name)[-255:], sha256=sha256, size=len(data))
-    statement.file.save(f"statements/{shop.pk}/{sha256}", ContentFile(data))
-    return statement
+    statement.file.save(f"statements/{shop.pk}/{sha256}", ContentFile(data), save=False)
+    with transaction.atomic():
+        lock_shop(shop.pk)
+        known = same_file.first()  # somebody else may have sent it meanwhile
+        if known is None:
+            statement.save()
+    if known and known.file.name != statement.file.name:
+        statement.file.delete(save=False)
+    return known or statement
 
 
 @transaction.atomic

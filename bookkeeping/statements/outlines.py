@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
 from bookkeeping.common.lost_files import LostFileError
-from bookkeeping.statements import batching, opening, parsing, repeats, wording
+from bookkeeping.statements import batching, opening, parsing, repeats, wording, wrong_side
 from bookkeeping.statements.answers import Answers
 from bookkeeping.statements.models import Source, Statement, StatementRow
 from bookkeeping.statements.parsing import Parsed
@@ -34,6 +34,8 @@ class Outline(BaseModel):
     new_count: int = 0
     new_krw: int = 0
     new_deposits_krw: int = 0  # of a bank's list; they are in ``new_krw`` too
+    mapped_otherwise_count: int = 0  # see ``repeats.Sorted``
+    wrong_side_count: int = 0  # earlier rows that the import takes out: see ``wrong_side``
     days: tuple[date, date] | None = None
     days_with_other_sales: list[date] = []
     problems: list[Problem] = []
@@ -114,6 +116,8 @@ def _add_rows(outline: Outline, statement: Statement, parsed: Parsed) -> None:
         outline.new_count += len(rows.new)
         outline.new_krw += sum(row.amount_krw for row in rows.new)
         outline.new_deposits_krw -= sum(min(row.amount_krw, 0) for row in rows.new if row.source == Source.BANK)
+        outline.mapped_otherwise_count += rows.mapped_otherwise_count
+        outline.wrong_side_count += len(wrong_side.earlier_rows(statement, batch))
         outline.days = (outline.days[0] if outline.days else batch[0].day, batch[-1].day)
         outline.days_with_other_sales += rows.days_with_other_sales(statement.shop)
         first_rows += batch[: SHOWN_ROWS - len(first_rows)]

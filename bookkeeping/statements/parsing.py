@@ -89,15 +89,17 @@ def read(statement: Statement, sheets: list[Sheet]) -> Parsed:
         raise wording.refusal(error) from None
     parsed = Parsed(_shop=statement.shop)
     today = timezone.localdate()
+    has_rows = False
     for found in every:
         table = found.table
         parsed.problems += table.problems
         parsed.checks += table.checks
-        if table.rows or not parsed.source:
+        if not parsed.source or (table.rows and not has_rows):  # the file is named after its first table with rows
             parsed.layout_name = table.layout.name if table.layout else ""
             parsed.source = found.mapping.source
             parsed.is_guessed = found.is_guessed
             parsed.can_be_mapped = found.can_be_mapped
+        has_rows = has_rows or bool(table.rows)
         for row in table.rows:
             if row.date > today:
                 parsed.problems.append(Problem(row.number, "future", row.date.isoformat()))

@@ -16,6 +16,7 @@ class Sorted:
     new: list[StatementRow] = field(default_factory=list)
     known: list[StatementRow] = field(default_factory=list)  # each with the key that it has in the books
     known_ids: list[int] = field(default_factory=list)
+    mapped_otherwise_count: int = 0  # known rows to which an earlier mapping gave another kind, day or amount
 
     def days_with_other_sales(self, shop: Shop) -> list[date]:
         days: set[date] = set()
@@ -44,7 +45,14 @@ def sort_out(statement: Statement, rows: Sequence[StatementRow]) -> Sorted:
         new=[row for row in rows if row.key not in found],
         known=[as_stored.get(found[row.key], row) for row in rows if row.key in found],
         known_ids=[found[row.key] for row in rows if row.key in found],
+        mapped_otherwise_count=sum(_differ(row, as_stored[renamed[row.key]]) for row in rows if row.key in renamed),
     )
+
+
+def _differ(row: StatementRow, stored: StatementRow) -> bool:
+    is_other_kind = (row.source == Source.BANK) != (stored.source == Source.BANK)
+    is_other_fee = (row.fee_krw or 0) != (stored.fee_krw or 0)
+    return is_other_kind or is_other_fee or (row.day, row.amount_krw) != (stored.day, stored.amount_krw)
 
 
 def _in_other_columns(statement: Statement, rows: Sequence[StatementRow], taken_ids: set[int]) -> dict[str, int]:

@@ -18,7 +18,7 @@ from bookkeeping.ledger.models import Channel
 from bookkeeping.receipts import posting
 from bookkeeping.reconciliation import rematching, withdrawing
 from bookkeeping.shops.models import Shop, User
-from bookkeeping.statements import opening, queue, repeats, sales, wording
+from bookkeeping.statements import opening, queue, repeats, sales, wording, wrong_side
 from bookkeeping.statements.answers import Answers
 from bookkeeping.statements.models import Statement, StatementRow
 from bookkeeping.statements.parsing import Parsed
@@ -37,6 +37,8 @@ class Held(NamedTuple):
 def add_rows(statement: Statement, rows: Sequence[StatementRow], *, user: User, answers: Answers) -> None:
     """Whether a row is new is decided here, under the lock, as another import may have brought it since the preview."""
     shop = statement.shop
+    if misread := wrong_side.earlier_rows(statement, rows):
+        _delete(shop, misread, user=user, reason=_("The invoice was on the wrong side of the books"))
     sorted_rows = repeats.sort_out(statement, rows)
     new = sorted_rows.new
     if not answers.explains_other_sales and sorted_rows.days_with_other_sales(shop):
@@ -90,12 +92,15 @@ def held_rows(statement: Statement) -> list[Held]:
 def remove_rows(statement: Statement, row_ids: Sequence[int], *, user: User) -> None:
     """Removes those that no other import holds. An entry stays if a photo or another row still stands behind it."""
     shop = statement.shop
-    reason = _("Import undone")
     is_held = Exists(_Holding.objects.filter(statementrow=OuterRef("pk")))
     leaving: list[StatementRow] = []
     for batch in batches(sorted(row_ids)):
         _Holding.objects.filter(statement=statement, statementrow__in=batch).delete()
         leaving += shop.statement_rows.filter(~is_held, pk__in=batch).order_by("pk")
+    _delete(shop, leaving, user=user, reason=_("Import undone"))
+
+
+def _delete(shop: Shop, leaving: Sequence[StatementRow], *, user: User, reason: str) -> None:
     sales.delete_rows(shop, [row for row in leaving if row.channel], user=user, reason=reason)
     rematching.after_sales(shop, _days_of_invoices(leaving))
     withdrawing.delete_rows(shop, [row for row in leaving if not row.channel], user=user, reason=reason)

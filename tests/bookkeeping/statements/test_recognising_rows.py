@@ -4,13 +4,14 @@ import io
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
-from bookkeeping.statements import importing, parsing
+from bookkeeping.statements import importing, opening, parsing
 from bookkeeping.statements.mapping import Mapping, digest
 from tests.bookkeeping.factories import DAY, as_file, url
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, totals
 from tests.extraction.statements.containers import zip_of
-from tests.statement_files import as_text, table
+from tests.statement_files import as_text, as_xlsx, table
 
 TODAY, YESTERDAY = DAY.isoformat(), (DAY - timedelta(days=1)).isoformat()
 BANK = ["거래일자", "거래시간", "적요", "출금(원)", "입금(원)", "내용", "잔액(원)", "거래점"]
@@ -167,3 +168,36 @@ def test_an_unknown_list_can_be_mapped_as_a_banks(shop, map_bank, lines, columns
 
 def test_a_signed_column_with_no_sign_is_refused(map_bank):
     assert "cannot tell money out" in map_bank([["언제", "누구", "하나"], [TODAY, "한빛상회", 50_000]], amount=2).text
+
+
+def test_the_preview_says_that_a_mapped_row_stays_as_it_was_read(shop, owner, browser, once_mapped, once_imported):
+    mapping = once_mapped(BANK, "card", date=0, merchant=5, amount=3)
+    once_imported(mapping.layout, 50_000, "한빛상회\tNone\t")
+    statement = importing.receive(shop, "통장.csv", io.BytesIO(as_text([BANK, RENT])), user=owner)
+    assert "undo that import first" in browser.get(statement.get_absolute_url()).text
+
+
+def test_a_file_that_two_people_send_at_once_is_one_statement(shop, owner, monkeypatch):
+    data = as_text([BANK, RENT])
+
+    def the_other_is_quicker(_data):
+        monkeypatch.setattr(opening, "sheets_of", lambda _data: [])
+        importing.receive(shop, "먼저.csv", io.BytesIO(data), user=owner)
+
+    monkeypatch.setattr(opening, "sheets_of", the_other_is_quicker)
+    statement = importing.receive(shop, "나중.csv", io.BytesIO(data), user=owner)
+    assert statement == shop.statements.get(name="먼저.csv") == shop.statements.get()
+    assert statement.read_bytes() == data
+
+
+def test_a_workbook_is_named_after_its_first_table(shop, owner):
+    data = as_xlsx(table("samsung", CARD), table("hometax_card", HOMETAX))
+    statement = importing.receive(shop, "내역.xlsx", io.BytesIO(data), user=owner)
+    assert importing.outline_of(statement).layout_name == "삼성카드 이용내역"
+
+
+@pytest.mark.parametrize(("name", "page"), [("한빛상회", "statements"), ("신한카드", "bank")])
+def test_a_bank_files_main_button_leads_to_its_questions_if_it_has_any(shop, browser, bring, name, page):
+    statement = bring([BANK, [*RENT[:5], name, *RENT[6:]]])
+    address = reverse(page, args=[shop.pk])
+    assert f'class="button primary" href="{address}"' in browser.get(statement.get_absolute_url()).text
