@@ -116,8 +116,10 @@ def debts_around(shop: Shop, payments: Collection[Payment], own_row_ids: set[int
 def _owed_krw(purchase: Purchase) -> int:
     total_krw = abs(purchase.key.total_krw)
     if purchase.standing in DISMISSED:
-        # The owner's decision about a purchase holds for its payment. A void invoice or delivery note was never owed.
-        return 0 if purchase.is_invoice or purchase.key.evidence == Evidence.DELIVERY_NOTE else total_krw
+        # The owner's decision about a purchase holds for its payment. A void invoice or delivery note was never owed,
+        # unless its own slip was voided with it.
+        is_paid_later = purchase.is_invoice or purchase.key.evidence == Evidence.DELIVERY_NOTE
+        return 0 if is_paid_later and not any(map(covering.is_payment, purchase.keys)) else total_krw
     if purchase.standing == Standing.COVERED:  # a delivery is paid through its invoice
         return total_krw if any(map(covering.is_payment, purchase.keys)) else 0
     if purchase.is_invoice and not any(map(covering.is_payment, purchase.keys)):

@@ -168,3 +168,13 @@ def test_an_invoice_joins_its_slip_once_another_of_its_day_has_joined_its_own_en
     other = invoice(on(3, 25), "온길마트", 22_000, "2148700018") | {"approval": "20250325-1"}
     imported("hometax_invoice", other, invoice(on(3, 25), "달빛식자재", 22_000))
     assert not shop.statement_rows.filter(state="asked").exists()
+
+
+def test_a_voided_invoice_that_had_merged_with_its_slip_keeps_the_bank_row_out(shop, owner, bank, imported, book_all):
+    bank(BOUGHT)
+    imported("shinhan", charge(on(3, 14), "온길마트", 22_000))
+    book_all()
+    imported("hometax_invoice", invoice(on(3, 14), "온길마트", 22_000))
+    entries.void(shop.entries.live().get(evidence="tax_invoice"), user=owner)
+    book_all()
+    assert totals(shop) == []
