@@ -13,7 +13,7 @@ from functools import cached_property
 from bookkeeping.reconciliation import covering
 from bookkeeping.reconciliation.bank.debts import OWED_FOR, Debt, Payment
 from bookkeeping.reconciliation.comparison import NEARBY, Match
-from bookkeeping.reconciliation.purchases import DISMISSED, verdict
+from bookkeeping.reconciliation.purchases import DISMISSED, Standing, verdict
 from bookkeeping.reconciliation.relatives import Relatives
 
 _REFUND_ARRIVES_WITHIN = timedelta(days=14)
@@ -27,6 +27,7 @@ def settle(payments: list[Payment], debts: list[Debt]) -> None:
     settler = _Settler(sorted(payments, key=_moment), debts)
     settler.pay_what_was_confirmed()
     settler.pay_same_purchases()
+    settler.pay_what_was_confirmed()  # what was held back for a slip that turned out to be another row's
     settler.pay_whole_amounts()
     settler.pay_several_at_once()
     settler.pay_on_account()
@@ -49,10 +50,17 @@ class _Settler:
         by_token = {token: debt for debt in self._debts.values() for token in debt.tokens} if confirmed else {}
         for payment in confirmed:
             for debt in filter(None, map(by_token.get, payment.row.confirmed)):
-                if payment.left_krw and payment.may_pay(debt):
+                if payment.left_krw and payment.may_pay(debt) and not self._may_pay_through_slip(payment, debt):
                     if debt.purchase.key.currency:  # its won were only a person's estimate
                         debt.left_krw = payment.left_krw
                     payment.pay(debt)
+
+    def _may_pay_through_slip(self, payment: Payment, debt: Debt) -> bool:
+        """A slip that an invoice covers has come off that already, so the slip's debit row must not come off it too."""
+        if not (payment.is_by_card and debt.is_on_account):
+            return False
+        slips = self._alike(payment, self._relatives)
+        return any(slip.purchase.standing in (Standing.COVERED, Standing.PAYMENT) for slip in slips)
 
     def pay_same_purchases(self) -> None:
         """The same day, amount and seller. An invoice's day says nothing of when it is paid."""

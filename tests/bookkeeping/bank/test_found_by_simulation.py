@@ -178,3 +178,14 @@ def test_a_voided_invoice_that_had_merged_with_its_slip_keeps_the_bank_row_out(s
     entries.void(shop.entries.live().get(evidence="tax_invoice"), user=owner)
     book_all()
     assert totals(shop) == []
+
+
+def test_a_debit_payment_and_its_slip_come_off_an_invoice_once(shop, bank, imported, book_all, answer):
+    imported("hometax_invoice", invoice(on(3, 1), "온길마트", 44_000))
+    book_all()
+    bank(BOUGHT)
+    answer(yes=True)
+    imported("shinhan", charge(on(3, 14), "온길마트", 22_000))
+    answer(yes=True)
+    bank(debit(on(3, 20), "온길마트", 22_000))
+    assert questions(shop) == ["payment"]
