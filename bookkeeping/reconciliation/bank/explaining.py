@@ -115,13 +115,13 @@ def _repeats_among(shop: Shop, rows: list[StatementRow]) -> tuple[dict[int, int]
 
 def _meaning(row: StatementRow, counterparty: Counterparty | None, is_own_transfer: bool) -> str:
     """What the row is for if it pays no other record: by the owner's word, or else by a rule."""
-    if row.chosen_meaning:
-        return row.chosen_meaning
-    if is_own_transfer:
+    if is_own_transfer and not row.chosen_meaning:
         return Purpose.OWN_TRANSFER
-    if counterparty and (answered := counterparty.meaning_of(row)):
-        return answered
-    return Purpose.CARD_PURCHASE if row.evidence == Evidence.CARD_SLIP else words.meaning_of(row)
+    said = row.chosen_meaning or (counterparty.meaning_of(row) if counterparty else "")
+    if row.evidence != Evidence.CARD_SLIP:
+        return said or words.meaning_of(row)
+    # The card's own list has the household's purchases too, and its rows take the account from this one's entry.
+    return Account.PRIVATE if said == Purpose.OWNER else said or Purpose.CARD_PURCHASE
 
 
 def _note_what_it_pays(payment: Payment) -> None:

@@ -189,6 +189,14 @@ def test_a_purchase_that_was_left_out_stays_out_in_the_other_list(shop, bank, im
     assert totals(shop) == []
 
 
+def test_a_households_debit_purchase_stays_private_when_the_card_list_comes(shop, bank, imported, book_all, say):
+    bank(debit(on(3, 14), "온길마트", 23_700))
+    say("온길마트", "owner")
+    imported("shinhan", CHARGES[0])
+    book_all()
+    assert by_account(shop) == {"private": 23_700}
+
+
 def test_a_deposit_pays_an_issued_invoice(shop, bank, record):
     bank(moved(on(4, 10), "누리기획", -550_000))
     assert questions(shop) == ["counterparty"]
@@ -199,6 +207,7 @@ def test_a_deposit_pays_an_issued_invoice(shop, bank, record):
 
 
 def test_other_income_bears_no_vat(shop, bank, say):
+    profile.update_profile(shop, trade="restaurant")
     profile.set_taxpayer(shop, taxpayer="general", starts_on=on(1, 1))
     bank(moved(on(3, 3), "소상공인지원금", -500_000))
     say("소상공인지원금", "other_income", is_deposit=True)
