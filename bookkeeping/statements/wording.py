@@ -35,6 +35,7 @@ _PROBLEMS = {
     "direction": _("The row does not say whether the money came in or went out."),
     "unclear_cancellation": _("It is marked as cancelled, but the list does not say how much was paid in the end."),
     "unread_table": _("This table or file was not read. Save it as a file of its own and import that."),
+    "unread_message": _("This message could not be read. If it is a purchase, enter it by hand."),
     "payout_list": _("This lists card companies' payouts, which are not sales. Download the approvals (승인내역)."),
     "amount": _("The amount cannot be read as whole won."),
     "amount_ambiguous": _("The dot in the amount could mark thousands or decimals."),

@@ -14,6 +14,7 @@ from extraction.statements.dating import Calendar
 from extraction.statements.headers import Line, Section
 from extraction.statements.labels import Columns, label
 from extraction.statements.layouts import Source
+from extraction.statements.opening import card_messages
 from extraction.statements.problems import Problem, UnreadableError
 from extraction.statements.rows import CANCELLED, Cancelled, Fields, Row, date_text, row_of, status_of
 from extraction.statements.tables import Table
@@ -77,6 +78,9 @@ def listing_of(section: Section, table: Table, titled: titles.Lines, year: int |
     may_have_loans, heading_of_loans = loans.can_be_in(table), loans.heading_of(section)
     for number, line in section.lines():
         fields = splitter.fields(line)
+        if section.sheet.name == card_messages.SHEET_NAME and card_messages.UNREAD in line:
+            table.problems.append(Problem(number, "unread_message", fields["merchant"]))
+            continue
         if _is_dated_total(line, fields):
             listing.asides.append(Aside(number, line))
             continue

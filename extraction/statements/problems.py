@@ -22,6 +22,7 @@ PROBLEMS = {
     "shifted": "it has more cells than the header; a separator inside a value needs quotes",
     "unclosed_quote": "a quotation mark is not closed, so the rows after it ran into this one",
     "unread_table": "the table {value!r} seems to hold transactions, and was not read",
+    "unread_message": "the message {value!r} cannot be read as a purchase",
     "payout_list": "this lists card companies' payouts, which are not sales; download the approvals (승인내역)",
 }
 # Why a table that no layout describes is not taken on trust.

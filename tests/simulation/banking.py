@@ -45,6 +45,8 @@ class Banking(Spending):
         row = one_of((row for row in asked if not self._is_misanswered(row, books)), random)
         if row.question in _ABOUT_A_RECORD:
             self._about_record(row, books)
+        elif row.question == Question.CANCELLATION:
+            self._about_refund(row, books.bank_rows[row].deal)
         else:
             self._say(row, books.bank_rows[row].deal.meaning, by_row=random.random() < 0.3)
 
@@ -57,6 +59,13 @@ class Banking(Spending):
         yes = any(each in (deal, deal.whole) or each in deal.pays or each.whole in deal.pays for each in named)
         self.memory.note(f"says {yes} to r{row.pk} {deal}: {row.question} {rows.asked_about(row)}")
         rows.answer(self.shop, row.pk, about=rows.asked_about(row), yes=yes)
+
+    def _about_refund(self, row: StatementRow, refund: Deal) -> None:
+        yes = refund.refund_of in self.memory.dismissed
+        self.memory.note(f"says {yes} to r{row.pk} {refund}: {row.question}")
+        rows.answer(self.shop, row.pk, about=rows.asked_about(row), yes=yes)
+        if yes:
+            self._dismiss_at_the_bank(refund)
 
     def _say(self, row: StatementRow, meaning: str, *, by_row: bool) -> None:
         self.memory.note(f"says {meaning} of r{row.pk}{'' if by_row else ' and its counterparty'}")

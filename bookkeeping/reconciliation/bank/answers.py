@@ -73,6 +73,9 @@ def forget_who_it_is(shop: Shop, key: str) -> None:
 
 def confirm(shop: Shop, row: StatementRow, *, is_as_shown: bool, yes: bool) -> None:
     """Whether the row pays the record that it is asked about. The caller holds the shop's lock."""
+    if is_as_shown and row.question == Question.CANCELLATION:
+        _answer_cancellation(shop, row, is_left_out=yes)
+        return
     if not is_as_shown or row.question not in (Question.SAME, Question.PAYMENT, Question.DISMISSED):
         raise RefusedError(_("This question has changed or was answered meanwhile."))
     record = row.asked_entry or row.twin
@@ -86,6 +89,15 @@ def confirm(shop: Shop, row: StatementRow, *, is_as_shown: bool, yes: bool) -> N
         say_who_it_is(shop, row.counterparty, record.merchant, record.business_number)
     else:
         _explain_again(shop, [row])
+
+
+def _answer_cancellation(shop: Shop, row: StatementRow, *, is_left_out: bool) -> None:
+    if is_left_out:
+        set_aside(shop, [row.pk], aside=True)
+        return
+    row.refused = [*row.refused, row.question]
+    row.save(update_fields=["refused"])
+    _explain_again(shop, [row])
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from bookkeeping.common.batches import batches
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.models import Entry, Evidence
 from bookkeeping.reconciliation.bank import meanings, own_entries, repeats, scope, settlements, settling, words
-from bookkeeping.reconciliation.bank.debts import Debt, Payment, debts_around
+from bookkeeping.reconciliation.bank.debts import OWED_FOR, Debt, Payment, debts_around
 from bookkeeping.reconciliation.bank.meanings import Purpose
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.purchases import DISMISSED, Standing
@@ -72,7 +72,7 @@ def explain(shop: Shop, row_ids: Collection[int]) -> list[StatementRow]:
         row = payment.row
         entry = entries.get(row.entry_id or 0)
         _note_what_it_pays(payment)
-        if row.state == State.ASIDE or (row.state == State.LINKED and entry and entry.is_void):
+        if _is_dismissed(row, entry):
             left_out += _left_out_with(payment)
         elif row.pk in duplicates:
             if entry and not entry.is_void:
@@ -141,6 +141,8 @@ def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
     is_in_step = entry is None or _keep_in_step(shop, payment, entry, own_krw)
     if not is_in_step:
         _ask(payment, Question.COUNTED_TWICE)
+    elif own_krw and not row.entry_id and _refunds_what_was_dismissed(shop, row):
+        _stand(row, State.ASKED, question=Question.CANCELLATION)
     elif own_krw:
         _stand(row, State.LINKED if row.entry_id else State.OPEN)
     elif payment.doubt:
@@ -149,6 +151,20 @@ def _follow(shop: Shop, payment: Payment, entry: Entry | None) -> None:
         _stand(row, State.EXPLAINED)
     else:
         _stand(row, State.ASKED, question=Question.COUNTERPARTY)
+
+
+def _refunds_what_was_dismissed(shop: Shop, row: StatementRow) -> bool:
+    """Booking the refund of a debit card's purchase that was left out would take off money that was never counted."""
+    if row.amount_krw > 0 or row.meaning != Purpose.CARD_PURCHASE or Question.CANCELLATION in row.refused:
+        return False
+    of_seller = scope.bank_rows(shop).filter(counterparty=row.counterparty, day__range=(row.day - OWED_FOR, row.day))
+    large_enough = of_seller.filter(amount_krw__gte=-row.amount_krw).exclude(state=State.TWIN).select_related("entry")
+    possible = [each for each in large_enough if each.amount_krw == -row.amount_krw] or list(large_enough)
+    return bool(possible) and all(_is_dismissed(each, each.entry) for each in possible)
+
+
+def _is_dismissed(row: StatementRow, entry: Entry | None) -> bool:
+    return row.state == State.ASIDE or (row.state == State.LINKED and entry is not None and entry.is_void)
 
 
 def _question_about(doubt: Debt) -> Question:

@@ -15,9 +15,11 @@ from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, NEARBY, REFUND
 from bookkeeping.reconciliation.purchases import Purchase, Sellers
 from bookkeeping.reconciliation.reach import ranges_of, within
 from bookkeeping.shops.models import Shop
-from bookkeeping.statements.models import Source, State, StatementRow
+from bookkeeping.statements.models import WAITING, Source, State, StatementRow
 
 _COLUMNS = ("pk", "day", "amount_krw", "merchant", "counterparty", "evidence", "meaning")
+# It is asked about if its purchase is left out or voided.
+_IS_WAITING_REFUND = Q(amount_krw__lt=0, evidence=Evidence.CARD_SLIP, state__in=WAITING)
 
 
 def bank_rows(shop: Shop) -> QuerySet[StatementRow]:
@@ -33,10 +35,10 @@ def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
     if not changed:
         return set()
     reaches = {(key.purchased_on, _reach_of(key)) for key in changed}
-    # A booked refund follows its purchase, which may be months older.
+    # A refund follows its purchase, which may be months older.
     later = within("day", ranges_of({(key.purchased_on, SELLER_WINDOW) for key in changed}))
-    is_booked_refund = later & Q(amount_krw__lt=0, entry__isnull=False)
-    near = bank_rows(shop).filter(within("day", ranges_of(reaches)) | is_booked_refund).exclude(state=State.TWIN)
+    is_later_refund = later & (Q(amount_krw__lt=0, entry__isnull=False) | _IS_WAITING_REFUND)
+    near = bank_rows(shop).filter(within("day", ranges_of(reaches)) | is_later_refund).exclude(state=State.TWIN)
     rows = [row for row in near.values_list(*_COLUMNS, named=True) if meanings.may_pay(row.meaning)]
     if not rows:
         return set()
@@ -70,7 +72,8 @@ def around_rows(shop: Shop, changed: Collection[StatementRow]) -> set[int]:
     amounts = {row.amount_krw for row in changed}
     near = bank_rows(shop).filter(within("day", ranges_of({(row.day, OWED_FOR) for row in changed})))
     is_competing = ~Q(settled_krw=0) | Q(asked_entry__isnull=False) | Q(twin__isnull=False, state=State.ASKED)
-    for pk, counterparty, amount_krw in near.filter(is_competing).values_list("pk", "counterparty", "amount_krw"):
+    rivals = near.filter(is_competing | _IS_WAITING_REFUND)
+    for pk, counterparty, amount_krw in rivals.values_list("pk", "counterparty", "amount_krw"):
         if counterparty in counterparties or amount_krw in amounts:
             affected.add(pk)
     return affected | fellow_transfers(shop, changed)

@@ -63,13 +63,12 @@ class _Settler:
         return any(slip.purchase.standing in (Standing.COVERED, Standing.PAYMENT) for slip in slips)
 
     def pay_same_purchases(self) -> None:
-        """The same day, amount and seller. An invoice's day says nothing of when it is paid."""
-        for payment in self._untouched():
-            same = [
-                debt for debt in self._compared(payment, Match.BY_SELLER, self._relatives) if not debt.is_on_account
-            ]
-            if same:
-                payment.pay(min(same, key=lambda debt: debt.purchase.standing in DISMISSED))
+        """The same day, amount and seller, or else minute. An invoice's day says nothing of when it is paid."""
+        for level in (Match.BY_SELLER, Match.BY_CARD):
+            for payment in self._untouched():
+                same = [debt for debt in self._compared(payment, level, self._relatives) if not debt.is_on_account]
+                if same:
+                    payment.pay(min(same, key=lambda debt: debt.purchase.standing in DISMISSED))
 
     def pay_whole_amounts(self) -> None:
         """The seller and the amount agree. Equal invoices, such as rent, are paired with their payments in order."""

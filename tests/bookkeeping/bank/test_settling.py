@@ -208,7 +208,7 @@ def test_a_deposit_pays_an_issued_invoice(shop, bank, record):
 
 def test_other_income_bears_no_vat(shop, bank, say):
     profile.update_profile(shop, trade="restaurant")
-    profile.set_taxpayer(shop, taxpayer="general", starts_on=on(1, 1))
+    profile.set_up(shop, trade="restaurant", taxpayer="general", has_employees=False)
     bank(moved(on(3, 3), "소상공인지원금", -500_000))
     say("소상공인지원금", "other_income", is_deposit=True)
     assert by_account(shop) == {"other_income": 500_000}
@@ -249,3 +249,27 @@ def test_a_voided_invoice_frees_its_payment(shop, owner, bank, imported, book_al
     assert questions(shop) == ["counterparty"]
     entries.restore(booked, user=owner)
     assert questions(shop) == []
+
+
+def test_a_debit_cards_row_is_its_card_lists_of_the_same_minute_under_any_name(shop, bank, imported, book_all):
+    bank(debit(on(3, 14), "NPAY", 23_700, time="12:30:41"))
+    imported("samsung", charge(on(3, 14), "네이버페이", 23_700) | {"승인시각": "12:30:40"})
+    book_all()
+    assert (totals(shop), waiting(shop).questions) == ([23_700], 0)
+
+
+@pytest.mark.parametrize("is_voided", [False, True])
+@pytest.mark.parametrize(("yes", "expected"), [(True, [50_000]), (False, [-23_700, 50_000])])
+def test_the_refund_of_a_dismissed_debit_purchase_is_asked_about(shop, owner, bank, book_all, is_voided, yes, expected):
+    bank(*(debit(on(3, day), "온길마트", won) for day, won in [(2, 50_000), (14, 23_700), (20, -23_700)]))
+    purchase_id = shop.statement_rows.get(amount_krw=23_700).pk
+    if is_voided:
+        entries.void(rows.book(shop, [purchase_id], user=owner)[0], user=owner)
+    else:
+        rows.set_aside(shop, [purchase_id])
+    refund = shop.statement_rows.get(question="cancellation")
+    book_all()
+    assert totals(shop) == [50_000]
+    rows.answer(shop, refund.pk, about=rows.asked_about(refund), yes=yes)
+    book_all()
+    assert (totals(shop), waiting(shop).questions) == (expected, 0)

@@ -140,10 +140,11 @@ def test_what_is_not_surely_a_purchase_keeps_its_text_and_has_no_amount(message)
     ]
 
 
-def test_a_message_that_was_not_read_is_reported():
-    (table,) = read_statement(f"[Web발신]\n{PURCHASES[0]}\n[Web발신]\n내일 배송됩니다".encode(), year=2026)
+@pytest.mark.parametrize("text", ["내일 배송됩니다", "합계", "총 3건", "5월 이용 합계 50,000원"])
+def test_a_message_that_was_not_read_is_reported_with_its_text(text):
+    (table,) = read_statement(f"[Web발신]\n{PURCHASES[0]}\n[Web발신]\n{text}".encode(), year=2026)
     assert [row.amount_krw for row in table.rows] == [27_300]
-    assert [problem.number for problem in table.problems] == [3]
+    assert [(each.number, each.code, each.value) for each in table.problems] == [(3, "unread_message", text)]
 
 
 def test_a_table_with_the_same_words_is_no_message():
