@@ -207,7 +207,6 @@ def test_a_deposit_pays_an_issued_invoice(shop, bank, record):
 
 
 def test_other_income_bears_no_vat(shop, bank, say):
-    profile.update_profile(shop, trade="restaurant")
     profile.set_up(shop, trade="restaurant", taxpayer="general", has_employees=False)
     bank(moved(on(3, 3), "소상공인지원금", -500_000))
     say("소상공인지원금", "other_income", is_deposit=True)
