@@ -85,8 +85,8 @@ def _join_each(waiting: list[Purchase], relatives: Relatives, level: Match, stan
             continue
         for other in relatives.index.matches(purchase, level, standings):
             if may_join(purchase, other, relatives):
-                _join_the_later(purchase, other, relatives)
-                if purchase.standing == Standing.JOINED:
+                absorbed = _join_the_later(purchase, other, relatives)
+                if absorbed is purchase:
                     break
 
 
@@ -97,8 +97,8 @@ def _join_under_two_names(waiting: list[Purchase], relatives: Relatives) -> None
             _join_the_later(purchase, other, relatives)
 
 
-def _join_the_later(purchase: Purchase, other: Purchase, relatives: Relatives) -> None:
-    """Of two waiting rows, the earlier leads."""
+def _join_the_later(purchase: Purchase, other: Purchase, relatives: Relatives) -> Purchase:
+    """Of two waiting rows, the earlier leads. Returns the one that was absorbed."""
     is_later_row = other.standing == Standing.WAITING and other.row_ids[0] > purchase.row_ids[0]
     joining, target = (other, purchase) if is_later_row else (purchase, other)
     join(joining, target)
@@ -106,6 +106,7 @@ def _join_the_later(purchase: Purchase, other: Purchase, relatives: Relatives) -
     relatives.index.add(target)
     if (whole := relatives.entry(target.entry_id or 0)) and not whole.is_invoice:
         whole.layouts |= target.layouts  # a list that has a bill's charges does not have the bill
+    return joining
 
 
 def _join_charges(waiting: list[Purchase], relatives: Relatives) -> None:
