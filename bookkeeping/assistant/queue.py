@@ -1,18 +1,17 @@
 """Claim, lease and sweep for turns, as for receipts, on a queue of their own."""
 
 import logging
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from bookkeeping.assistant.models import Status, Turn
 from bookkeeping.celery import ASSISTANT_QUEUE, app
-from bookkeeping.common import clock
+from bookkeeping.common import clock, leases
 
 logger = logging.getLogger(__name__)
 
@@ -48,22 +47,12 @@ def claim(turn_id: int) -> Turn | None:
 @contextmanager
 def lease_kept(turn: Turn) -> Iterator[None]:
     """Renewed from a thread, so that a killed worker's turn resumes soon, however long a slow model is given."""
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(_RENEWAL.total_seconds()):
-            try:
-                held(turn).update(lease_until=timezone.now() + _LEASE)
-            except DatabaseError:
-                logger.warning("The lease on turn %s could not be renewed.", turn.pk)
-            finally:
-                connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
+    with leases.renewed(
+        lambda: held(turn).update(lease_until=timezone.now() + _LEASE),
+        of=f"turn {turn.pk}",
+        every_seconds=_RENEWAL.total_seconds(),
+    ):
         yield
-    finally:
-        done.set()
 
 
 def held(turn: Turn) -> QuerySet[Turn]:

@@ -14,7 +14,7 @@ from datetime import date, timedelta
 from django.db.models import F, Max, Min, Sum, TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from bookkeeping.ledger.models import DELIVERY_CHANNELS, Channel
+from bookkeeping.ledger.models import APP_CHANNELS, Channel
 from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reconciliation.bank import meanings
 from bookkeeping.reconciliation.bank.scope import bank_rows
@@ -27,8 +27,7 @@ _PLATFORM_DELAY = timedelta(days=5)
 _TIMING_PERCENT = 15  # of a month's sales: a long weekend's
 _MOST_CARD_FEE_PERCENT = 3
 _MOST_PLATFORM_FEE_PERCENT = 40  # with delivery and advertising
-_PLATFORMS = (*DELIVERY_CHANNELS, Channel.SMARTSTORE)
-_PAID_OUT = (Channel.CARD, *_PLATFORMS)
+_PAID_OUT = (Channel.CARD, *APP_CHANNELS)
 
 
 class Finding(TextChoices):
@@ -101,4 +100,4 @@ def _paid_by_month(shop: Shop) -> Counter[tuple[str, date]]:
 def _delay(channel: str) -> timedelta:
     if channel == Channel.CARD:
         return _CARD_DELAY
-    return _PLATFORM_DELAY if channel in _PLATFORMS else timedelta()
+    return _PLATFORM_DELAY if channel in APP_CHANNELS else timedelta()

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from string import ascii_lowercase
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
@@ -30,6 +30,11 @@ class NamesSeller(Protocol):
 
     @property
     def business_number(self) -> str: ...
+
+
+class Seller(NamedTuple):
+    merchant: str
+    business_number: str
 
 
 @lru_cache(maxsize=20_000)

@@ -31,6 +31,8 @@ class Channel(models.TextChoices):
 
 
 DELIVERY_CHANNELS = (Channel.BAEMIN, Channel.COUPANG_EATS, Channel.YOGIYO, Channel.DDANGYO, Channel.OTHER_APP)
+# These take the customer's payment, and report it to the tax office as 판매(결제)대행 매출.
+APP_CHANNELS = (*DELIVERY_CHANNELS, Channel.SMARTSTORE)
 
 
 class VatOverride(models.TextChoices):

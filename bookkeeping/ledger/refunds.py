@@ -12,6 +12,7 @@ from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
 from bookkeeping.ledger import identity, returned_items, tax_figures
+from bookkeeping.ledger.identity import Seller
 from bookkeeping.ledger.invariants import REFUNDABLE
 from bookkeeping.ledger.models import Entry, EntryQuerySet
 from bookkeeping.ledger.shares import shares
@@ -33,11 +34,6 @@ _INHERITED = (
 )
 
 
-class _Seller(NamedTuple):
-    merchant: str
-    business_number: str
-
-
 class _Bought(NamedTuple):
     pk: int
     purchased_on: date
@@ -57,7 +53,7 @@ class PurchaseFinder:
     def __init__(self, shop: Shop, refunds: Sequence[EntryValues], *, is_sample: bool) -> None:
         self._purchases = shop.entries.counted().filter(kind__in=REFUNDABLE, is_sample=is_sample)
         self._by_number = defaultdict[str, list[_Bought]](list)
-        self._by_seller = defaultdict[_Seller, list[_Bought]](list)
+        self._by_seller = defaultdict[Seller, list[_Bought]](list)
         self._refunded_krw = Counter[int]()
         if loose := [refund for refund in refunds if not refund.refund_of_id]:
             self._load(shop, loose)
@@ -73,7 +69,7 @@ class PurchaseFinder:
         recent = purchases.filter(purchased_on__range=(min(days) - SELLER_WINDOW, max(days)))
         for row in recent.values_list(*_Bought._fields):
             bought = _Bought(*row)
-            self._by_seller[_Seller(bought.merchant, bought.business_number)].append(bought)
+            self._by_seller[Seller(bought.merchant, bought.business_number)].append(bought)
         self._refunded_krw = refunded_by_purchase(shop)
 
     def find(self, refund: EntryValues, *, only_surely: bool = False) -> Entry | None:

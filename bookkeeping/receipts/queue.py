@@ -1,7 +1,6 @@
 """Claim, lease and sweep. The row is the truth; a message may be lost, late or doubled."""
 
 import logging
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,12 +8,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import F, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from bookkeeping.celery import app
-from bookkeeping.common import clock, outages
+from bookkeeping.common import clock, leases, outages
 from bookkeeping.receipts.models import IN_PROGRESS, Receipt, ReceiptQuerySet, Status
 from bookkeeping.shops.models import Shop
 from extraction.model_reader.asking import LONGEST_WAIT_SECONDS
@@ -76,23 +75,13 @@ def claim(receipt_id: int) -> Claim | None:
 @contextmanager
 def lease_kept(held: Claim) -> Iterator[None]:
     """Renewed from a thread, so the lease can be short (a quick resume) though one step may be long."""
-    done = threading.Event()
-    deadline = time.monotonic() + LONGEST_READING_SECONDS
-
-    def renew() -> None:
-        while not done.wait(settings.LEASE_SECONDS / 4) and time.monotonic() < deadline:
-            try:
-                held.row().update(lease_until=_lease_end())
-            except DatabaseError:
-                logger.warning("The lease on receipt %s could not be renewed.", held.receipt_id)
-            finally:
-                connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
+    with leases.renewed(
+        lambda: held.row().update(lease_until=_lease_end()),
+        of=f"receipt {held.receipt_id}",
+        every_seconds=settings.LEASE_SECONDS / 4,
+        longest_seconds=LONGEST_READING_SECONDS,
+    ):
         yield
-    finally:
-        done.set()
 
 
 def fail(rows: ReceiptQuerySet, code: str, detail: str = "") -> None:

@@ -236,7 +236,10 @@ def _is_one_digit_off(first: MatchKey, second: MatchKey) -> bool:
 
 
 def _minutes_apart(first: MatchKey, second: MatchKey) -> int | None:
-    one, other = first.purchased_time, second.purchased_time
+    return minutes_between(first.purchased_time, second.purchased_time)
+
+
+def minutes_between(one: time | None, other: time | None) -> int | None:
     if one is None or other is None:
         return None
     return abs((one.hour - other.hour) * 60 + one.minute - other.minute)

@@ -7,11 +7,10 @@ sorts out those, and a batch then costs the same however many have gone before i
 """
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from bookkeeping.ledger.identity import approval_spellings, same_seller
+from bookkeeping.ledger.identity import Seller, approval_spellings, same_seller
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.purchases import Purchase
@@ -21,11 +20,6 @@ from bookkeeping.statements.models import State, StatementRow
 Rows = QuerySet[StatementRow]
 
 _MOST_KEYS = 2_000  # each takes several of a query's parameters
-
-
-class _Seller(NamedTuple):
-    merchant: str
-    business_number: str
 
 
 def layout_of(rows: Iterable[StatementRow]) -> str:
@@ -76,5 +70,5 @@ def _sellers_refunding(rows: Rows, layout: str, keys: Collection[MatchKey]) -> s
     unnumbered = [key for key in refunds if key.approval_number not in found]
     if not unnumbered:
         return set()
-    sellers = rows.filter(_is_plain(layout), Reach(unnumbered).nearby("day")).values_list(*_Seller._fields).distinct()
-    return {each.merchant for each in map(_Seller._make, sellers) if any(same_seller(each, key) for key in unnumbered)}
+    sellers = rows.filter(_is_plain(layout), Reach(unnumbered).nearby("day")).values_list(*Seller._fields).distinct()
+    return {each.merchant for each in map(Seller._make, sellers) if any(same_seller(each, key) for key in unnumbered)}

@@ -9,9 +9,8 @@ from datetime import date, timedelta
 from enum import Enum, auto
 from functools import cache
 from itertools import chain
-from typing import NamedTuple
 
-from bookkeeping.ledger.identity import same_seller
+from bookkeeping.ledger.identity import Seller, same_seller
 from bookkeeping.reconciliation.comparison import CHARGED_WITHIN, Match, MatchKey, Origin, compare
 from bookkeeping.statements.models import StatementRow
 
@@ -282,25 +281,20 @@ def _offsets(reach: timedelta) -> list[timedelta]:
     return sorted((timedelta(days) for days in range(-reach.days, reach.days + 1)), key=abs)
 
 
-class _Seller(NamedTuple):
-    merchant: str
-    business_number: str
-
-
 class Sellers:
     """Finds one seller's purchases. Names are compared once for each spelling, not for each purchase."""
 
     def __init__(self, purchases: Iterable[Purchase]) -> None:
-        self._by_spelling = defaultdict[_Seller, dict[date, list[Purchase]]](dict)
-        self._spellings_of: dict[_Seller, list[_Seller]] = {}
+        self._by_spelling = defaultdict[Seller, dict[date, list[Purchase]]](dict)
+        self._spellings_of: dict[Seller, list[Seller]] = {}
         for purchase in purchases:
             day = purchase.key.purchased_on
             for key in purchase.keys:
-                by_day = self._by_spelling[_Seller(key.merchant, key.business_number)]
+                by_day = self._by_spelling[Seller(key.merchant, key.business_number)]
                 _append_once(by_day.setdefault(day, []), purchase)
 
     def between(self, facts: MatchKey, first: date, last: date) -> Iterator[Purchase]:
-        seller = _Seller(facts.merchant, facts.business_number)
+        seller = Seller(facts.merchant, facts.business_number)
         if seller not in self._spellings_of:
             self._spellings_of[seller] = [other for other in self._by_spelling if same_seller(seller, other)]
         for spelling in self._spellings_of[seller]:

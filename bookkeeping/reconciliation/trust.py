@@ -24,9 +24,12 @@ class Witness(Enum):
 class Piece(NamedTuple):
     witness: Witness
     values: EntryValues
-    row_id: int | None = None
     has_doubtful_name: bool = False
     row: StatementRow | None = None
+
+    @property
+    def row_id(self) -> int | None:
+        return self.row.pk if self.row else None
 
 
 _INVOICE, _PHOTO, _HOMETAX, _CARD = Witness
@@ -193,8 +196,8 @@ def piece_of(row: StatementRow) -> Piece:
     if not tax_figures.fit(values):
         values = values.but(vat_krw=None, tax_free_krw=None)
     if row.evidence in INVOICES:
-        return Piece(_INVOICE, values, row.pk, row=row)
-    return Piece(_HOMETAX if row.in_hometax or values.hometax_vat else _CARD, values, row.pk, row=row)
+        return Piece(_INVOICE, values, row=row)
+    return Piece(_HOMETAX if row.in_hometax or values.hometax_vat else _CARD, values, row=row)
 
 
 def of_rows(rows: Sequence[StatementRow], account: str = "") -> EntryValues:

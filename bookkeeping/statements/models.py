@@ -223,11 +223,6 @@ class StatementRow(models.Model):
         return f"#{self.pk}"
 
     @property
-    def moved_krw(self) -> int:
-        """Without its sign, for where a page says in words which way a bank row went."""
-        return abs(self.amount_krw)
-
-    @property
     def payment_method(self) -> str:
         return _PAID_BY.get(self.evidence, "")
 

@@ -1,19 +1,18 @@
 """Claim, lease and sweep for statements' jobs. As with receipts, the row is the truth and a message only a wake-up."""
 
 import logging
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone, translation
 
 from bookkeeping.celery import STATEMENT_QUEUE, app
-from bookkeeping.common import clock
+from bookkeeping.common import clock, leases
 from bookkeeping.shops.models import User
 from bookkeeping.statements.answers import Answers
 from bookkeeping.statements.models import LARGE_FILE_BYTES, Job, Statement
@@ -62,22 +61,12 @@ def held(job: Job) -> QuerySet[Job]:
 @contextmanager
 def lease_kept(job: Job) -> Iterator[None]:
     """Renewed from a thread, since reading a large file is one long step."""
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(settings.LEASE_SECONDS / 4):
-            try:
-                held(job).update(lease_until=_lease_end())
-            except DatabaseError:
-                logger.warning("The lease on statement %s could not be renewed.", job.statement_id)
-            finally:
-                connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
+    with leases.renewed(
+        lambda: held(job).update(lease_until=_lease_end()),
+        of=f"statement {job.statement_id}",
+        every_seconds=settings.LEASE_SECONDS / 4,
+    ):
         yield
-    finally:
-        done.set()
 
 
 def sweep() -> None:

@@ -15,7 +15,7 @@ from django.db.models import F, QuerySet, Sum
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.ledger.accounts import Account, Flow
-from bookkeeping.ledger.models import DELIVERY_CHANNELS, Channel, Evidence, Part
+from bookkeeping.ledger.models import APP_CHANNELS, Channel, Evidence, Part
 from bookkeeping.tax.input_vat import NOT_DEDUCTIBLE, REVIEW, Verdict
 
 _GROUPS = ("verdict", "flow", "account", "channel", "evidence", "is_food")
@@ -54,8 +54,6 @@ _SALES: dict[str, Any] = {"flow": [Flow.INCOME]}
 _DEDUCTIBLE: dict[str, Any] = {"verdict": [Verdict.DEDUCTIBLE]}
 _INVOICED: dict[str, Any] = {"evidence": [Evidence.TAX_INVOICE]}
 _SLIPS: dict[str, Any] = {"evidence": [Evidence.CARD_SLIP, Evidence.CASH_RECEIPT]}
-# These take the customer's payment, and report it to the tax office as 판매(결제)대행 매출.
-APP_CHANNELS = (*DELIVERY_CHANNELS, Channel.SMARTSTORE)
 FOOD_EVIDENCE = (Evidence.CARD_SLIP, Evidence.CASH_RECEIPT, Evidence.EXEMPT_INVOICE)
 
 FIGURES = {

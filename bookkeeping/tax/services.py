@@ -11,13 +11,12 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Entry, Evidence, VatOverride
+from bookkeeping.ledger.models import APP_CHANNELS, Entry, Evidence, VatOverride
 from bookkeeping.ledger.services import amend_entries
 from bookkeeping.ledger.values import SALE_KINDS
 from bookkeeping.shops.models import Shop, User
 from bookkeeping.tax import stated_sales
 from bookkeeping.tax.evidence import seller_key
-from bookkeeping.tax.figures import APP_CHANNELS
 from bookkeeping.tax.models import SellerReason, Size
 from bookkeeping.tax.periods import Period, periods_of
 from bookkeeping.tax.worksheet import worksheet

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from bookkeeping.ledger.identity import same_seller
+from bookkeeping.reconciliation.comparison import minutes_between
 from bookkeeping.statements.models import StatementRow
 
 _TRANSFER_MINUTES = 1
@@ -56,16 +57,17 @@ def _list_of(row: StatementRow) -> tuple[object, ...]:
 
 
 def _are_one(first: StatementRow, second: StatementRow) -> bool:
-    if _are_other_accounts(first, second) or (_minutes_apart(first, second) or 0) > 0:
+    minutes = minutes_between(first.time, second.time)
+    if _are_other_accounts(first, second) or (minutes or 0) > 0:
         return False
     if first.balance_krw is not None and second.balance_krw is not None:
         return first.balance_krw == second.balance_krw
-    return _minutes_apart(first, second) == 0 or same_seller(first, second)
+    return minutes == 0 or same_seller(first, second)
 
 
 def _is_other_side(withdrawal: StatementRow, deposit: StatementRow) -> bool:
     is_other_account = _are_other_accounts(withdrawal, deposit) or _bank_of(withdrawal) != _bank_of(deposit)
-    return is_other_account and (_minutes_apart(withdrawal, deposit) or 0) <= _TRANSFER_MINUTES
+    return is_other_account and (minutes_between(withdrawal.time, deposit.time) or 0) <= _TRANSFER_MINUTES
 
 
 def _are_other_accounts(first: StatementRow, second: StatementRow) -> bool:
@@ -75,9 +77,3 @@ def _are_other_accounts(first: StatementRow, second: StatementRow) -> bool:
 def _bank_of(row: StatementRow) -> list[str]:
     """A layout is named as in ``bank_kb`` and ``bank_kb_business``."""
     return row.layout.split("_")[:2]
-
-
-def _minutes_apart(first: StatementRow, second: StatementRow) -> int | None:
-    if first.time is None or second.time is None:
-        return None
-    return abs((first.time.hour - second.time.hour) * 60 + first.time.minute - second.time.minute)
