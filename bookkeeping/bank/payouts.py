@@ -75,8 +75,11 @@ def payouts(shop: Shop) -> list[Payout]:
         return []
     paid = _paid_by_month(shop)
     sold = by_channel_and_month(shop, span["first"] - _PLATFORM_DELAY, span["last"])
+    expected = {
+        (channel, month) for channel, month in sold if channel in _PAID_OUT and month_end(month) >= span["first"]
+    }
     found = []
-    for channel, month in {*paid, *(key for key in sold if key[0] in _PAID_OUT and month_end(key[1]) >= span["first"])}:
+    for channel, month in {*paid, *expected}:
         sales_krw, fees_krw = sold.get((channel, month), ChannelMonth(0, None))
         if channel == Channel.OTHER:  # a customer who transfers may also get a cash receipt
             sales_krw += sold.get((Channel.CASH_RECEIPT, month), ChannelMonth(0, None)).sales_krw
@@ -89,9 +92,8 @@ def payouts(shop: Shop) -> list[Payout]:
 def _paid_by_month(shop: Shop) -> Counter[tuple[str, date]]:
     deposits = bank_rows(shop).filter(state=State.EXPLAINED, amount_krw__lt=0).order_by()
     paid = Counter[tuple[str, date]]()
-    for meaning, day, total_krw in deposits.values_list("meaning", "day").annotate(
-        total=Sum(F("settled_krw") - F("amount_krw"))
-    ):
+    by_day = deposits.values_list("meaning", "day").annotate(total=Sum(F("settled_krw") - F("amount_krw")))
+    for meaning, day, total_krw in by_day:
         if channel := meanings.channel_of(meaning):
             paid[channel, (day - _delay(channel)).replace(day=1)] += total_krw
     return paid

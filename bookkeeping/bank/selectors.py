@@ -105,8 +105,10 @@ def partners(shop: Shop, row: StatementRow) -> list[Entry]:
 
 def _account_of_withdrawals(shop: Shop, row: StatementRow) -> str:
     """A deposit from someone whom the shop pays is most often a refund."""
+    if row.amount_krw >= 0:
+        return ""
     said = said_of(shop, row.counterparty).withdrawals_mean
-    return said if row.amount_krw < 0 and meanings.makes_entry(said) else ""
+    return said if meanings.makes_entry(said) else ""
 
 
 def direction(is_deposit: bool) -> Q:

@@ -62,9 +62,8 @@ def _earlier_under_their_numbers(shop: Shop, rows: list[StatementRow]) -> dict[t
 def _files_of(rows: Iterable[StatementRow]) -> dict[int, set[int]]:
     files = defaultdict[int, set[int]](set)
     for row_ids in batches(row.pk for row in rows):
-        for row_id, file_id in _Holding.objects.filter(statementrow__in=row_ids).values_list(
-            "statementrow", "statement"
-        ):
+        holdings = _Holding.objects.filter(statementrow__in=row_ids)
+        for row_id, file_id in holdings.values_list("statementrow", "statement"):
             files[row_id].add(file_id)
     return files
 

@@ -55,9 +55,9 @@ class Parsed:
                 if (problem := Problem(row.number, error.code, error.value)) not in listed:
                     self.problems.append(problem)
                 continue
-            if (stored.amount_krw or stored.fee_krw) and (
-                key := keys.of(stored, found.released_layout, found.table.member)
-            ):
+            if not (stored.amount_krw or stored.fee_krw):
+                continue
+            if key := keys.of(stored, found.released_layout, found.table.member):
                 stored.key = key
                 stored.earlier_keys = found.earlier_keys(row, stored)
                 self.channel = self.channel or stored.channel

@@ -133,9 +133,8 @@ def _with_counterparty(sample: Sample, columns: Columns) -> Columns | None:
         return columns if _is_without_names(sample, columns) else None
 
     def is_of_names(column: int) -> bool:
-        return 2 * sum(bool(text) and not _WAY_OF_PAYING.search(text) for text in sample.texts(column)) >= len(
-            sample.lines
-        )
+        name_count = sum(bool(text) and not _WAY_OF_PAYING.search(text) for text in sample.texts(column))
+        return 2 * name_count >= len(sample.lines)
 
     name = next(filter(is_of_names, candidates), candidates[0])
     chosen = {role: index for role, index in columns.items() if role != "method"} | {"merchant": name}

@@ -87,9 +87,8 @@ def _is_header(line: Line) -> bool:
 
 def _repeats(section: Section, earlier: Section) -> bool:
     account = titles.account(section.above)
-    is_same_subject = not titles.heading(section.above) or titles.subject(section.above) == titles.subject(
-        earlier.above
-    )
+    has_heading = bool(titles.heading(section.above))
+    is_same_subject = not has_heading or titles.subject(section.above) == titles.subject(earlier.above)
     return section.names == earlier.names and account in ("", titles.account(earlier.above)) and is_same_subject
 
 

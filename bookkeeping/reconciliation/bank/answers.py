@@ -28,14 +28,28 @@ def say_of_counterparty(shop: Shop, key: str, meaning: str, *, is_deposit: bool,
     lock_shop(shop.pk)
     _require_known(meaning, is_deposit)
     counterparty = _counterparty(shop, key)
-    earlier = counterparty.deposits_mean if is_deposit else counterparty.withdrawals_mean
-    other = counterparty.withdrawals_mean if is_deposit else counterparty.deposits_mean
-    if other == earlier or not other:  # unless the owner has said something else of the other direction
-        other = meaning if meaning in meanings.BOTH_WAYS else "" if other in meanings.BOTH_WAYS else other
-    counterparty.withdrawals_mean, counterparty.deposits_mean = (other, meaning) if is_deposit else (meaning, other)
+    if is_deposit:
+        counterparty.withdrawals_mean = _other_way(counterparty.withdrawals_mean, counterparty.deposits_mean, meaning)
+        counterparty.deposits_mean = meaning
+    else:
+        counterparty.deposits_mean = _other_way(counterparty.deposits_mean, counterparty.withdrawals_mean, meaning)
+        counterparty.withdrawals_mean = meaning
     counterparty.save()
     rows = list(bank_rows(shop).filter(counterparty=key))
     _apply(shop, rows, [row for row in rows if (row.amount_krw < 0) == is_deposit and not row.chosen_meaning], user)
+
+
+def _other_way(other: str, earlier: str, meaning: str) -> str:
+    """What the other direction means, once this one has changed from ``earlier`` to ``meaning``.
+
+    Saying that withdrawals to 이서윤 are the owner's own money says it of her deposits too. Changing the withdrawals to
+    wages takes that back, and the deposits are asked about. An answer that the deposits were given by themselves stays.
+    """
+    if other and other != earlier:
+        return other
+    if meaning in meanings.BOTH_WAYS:
+        return meaning
+    return "" if other in meanings.BOTH_WAYS else other
 
 
 @transaction.atomic
@@ -118,6 +132,8 @@ def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "")
     """Those of the rows that are expenses or income of their own. The caller holds the shop's lock."""
     waiting = bank_rows(shop).filter(state=State.OPEN)
     open_ids = [pk for batch in batches(row_ids) for pk in waiting.filter(pk__in=batch).values_list("pk", flat=True)]
+    if not open_ids:
+        return []
     rematching.follow_bank(shop, explaining.explain(shop, open_ids))
     closed = periods.closed_ranges(shop)
     rows = [row for row in waiting.in_bulk(open_ids).values() if not periods.is_among(row.day, closed)]

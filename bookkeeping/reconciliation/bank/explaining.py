@@ -121,7 +121,9 @@ def _meaning(row: StatementRow, counterparty: Counterparty | None, is_own_transf
     if row.evidence != Evidence.CARD_SLIP:
         return said or words.meaning_of(row)
     # The card's own list has the household's purchases too, and its rows take the account from this one's entry.
-    return Account.PRIVATE if said == Purpose.OWNER else said or Purpose.CARD_PURCHASE
+    if said == Purpose.OWNER:
+        return Account.PRIVATE
+    return said or Purpose.CARD_PURCHASE
 
 
 def _note_what_it_pays(payment: Payment) -> None:
@@ -196,14 +198,21 @@ def _unexplained_krw(payment: Payment) -> int:
 
 
 def _own_krw(payment: Payment, entry: Entry) -> int:
-    """What the row's live entry should count. It stays until the record that replaces it is booked."""
+    """What the row's live entry should count. It stays until the record that replaces it is booked.
+
+    A transfer of 350,000 is booked whole, and then an invoice of 330,000 is imported. While that invoice waits, the
+    entry keeps its 350,000. Once it is booked, the entry counts 20,000. An entry that was booked for only the 20,000
+    does not grow for an invoice that waits.
+    """
     row = payment.row
     waiting_krw = sum(paid_krw for debt, paid_krw in payment.pays if debt.is_unbooked)
     if payment.doubt and not payment.doubt.is_unbooked:
         return 0
     if row.meaning != Purpose.PAYMENT and not _suits(entry, row.meaning):
         return 0
-    return min(payment.left_krw + waiting_krw, max(abs(entry.total_krw), payment.left_krw))
+    uncounted_krw = payment.left_krw + waiting_krw
+    at_most_krw = max(abs(entry.total_krw), payment.left_krw)
+    return min(uncounted_krw, at_most_krw)
 
 
 def _unless_typed(payment: Payment, entry: Entry, own_krw: int) -> int:

@@ -117,7 +117,9 @@ class _Settler:
         yield from self._alike(payment, self._relatives)
         yield from self._of_its_amount_under_any_name(payment)
         for debt in self._of_its_seller(payment):
-            if debt.is_on_account if payment.is_by_card else debt.left_krw == payment.left_krw:
+            is_its_amount = debt.left_krw == payment.left_krw
+            may_be_its_own = debt.is_on_account if payment.is_by_card else is_its_amount
+            if may_be_its_own:
                 yield debt
         yield from self._bills(payment, self._relatives)
         yield from self._alike(payment, self._voided)
