@@ -62,7 +62,7 @@ _CAP = "의제매입 한도율"
 _RATIO = "간이과세 부가가치율"
 _CARD = "신용카드 발행세액공제"
 
-TABLE = (
+_VAT_RATES = (
     Rate("vat", "부가가치세율", "10%", "부가가치세법 제63조 제2항, 제29조 제7항"),
     Rate("deemed.small_restaurant", f"{_DEEMED}: 음식점, 기준 이하", "9/109", _VA42, until=_END_2026),
     # A bill would keep 9/109 through 2028; whether it passed is not known.
@@ -101,6 +101,18 @@ TABLE = (
     Rate("evidence.listing_penalty", "영수증수취명세서 불성실 가산세율", "1%", "소득세법 제81조", _SECONDARY),
     Rate("evidence.small", "소규모사업자: 직전 연도 수입(원) 미만", "48,000,000", "소득세법 시행령 제132조"),
 )
+
+_WITHHOLDING_RATES = (
+    Rate("withholding.freelance", "사업소득 원천징수세율", "3%", "소득세법 제129조"),
+    Rate(
+        "withholding.day_rate", "일용근로 원천징수세율: 6%에서 세액공제 55%를 뺀 율", "2.7%", "소득세법 제129조, 제59조"
+    ),
+    Rate("withholding.day_allowance", "일용근로 소득공제: 하루(원)", "150,000", "소득세법 제47조"),
+    Rate("withholding.minimum", "소액 부징수: 세액(원) 미만", "1,000", "소득세법 제86조"),
+    Rate("local.share", "지방소득세: 소득세에 대한 비율", "10%", "지방세법 제92조", _SECONDARY),
+)
+
+TABLE = (*_VAT_RATES, *_WITHHOLDING_RATES)
 
 
 def is_checked(day: date) -> bool:
