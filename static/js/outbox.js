@@ -32,6 +32,7 @@ export function note(text, level, ...actions) {
 
 const link = (textContent, href) => element("a", { className: "link", textContent, href });
 const button = (textContent, onclick) => element("button", { className: "link", textContent, onclick });
+const signInLink = () => link(settings.signIn, `${settings.signInUrl}?${new URLSearchParams({ next: location.pathname })}`);
 
 // `purpose` may name the receipt that the file `replaces`, or say that it `continues` its series.
 // `onTaken` hears the server's answer, if this page is still open.
@@ -110,8 +111,7 @@ async function finish(job, upload, taken) {
 }
 
 function hold(job, isSignedOut) {
-  const signIn = `${settings.signInUrl}?${new URLSearchParams({ next: location.pathname })}`;
-  const remedy = isSignedOut ? link(settings.signIn, signIn) : button(settings.retry, retryAll);
+  const remedy = isSignedOut ? signInLink() : button(settings.retry, retryAll);
   const cause = isSignedOut ? settings.signedOut : settings.unsent;
   const text = `${job.record.name}: ${cause} ${job.isKept ? settings.kept : ""}`;
   job.isSignedOut = isSignedOut;
@@ -152,6 +152,21 @@ document.addEventListener("change", ({ target }) => {
   else post(target.files[0], Object.assign(seriesOfThisPage, { receipt: continues }), { continues: true }, goOn);
   outbox.scrollIntoView({ block: "nearest" });
   target.value = "";
+});
+
+// A poll that finds the session over is told to go to the sign-in. The camera or the file chooser may be open just
+// then, and would hand its photo to a page that is gone. So a page that takes files stays, and says what happened.
+let signedOutNote = null;
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, requestConfig } = event.detail;
+  const isSignedOut = xhr.getResponseHeader("HX-Redirect") === settings.signInUrl;
+  if (isSignedOut && requestConfig.verb === "get" && document.querySelector("input[type=file]")) {
+    event.preventDefault();
+    signedOutNote ??= Object.assign(note(settings.sessionOver, "warning", signInLink()), { id: "signed-out" });
+  } else {
+    signedOutNote?.remove();
+    signedOutNote = null;
+  }
 });
 
 window.addEventListener("beforeunload", (event) => {

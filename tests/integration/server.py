@@ -1,7 +1,10 @@
 """A running Jangbu on loopback, and an owner's browser session."""
 
+from datetime import timedelta
+
 import psutil
 
+from extraction.pipeline import today_in_korea
 from tools.rig.installation import EMAIL, PASSWORD, ROOT, Installation
 from tools.rig.servers import wait_for
 
@@ -9,6 +12,8 @@ __all__ = ["EMAIL", "PASSWORD", "ROOT", "Server", "has_ended", "wait_for"]
 
 RELEASED = ROOT / "tests" / "released"
 BACKUP = RELEASED / "0.1" / "backup.zip"
+# The date of rendered receipts: recent, yet the same pixels for the OCR on every day of a month.
+LAST_MONTHS_END = today_in_korea().replace(day=1) - timedelta(days=1)
 
 
 def has_ended(process):

@@ -1,13 +1,13 @@
 """The confirmation screen in Chromium, at 360×640."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from extraction.pipeline import today_in_korea
 from tests.extraction.pdfs import text_pdf
-from tests.integration.test_browser import open_app  # noqa: F401
+from tests.integration.test_browser import open_app, settle  # noqa: F401
 from tests.statement_files import as_text, table
 
 pytestmark = [
@@ -16,8 +16,7 @@ pytestmark = [
     pytest.mark.parametrize("back_ends", ["embedded"], indirect=True),
 ]
 
-TODAY = today_in_korea()
-DAY = TODAY - timedelta(days=9)
+DAY = today_in_korea() - timedelta(days=9)
 
 
 @pytest.fixture
@@ -44,13 +43,6 @@ def upload(page, *files, waiting):
     settle(page)
 
 
-def settle(page):
-    """The page ignores a tap that comes too soon to be meant for it."""
-    expect(page.locator(".question").first).to_be_visible()
-    page.wait_for_load_state()
-    page.wait_for_timeout(500)
-
-
 def answers_are_in_view(page):
     question = page.locator(".question").first.bounding_box()
     return question["y"] >= 0 and question["y"] + question["height"] <= page.locator("[data-save]").bounding_box()["y"]
@@ -59,7 +51,10 @@ def answers_are_in_view(page):
 def test_a_missing_date_is_tapped_picked_or_typed_short(page):
     upload(page, *(slip(total, day=None) for total in (1_100, 2_200, 3_300)), waiting=3)
     assert answers_are_in_view(page)
-    page.get_by_role("button", name="어제").tap()
+    button = page.get_by_role("button", name="어제")
+    yesterday = date.fromisoformat(button.get_attribute("data-value"))
+    assert DAY + timedelta(days=8) <= yesterday < today_in_korea()  # midnight may have passed since DAY was set
+    button.tap()
     expect(page.get_by_role("status")).to_contain_text("1,100")
 
     settle(page)
@@ -72,7 +67,7 @@ def test_a_missing_date_is_tapped_picked_or_typed_short(page):
     page.locator(".question [name=purchased_on]").fill(f"{DAY - timedelta(days=1):%m%d}")
     page.locator("[data-save]").tap()
     expect(page.get_by_role("status")).to_contain_text("3,300")
-    for entry_id, day in enumerate((TODAY - timedelta(days=1), DAY, DAY - timedelta(days=1)), 1):
+    for entry_id, day in enumerate((yesterday, DAY, DAY - timedelta(days=1)), 1):
         page.goto(page.url.split("/shops/")[0] + f"/shops/1/entries/{entry_id}/")
         expect(page.locator(".panel")).to_contain_text(f"{day.year}년 {day.month}월 {day.day}일")
 

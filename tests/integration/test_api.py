@@ -34,6 +34,8 @@ def test_every_answer_is_as_documented(tmp_path, back_ends):
     assert server.command("restore", str(BACKUP)).returncode == 0
     (tmp_path / "schemathesis.toml").write_text(CONFIG, encoding="utf-8")
     with server:
+        paths = server.http.get(f"{server.url}/api/v1/openapi.json").json()["paths"]
+        operation_count = sum(len(operations) for operations in paths.values())
         program = shutil.which("schemathesis", path=Path(sys.executable).parent)
         options = ["--checks", CHECKS, "--max-examples", "20", "--seed", "1", "--phases", "coverage,fuzzing"]
         options += ["--header", f"Authorization: Bearer {server.token()}", "--generation-database", "none"]
@@ -42,4 +44,4 @@ def test_every_answer_is_as_documented(tmp_path, back_ends):
         environment = server.environment | {"PYTHONUTF8": "1", "NO_PROXY": "127.0.0.1"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout + server.log()
-    assert "Tested: 15" in done.stdout and "Missing test data" not in done.stdout, done.stdout
+    assert f"Tested: {operation_count}" in done.stdout and "Missing test data" not in done.stdout, done.stdout

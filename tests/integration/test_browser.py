@@ -8,14 +8,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from extraction.pipeline import today_in_korea
 from tests import system_tools
-from tests.integration.server import EMAIL, PASSWORD, Server
+from tests.integration.server import EMAIL, LAST_MONTHS_END, PASSWORD, Server
 from tools.samples import sample
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("font", "chromium")]
 
-DAY = today_in_korea() - timedelta(days=2)
+DAY = LAST_MONTHS_END
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 HAND_OVER = """([kind, name, encoded]) => {
   const files = new DataTransfer();
@@ -56,6 +55,13 @@ def open_app(tmp_path, back_ends):
         yield first_visit
         browser.close()
     assert errors == []
+
+
+def settle(page):
+    """A page ignores a tap on an answer in its first 400 ms, as one that was meant for the page before."""
+    expect(page.locator(".question").first).to_be_visible()
+    page.wait_for_load_state()
+    page.evaluate("new Promise((settled) => setTimeout(settled, 450 - performance.now()))")
 
 
 def jpeg(name, day=DAY):
@@ -99,7 +105,7 @@ def test_split_and_approve_old_dates_on_a_small_phone(open_app):
     page.set_input_files("#files", [jpeg("two_receipts", old), jpeg("mismatched")])
     expect(page.locator("[data-status=confirm]")).to_have_count(2)
     page.locator("[data-status=confirm]", has_text="어느 금액").get_by_role("link").tap()
-    page.wait_for_url("**/receipts/2/")
+    settle(page)
     assert fits()
     page.get_by_role("button", name="인쇄된 합계").tap()
 
@@ -191,8 +197,13 @@ def test_uploads_go_on_after_a_new_sign_in(open_app):
     page.set_input_files("#files", [jpeg("mismatched")])
     expect(page.locator("[data-status=confirm]")).to_have_count(1)
 
+    # The session ends while the camera is open, and the list's poll finds that out before the photo is taken.
+    with page.expect_file_chooser() as camera:
+        page.locator("#upload .choose").click()
     page.context.clear_cookies(name="jangbu_session")
-    page.set_input_files("#files", [jpeg("clean")])
-    page.locator("#upload-notes").get_by_role("link", name="로그인").click()
+    page.dispatch_event("body", "uploaded")
+    expect(page.locator("#signed-out")).to_be_visible()
+    camera.value.set_files(jpeg("clean"))
+    page.locator("#upload-notes .error").get_by_role("link", name="로그인").click()
     sign_in()
     expect(page.locator("[data-status=posted]")).to_have_count(1)

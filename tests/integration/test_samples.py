@@ -4,8 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from extraction.pipeline import today_in_korea
-from tests.integration.server import Server
+from tests.integration.server import LAST_MONTHS_END, Server
 from tools.samples import EXPECTED_KRW, sample
 
 pytestmark = pytest.mark.needs("font")
@@ -24,10 +23,10 @@ STATUSES = {
 
 @pytest.fixture(scope="module", params=["ppocr", pytest.param("tesseract", marks=pytest.mark.needs("tesseract"))])
 def results(request, tmp_path_factory):
-    days = (today_in_korea() - timedelta(days=number) for number in range(1, 99))
+    days = (LAST_MONTHS_END - timedelta(days=number) for number in range(len(STATUSES)))
     with Server(tmp_path_factory.mktemp("serve"), JANGBU_OCR=request.param) as server:
         server.sign_in_as_new_owner()
-        server.upload({name: sample(name, day) for name, day in zip(STATUSES, days, strict=False)})
+        server.upload({name: sample(name, day) for name, day in zip(STATUSES, days, strict=True)})
         found = server.results()
         assert server.query("SELECT DISTINCT engine FROM receipts_reading") == [(request.param,)], server.log()
     return found

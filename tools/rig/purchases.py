@@ -12,7 +12,8 @@ def total_of(number: int) -> int:
 
 
 def receipt(number: int) -> bytes:
-    day = today_in_korea() - timedelta(days=1 + number % 300)
+    # Counted from the first of the month, so that the OCR gets the same pixels from one day to the next.
+    day = today_in_korea().replace(day=1) - timedelta(days=1 + number % 300)
     goods = goods_table([("아메리카노", 4_500, 2), ("쿠키", total_of(number) - 9_000, 1)])
     payment = card_payment(total_of(number), day, f"{70_230_000 + number * 1_111}")
     return as_jpeg(render_receipt([*heading("구름다리 커피", "999112233", day), *goods, *payment], seed=number))
