@@ -1,4 +1,4 @@
-"""The home page's figures."""
+"""Twelve months' totals with all their VAT. The home page's figures, which leave it out, are in ``recent_months``."""
 
 from dataclasses import dataclass
 from datetime import date

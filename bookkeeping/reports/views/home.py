@@ -4,12 +4,14 @@ from django.utils import timezone
 
 from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.reconciliation.unsettled import unsettled
-from bookkeeping.reports.overview import overview_of
+from bookkeeping.reports.caveats import caveats_of
+from bookkeeping.reports.profit_figures import food_label
+from bookkeeping.reports.recent_months import recent_months
+from bookkeeping.reports.set_aside import set_aside
 from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.models import Role
 from bookkeeping.statements import selectors as statements
-from bookkeeping.tax import selectors as tax
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -31,12 +33,16 @@ def shop_home(request: ShopRequest) -> HttpResponse:
 @shop_view("read_books")
 def overview(request: ShopRequest) -> HttpResponse:
     shop = request.shop
+    today = timezone.localdate()
+    months = recent_months(shop, today)
     context = {
-        "overview": overview_of(shop, timezone.localdate()),
+        "overview": months,
+        "caveats": caveats_of(shop, months.this_month.start, months.this_month.end),
+        "food_label": food_label(shop),
+        "set_aside": set_aside(shop, today),
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
         "unsettled_count": len(unsettled(shop)),
-        "glance": tax.glance(shop),
         "in_progress": visible(request).in_progress().count(),
     }
     return render(request, "reports/home.html", context)
