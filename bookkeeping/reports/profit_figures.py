@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import BigIntegerField, Case, F, QuerySet, When
 from django.utils.translation import gettext as _
 
 from bookkeeping.ledger import selectors
@@ -70,5 +70,5 @@ def entries_behind(shop: Shop, figure: Figure, page: Iterable[tuple[date, int]])
     parts = with_book_amounts(shop, min(day_of.values()), max(day_of.values()))
     parts = parts.filter(entry__in=day_of, account__in=figure.accounts)
     amount = F("book_amount_krw")
-    signed = Case(When(account__in=figure.subtracted, then=-amount), default=amount)
-    return entries_with_shares(shop, by_entry(parts.alias(signed_krw=signed), "signed_krw"))
+    signed = Case(When(account__in=figure.subtracted, then=-amount), default=amount, output_field=BigIntegerField())
+    return entries_with_shares(shop, by_entry(parts.annotate(signed_krw=signed), "signed_krw"))

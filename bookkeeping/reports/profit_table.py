@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+from django.utils.translation import gettext as _
+
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.reports.profit import COSTS, INCOME, Profit, added_up, profit_by_month
 from bookkeeping.reports.profit_figures import Figure, figures_of
@@ -19,7 +21,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
-    figure: Figure
+    key: str
+    label: str
     style: str
     cells: list[Cell]
 
@@ -29,7 +32,6 @@ class ProfitTable:
     months: list[Profit]
     year: Profit
     rows: list[Row]
-    share_rows: list[Row]
     left_out_rows: list[Row]
 
 
@@ -43,11 +45,12 @@ def profit_table(shop: Shop, year: int, today: date) -> ProfitTable:
 
     def amounts(key: str, style: str) -> Row:
         figure = figures[key]
-        return Row(figure, style, [_amount(figure, month, profit) for month, profit in columns.items()])
+        return Row(key, figure.label, style, [_amount(figure, month, profit) for month, profit in columns.items()])
 
     def shares(key: str) -> Row:
         figure = figures[key]
-        return Row(figure, "account", [_share(figure, month, profit) for month, profit in columns.items()])
+        label = _("%(figure)s as a share of sales") % {"figure": figure.label}
+        return Row(key, label, "account", [_share(figure, month, profit) for month, profit in columns.items()])
 
     def used(*keys: str) -> list[Row]:
         return [amounts(key, "account") for key in keys if _has_entries(figures[key], whole_year)]
@@ -57,12 +60,13 @@ def profit_table(shop: Shop, year: int, today: date) -> ProfitTable:
         year=whole_year,
         rows=[
             amounts("left", "outcome"),
+            shares("food"),
+            shares("labour"),
             amounts("income", "total"),
             *used(*INCOME),
             amounts("costs", "total"),
             *used(*COSTS),
         ],
-        share_rows=[shares("food"), shares("labour")],
         left_out_rows=used("assets", Account.PRIVATE),
     )
 

@@ -12,6 +12,7 @@ from bookkeeping.shops import first_visit
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.models import Role
 from bookkeeping.statements import selectors as statements
+from bookkeeping.tax import selectors as tax
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -35,11 +36,13 @@ def overview(request: ShopRequest) -> HttpResponse:
     shop = request.shop
     today = timezone.localdate()
     months = recent_months(shop, today)
+    glance = tax.glance(shop, today)
     context = {
         "overview": months,
         "caveats": caveats_of(shop, months.this_month.start, months.this_month.end),
         "food_label": food_label(shop),
-        "set_aside": set_aside(shop, today),
+        "glance": glance,
+        "set_aside": set_aside(shop, glance, today),
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
         "unsettled_count": len(unsettled(shop)),

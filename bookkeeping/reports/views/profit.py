@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET
 
 from bookkeeping.reports.caveats import caveats_of
 from bookkeeping.reports.profit import added_up, profit_by_month
-from bookkeeping.reports.profit_figures import days_and_entries, entries_behind, figures_of
+from bookkeeping.reports.profit_figures import days_and_entries, entries_behind, figures_of, food_label
 from bookkeeping.reports.profit_table import profit_table
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.tax import selectors as tax
@@ -31,6 +31,7 @@ def profit(request: ShopRequest) -> HttpResponse:
         "years": tax.years(shop),
         "chosen_month": min(_number(request, "month", _MONTHS) or latest_month, latest_month),
         "table": table,
+        "food_label": food_label(shop),
         "caveats": caveats_of(shop, table.year.start, table.year.end),
     }
     return render(request, "reports/profit.html", context)
