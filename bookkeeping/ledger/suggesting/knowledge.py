@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger.suggesting.values import Confidence
 
 _DATA = tomllib.loads(files(__package__).joinpath("knowledge.toml").read_text("utf-8"))
-_WORD_LISTS = ("payees", "names", "industries", "items")
+_WORD_LISTS = ("payees", "names", "hints", "industries", "items")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +24,13 @@ class Kind:
     stock_for: tuple[str, ...] = ()
     maybe_stock_for: tuple[str, ...] = ()
     asset: str = ""
+    items_are_assets: bool = False
     sure_up_to_krw: int | None = None
-    without_employees: str = ""
-    if_exempt: str = ""
     is_vague: bool = False
     is_service: bool = False
+    for_trade: dict[str, str] = field(default_factory=dict)
+    without_employees: str = ""
+    if_supplier: str = ""
 
 
 class Match(NamedTuple):
@@ -39,15 +41,14 @@ class Match(NamedTuple):
 
 
 class Vocabulary:
-    """One of the file's word lists, gathered from every kind."""
+    """Word lists of the file, gathered from every kind."""
 
-    def __init__(self, word_list: str) -> None:
+    def __init__(self, *word_lists: str) -> None:
         self.words: dict[str, tuple[str, Kind]] = {}
-        for name, table in _DATA["kinds"].items():
-            for word in table.get(word_list, "").split():
-                if squeezed(word) in self.words:
-                    raise ValueError(f"knowledge.toml has {word} twice among its {word_list}")
-                self.words[squeezed(word)] = (word, KINDS[name])
+        for word, kind in _listed(*word_lists):
+            if squeezed(word) in self.words:
+                raise ValueError(f"knowledge.toml has {word} twice among its {' and '.join(word_lists)}")
+            self.words[squeezed(word)] = (word, kind)
         self.by_beginning: dict[str, list[str]] = {}
         for key in self.words:
             for length in range(1, len(key) + 1):
@@ -64,6 +65,13 @@ class Vocabulary:
                     yield Match(start, end, *self.words[piece])
 
 
+def _listed(*word_lists: str) -> Iterator[tuple[str, Kind]]:
+    for name, table in _DATA["kinds"].items():
+        for word_list in word_lists:
+            for word in table.get(word_list, "").split():
+                yield word, KINDS[name]
+
+
 def _kind(name: str, table: dict[str, Any]) -> Kind:
     settings = {key: value for key, value in table.items() if key not in _WORD_LISTS}
     settings["confidence"] = Confidence(settings.get("confidence", Confidence.SURE))
@@ -74,12 +82,16 @@ def _kind(name: str, table: dict[str, Any]) -> Kind:
 
 KINDS = {name: _kind(name, table) for name, table in _DATA["kinds"].items()}
 PAYEES = Vocabulary("payees")
-NAMES = Vocabulary("names")
+NAMES = Vocabulary("names", "hints")
+HINTS = {word for word, _ in _listed("hints")}
 INDUSTRIES = Vocabulary("industries")
 ITEMS = Vocabulary("items")
 
 LEGAL_FORMS: list[str] = _DATA["legal_forms"].split()
 BRANCH_ENDINGS: tuple[str, ...] = tuple(_DATA["branch_endings"].split())
+NAME_ENDINGS: list[str] = _DATA["name_endings"].split()
+SUPPLIER_TYPES: list[str] = _DATA["supplier_types"].split()
+ITEM_ENDINGS: list[str] = _DATA["item_endings"].split()
 STOCK_ACCOUNTS: dict[str, str] = _DATA["stock_accounts"]
 CATEGORIES = {category: KINDS[name] for category, name in _DATA["categories"].items()}
 EXEMPT = KINDS[_DATA["exempt"]]

@@ -16,9 +16,12 @@ from typing import NamedTuple
 
 from bookkeeping.ledger.suggesting.knowledge import (
     BRANCH_ENDINGS,
+    HINTS,
     INDUSTRIES,
+    ITEM_ENDINGS,
     ITEMS,
     LEGAL_FORMS,
+    NAME_ENDINGS,
     NAMES,
     PAYEES,
     Kind,
@@ -36,7 +39,7 @@ _CLEAR_MAJORITY = 2 / 3
 _LEGAL_FORM = re.compile("|".join(map(re.escape, sorted(LEGAL_FORMS, key=len, reverse=True))))
 _WORD = re.compile(r"[가-힣]+|[a-z]+|[0-9]+")
 _INCLUDED_EXTRA = re.compile(r"[가-힣a-z]+ ?(포함|별도)")  # 냉장고(배송비 포함) is no 배송비
-_LIST_SEPARATOR = re.compile(r"[,/]")
+_LIST_SEPARATOR = re.compile(r"[,+]| 및 ")
 
 
 class Source(Enum):
@@ -66,6 +69,10 @@ class _Text:
 
     def ends_word(self, match: Match) -> bool:
         return match.end in self._edges
+
+    def rest_of_word(self, match: Match) -> str:
+        next_edge = min(edge for edge in self._edges if edge >= match.end)
+        return self.letters[match.end : next_edge]
 
     def is_whole_word(self, match: Match) -> bool:
         return self.begins_word(match) and self.ends_word(match)
@@ -105,10 +112,12 @@ def read_merchant(merchant: str) -> tuple[Evidence | None, Evidence | None]:
     payees = [match for match in text.matches(PAYEES) if _stands_as_payee(match, text)]
     names = text.matches(NAMES)
     payee = _first_payee(_outermost(payees, payees + names)) or _cut_payee(text)
-    if payee:
-        names = [match for match in names if match.start >= payee.end or payee.kind.is_vague]
-    head = _head_noun(_outermost(names, payees + names), text)
-    return (Evidence(Source.PAYEE, payee.kind, payee.word) if payee else None), head
+    nouns = _outermost(names, payees + names)
+    if payee is None:
+        return None, _head_noun(nouns, text)
+    if not payee.kind.is_vague:
+        nouns = [match for match in nouns if match.start >= payee.end]
+    return Evidence(Source.PAYEE, payee.kind, payee.word, _is_whole_payee(payee, text)), _head_noun(nouns, text)
 
 
 def _without_branch(words: list[str]) -> list[str]:
@@ -124,10 +133,14 @@ def _without_branch(words: list[str]) -> list[str]:
 
 
 def _stands_as_payee(match: Match, text: _Text) -> bool:
+    return _is_whole_payee(match, text) or (text.begins_word(match) and _is_distinct(match))
+
+
+def _is_whole_payee(match: Match, text: _Text) -> bool:
+    """A short payee may be only the start of another's name: 삼천리 sells gas, and 삼천리상사 does not."""
     if match.end - match.start > _DISTINCT_LETTERS:
         return True
-    is_followed_by_branch = text.letters.endswith(BRANCH_ENDINGS)
-    return text.begins_word(match) and (_is_distinct(match) or text.ends_word(match) or is_followed_by_branch)
+    return text.begins_word(match) and (text.ends_word(match) or text.letters.endswith(BRANCH_ENDINGS))
 
 
 def _first_payee(matches: list[Match]) -> Match | None:
@@ -146,48 +159,64 @@ def _cut_payee(text: _Text) -> Match | None:
 
 
 def _head_noun(matches: list[Match], text: _Text) -> Evidence | None:
-    def is_place(match: Match) -> bool:
-        return text.letters[match.end :] in BRANCH_ENDINGS
+    """The last word that tells something. A vague noun leaves that to the word before it: 철물마트, 포장상사."""
+    vague_starts = {match.start for match in matches if match.kind.is_vague}
+
+    def narrows_vague_noun(match: Match) -> bool:
+        is_food = match.kind.stock_for or match.kind.if_supplier  # 치킨유통 is a 유통 like any other
+        return match.end in vague_starts and not is_food
 
     def is_firm(match: Match) -> bool:
-        return text.ends_word(match) or _is_distinct(match)
+        ends_name = text.rest_of_word(match) in ("", *NAME_ENDINGS) or narrows_vague_noun(match)
+        return match.word not in HINTS and not is_branch(match) and (ends_name or _is_distinct(match))
+
+    def is_branch(match: Match) -> bool:
+        return text.letters[match.end :] in BRANCH_ENDINGS
+
+    def rank(match: Match) -> tuple[int, ...]:
+        tells = not match.kind.is_vague and (is_firm(match) or narrows_vague_noun(match))
+        return (not is_branch(match), tells, is_firm(match), match.end)
 
     if not matches:
         return None
-    head = max(matches, key=lambda match: (not match.kind.is_vague, not is_place(match), is_firm(match), match.end))
-    is_contradicted = any(
-        other.end > head.end and other.kind.account != head.kind.account and not other.kind.is_vague
-        for other in matches
-    )
+    head = max(matches, key=rank)
+    later = [match.kind for match in matches if match.end > head.end and not is_branch(match)]
+    is_contradicted = any(kind.account != head.kind.account and not kind.is_vague for kind in later)
     return Evidence(Source.NAME, head.kind, head.word, is_firm(head) and not is_contradicted)
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)
 def read_industry(industry: str) -> Evidence | None:
-    phrases = _LIST_SEPARATOR.split(_plain(industry))
+    phrases = _plain(industry).split(",")  # not at 및: in 냉장고 및 에어컨 수리업, the last word is of both
     return _majority(_read_phrase(phrase, Source.INDUSTRY) for phrase in phrases)
 
 
 def read_items(items: Iterable[str]) -> Evidence | None:
-    return _majority(map(_read_item, items))
+    return _majority(evidence for item in items for evidence in _read_item(item))
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)
-def _read_item(item: str) -> Evidence | None:
-    return _read_phrase(_INCLUDED_EXTRA.sub(" ", _plain(item)), Source.ITEM)
+def _read_item(item: str) -> tuple[Evidence | None, ...]:
+    phrases = _LIST_SEPARATOR.split(_INCLUDED_EXTRA.sub(" ", _plain(item)))
+    return tuple(_read_phrase(phrase, Source.ITEM) for phrase in phrases)
 
 
 def _read_phrase(phrase: str, source: Source) -> Evidence | None:
-    """A service beats the thing that it is done to, wherever it stands: 수리비(냉장고)."""
     text = _Text(_WORD.findall(phrase))
+
+    def is_firm(match: Match) -> bool:
+        if source is Source.INDUSTRY or text.rest_of_word(match) in ("", *ITEM_ENDINGS):
+            return True
+        return _is_distinct(match) and not match.kind.asset  # a 냉장고 is an asset, and a 냉장고손잡이 is not
+
     found = text.matches(ITEMS if source is Source.ITEM else INDUSTRIES)
     matches = [match for match in _outermost(found, found) if len(match.word) > 1 or text.is_whole_word(match)]
+    if source is Source.ITEM and any(match.kind.is_service and is_firm(match) for match in matches):
+        matches = [match for match in matches if not match.kind.asset]  # 수리비(냉장고) buys no 냉장고
     if not matches:
         return None
-    head = max(matches, key=lambda match: (not match.kind.is_vague, match.kind.is_service, match.end))
-    # An unknown ending may be the real head: a 냉장고 is an asset, a 냉장고선반 is not.
-    is_firm = text.ends_word(head) or source is Source.INDUSTRY or (_is_distinct(head) and not head.kind.asset)
-    return Evidence(source, head.kind, head.word, is_firm)
+    head = max(matches, key=lambda match: (not match.kind.is_vague, is_firm(match), match.end))
+    return Evidence(source, head.kind, head.word, is_firm(head))
 
 
 def _majority(readings: Iterable[Evidence | None]) -> Evidence | None:

@@ -8,10 +8,11 @@ For example, 한빛식품 with the item 3월 임대료 is surely rent, since an 
 industry 부동산 임대, rent is only offered, since the name says food.
 """
 
+from itertools import chain
 from typing import NamedTuple
 
 from bookkeeping.ledger.accounts import Account
-from bookkeeping.ledger.suggesting.knowledge import CATEGORIES, EXEMPT, KINDS, STOCK_ACCOUNTS, Kind
+from bookkeeping.ledger.suggesting.knowledge import CATEGORIES, EXEMPT, KINDS, STOCK_ACCOUNTS, SUPPLIER_TYPES, Kind
 from bookkeeping.ledger.suggesting.reading import Evidence, Source, read_industry, read_items, read_merchant
 from bookkeeping.ledger.suggesting.values import Clues, Confidence, Suggestion
 
@@ -37,11 +38,10 @@ def suggest(clues: Clues) -> Suggestion:
     opinions = [_opinion(evidence, clues) for evidence in _evidence(clues)]
     if not opinions:
         return Suggestion()
-    leader = next((opinion for opinion in opinions if opinion.is_clear), opinions[0])
+    leader = _leader(opinions)
     objector = next((other for other in opinions if _objects(other, leader, clues)), None)
     if objector:
-        # Private spending loses its VAT credit, so in doubt the shop's account is offered.
-        offered = objector if leader.account == _PRIVATE else leader
+        offered = _offer_in_doubt(leader, objector)
         leader = offered._replace(confidence=_doubted(offered.confidence))
     others = [*(opinion.account for opinion in opinions), *leader.also]
     alternatives = tuple(account for account in dict.fromkeys(others) if account != leader.account)
@@ -55,7 +55,7 @@ def _evidence(clues: Clues) -> list[Evidence]:
     payee, name = read_merchant(clues.merchant)
     industry = read_industry(clues.business_item) or read_industry(clues.business_type)
     found = [evidence for evidence in (items, payee, industry, name) if evidence]
-    if clues.is_exempt and clues.trade in EXEMPT.stock_for:
+    if clues.is_exempt:
         found.append(Evidence(Source.PAPER, EXEMPT, "", is_firm=False))
     if clues.category in CATEGORIES:
         found.append(Evidence(Source.PAPER, CATEGORIES[clues.category], "", is_firm=False))
@@ -63,7 +63,7 @@ def _evidence(clues: Clues) -> list[Evidence]:
 
 
 def _opinion(evidence: Evidence, clues: Clues) -> _Opinion:
-    kind = _kind_in_this_case(evidence.kind, clues)
+    kind = _kind_in_this_case(evidence, clues)
     account, confidence, also = kind.account, kind.confidence, kind.also
     amount_krw = abs(clues.amount_krw)
     if clues.trade in kind.stock_for:
@@ -72,7 +72,7 @@ def _opinion(evidence: Evidence, clues: Clues) -> _Opinion:
         account, confidence, also = STOCK_ACCOUNTS[clues.trade], _doubted(confidence), (kind.account, *also)
         also = (*also, kind.asset) if kind.asset and amount_krw > ASSET_ABOVE_KRW else also
     elif kind.asset and amount_krw > ASSET_ABOVE_KRW:
-        is_named = evidence.source is Source.ITEM and evidence.is_firm and confidence is Confidence.SURE
+        is_named = evidence.source is Source.ITEM and evidence.is_firm and kind.items_are_assets
         account, also = kind.asset, (kind.account, *also)
         confidence = Confidence.SURE if is_named else Confidence.MAYBE_ASSET
 
@@ -83,16 +83,40 @@ def _opinion(evidence: Evidence, clues: Clues) -> _Opinion:
     return _Opinion(evidence, account, confidence, also)
 
 
-def _kind_in_this_case(kind: Kind, clues: Clues) -> Kind:
-    if kind.if_exempt and clues.is_exempt:
-        return KINDS[kind.if_exempt]
+def _kind_in_this_case(evidence: Evidence, clues: Clues) -> Kind:
+    kind = evidence.kind
+    if kind.if_supplier and evidence.source is not Source.ITEM and _is_from_supplier(clues):
+        return KINDS[kind.if_supplier]
+    if clues.trade in kind.for_trade:
+        return KINDS[kind.for_trade[clues.trade]]
     if kind.without_employees and clues.has_employees is False:
         return KINDS[kind.without_employees]
     return kind
 
 
+def _is_from_supplier(clues: Clues) -> bool:
+    is_invoice = bool(clues.items) and not clues.category
+    return is_invoice or clues.is_exempt or any(word in clues.business_type for word in SUPPLIER_TYPES)
+
+
 def _doubted(confidence: Confidence) -> Confidence:
     return Confidence.LIKELY if confidence is Confidence.SURE else confidence
+
+
+def _leader(opinions: list[_Opinion]) -> _Opinion:
+    """The strongest clear one. With none clear, an item still beats all; else one that is sure, though vague."""
+    clear = (opinion for opinion in opinions if opinion.is_clear)
+    of_items = (opinion for opinion in opinions if opinion.evidence.source is Source.ITEM)
+    sure = (opinion for opinion in opinions if opinion.confidence is Confidence.SURE)
+    return next(chain(clear, of_items, sure, opinions))
+
+
+def _offer_in_doubt(leader: _Opinion, objector: _Opinion) -> _Opinion:
+    """Private spending loses its VAT credit, so the shop's account is offered first."""
+    if _PRIVATE in (leader.account, objector.account):
+        return objector if leader.account == _PRIVATE else leader
+    is_tenant = leader.evidence.source is Source.PAYEE  # 이마트 주차장
+    return objector if is_tenant else leader
 
 
 def _objects(other: _Opinion, leader: _Opinion, clues: Clues) -> bool:
@@ -100,7 +124,8 @@ def _objects(other: _Opinion, leader: _Opinion, clues: Clues) -> bool:
         return False
     source = other.evidence.source
     if source is Source.PAPER:
-        return other.evidence.kind is CATEGORIES[_MEAL] and leader.evidence.source is not Source.PAYEE
+        is_outside_category = not other.evidence.kind.is_vague and leader.account not in other.also
+        return is_outside_category and leader.evidence.source is not Source.PAYEE
     if not other.is_clear or other.account in leader.also:
         return False
     if leader.evidence.source is Source.ITEM:
