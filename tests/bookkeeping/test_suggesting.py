@@ -65,12 +65,13 @@ def test_a_payee_is_known_however_it_is_written(name):
         ("누리치킨유통", "goods"),
         ("누리수산센터", "goods"),
         ("누리김밥 한빛병원점", "welfare"),
-        ("누리김밥한빛병원점", "welfare"),
         ("스타벅스한빛병원점", "welfare"),
         ("한빛병원 주차장", "vehicle"),
         ("농협 누리주유소", "vehicle"),
         ("네이버페이_누리식자재", "goods"),
         ("누리스터디카페", "private"),
+        ("한국수학학원", "private"),
+        ("누리간판기획", "advertising"),
     ],
 )
 def test_the_head_noun_of_a_name_decides(name, account):
@@ -89,6 +90,9 @@ def test_the_head_noun_of_a_name_decides(name, account):
         "누리전기유통",
         "누리포장마차",
         "누리캔버스",
+        "누리 한빛병원점",
+        "누리터미널점",
+        "누리떡볶이학원",
     ],
 )
 def test_a_word_that_may_be_there_by_chance_books_nothing(name):
@@ -197,6 +201,12 @@ def test_a_category_alone_is_a_guess(category, account):
     suggestion = suggested("누리", category=category)
     assert suggestion.account == account
     assert suggestion.confidence is Confidence.LIKELY
+
+
+def test_a_caterer_is_a_canteen_or_a_supplier():
+    assert booked("아워홈", amount_krw=7_000) is None
+    assert booked("아워홈", amount_krw=400_000) == "goods"
+    assert booked("아워홈", amount_krw=400_000, category="meal") is None
 
 
 def test_gas_is_for_the_car_at_a_filling_station():

@@ -26,6 +26,7 @@ class Kind:
     asset: str = ""
     items_are_assets: bool = False
     sure_up_to_krw: int | None = None
+    sure_from_krw: int = 0
     is_vague: bool = False
     is_service: bool = False
     for_trade: dict[str, str] = field(default_factory=dict)

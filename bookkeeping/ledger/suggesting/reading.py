@@ -14,6 +14,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.suggesting.knowledge import (
     BRANCH_ENDINGS,
     HINTS,
@@ -180,9 +181,17 @@ def _head_noun(matches: list[Match], text: _Text) -> Evidence | None:
     if not matches:
         return None
     head = max(matches, key=rank)
-    later = [match.kind for match in matches if match.end > head.end and not is_branch(match)]
-    is_contradicted = any(kind.account != head.kind.account and not kind.is_vague for kind in later)
-    return Evidence(Source.NAME, head.kind, head.word, is_firm(head) and not is_contradicted)
+    rivals = [match for match in matches if not is_branch(match) and _contradicts(match, head)]
+    return Evidence(Source.NAME, head.kind, head.word, is_firm(head) and not rivals)
+
+
+def _contradicts(other: Match, head: Match) -> bool:
+    if other.kind.account == head.kind.account or other.kind.is_vague:
+        return False
+    if other.end > head.end:
+        return other.word not in NAME_ENDINGS
+    # Eating places like to borrow a name: a 떡볶이학원 teaches nothing.
+    return head.kind.account == Account.PRIVATE and _is_distinct(other)
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)

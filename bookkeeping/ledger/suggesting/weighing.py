@@ -77,8 +77,9 @@ def _opinion(evidence: Evidence, clues: Clues) -> _Opinion:
         confidence = Confidence.SURE if is_named else Confidence.MAYBE_ASSET
 
     is_unusually_large = kind.sure_up_to_krw is not None and amount_krw > kind.sure_up_to_krw
+    is_unusually_small = amount_krw < kind.sure_from_krw
     needs_unknown_employees = kind.without_employees and clues.has_employees is None
-    if not evidence.is_firm or is_unusually_large or needs_unknown_employees:
+    if not evidence.is_firm or is_unusually_large or is_unusually_small or needs_unknown_employees:
         confidence = _doubted(confidence)
     return _Opinion(evidence, account, confidence, also)
 
@@ -115,7 +116,7 @@ def _offer_in_doubt(leader: _Opinion, objector: _Opinion) -> _Opinion:
     """Private spending loses its VAT credit, so the shop's account is offered first."""
     if _PRIVATE in (leader.account, objector.account):
         return objector if leader.account == _PRIVATE else leader
-    is_tenant = leader.evidence.source is Source.PAYEE  # 이마트 주차장
+    is_tenant = (leader.evidence.source, objector.evidence.source) == (Source.PAYEE, Source.NAME)  # 이마트 주차장
     return objector if is_tenant else leader
 
 
@@ -124,8 +125,7 @@ def _objects(other: _Opinion, leader: _Opinion, clues: Clues) -> bool:
         return False
     source = other.evidence.source
     if source is Source.PAPER:
-        is_outside_category = not other.evidence.kind.is_vague and leader.account not in other.also
-        return is_outside_category and leader.evidence.source is not Source.PAYEE
+        return not other.evidence.kind.is_vague and leader.account not in other.also
     if not other.is_clear or other.account in leader.also:
         return False
     if leader.evidence.source is Source.ITEM:
