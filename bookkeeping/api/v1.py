@@ -14,7 +14,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.parser import Parser
 
 from bookkeeping.api import errors
-from bookkeeping.api.routes import entries, exports, receipts, statements, summary
+from bookkeeping.api.routes import entries, exports, income_tax, receipts, statements, summary
 
 
 class _JsonParser(Parser):
@@ -33,7 +33,7 @@ api = NinjaAPI(
     parser=_JsonParser(),
     docs=Swagger(settings={"validatorUrl": None}),
 )
-for _module in (receipts, entries, statements, summary, exports):
+for _module in (receipts, entries, statements, summary, income_tax, exports):
     api.add_router("", _module.router)
 for _error in (Exception, Http404, HttpError, ValidationError):  # in place of each of Ninja's own handlers
     api.add_exception_handler(_error, errors.respond)

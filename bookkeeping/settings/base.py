@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "bookkeeping.statements",
     "bookkeeping.bank",
     "bookkeeping.tax",
+    "bookkeeping.income_tax",
     "bookkeeping.reports",
     "bookkeeping.office",
     "bookkeeping.assistant",

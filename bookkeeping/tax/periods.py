@@ -31,7 +31,7 @@ class Period:
 
     @property
     def due_on(self) -> date:
-        return _working_day_from(self.end + relativedelta(months=1, day=25))
+        return working_day_from(self.end + relativedelta(months=1, day=25))
 
 
 def periods_of(shop: Shop, year: int) -> list[Period]:
@@ -51,5 +51,5 @@ def next_to_file(shop: Shop, today: date) -> Period:
 
 
 @cache
-def _working_day_from(day: date) -> date:
+def working_day_from(day: date) -> date:
     return country_holidays("KR").get_nth_working_day(day - timedelta(days=1), 1)

@@ -120,7 +120,7 @@ def forms(request: ShopRequest) -> HttpResponse:
 @shop_view("read_books")
 @require_GET
 def rate_table(request: ShopRequest) -> HttpResponse:
-    return render(request, "tax/rates.html", {"rates": rates.TABLE})
+    return render(request, "tax/rates.html", {"groups": rates.GROUPS})
 
 
 @shop_view("read_books")

@@ -36,6 +36,7 @@ READING |= {"api_tokens", "revoke_token"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement", "bank", "counterparty"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 BOOKS |= {"profit", "profit_entries"}
+BOOKS |= {"income_tax", "income_tax_forms", "income_tax_assets"}
 BOOKS |= {"assistant", "turn", "reply_read"}
 OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
 OWNERS_ALONE |= {"shop_data", "export_shop", "delete_shop", "model_settings"}

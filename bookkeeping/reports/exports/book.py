@@ -1,4 +1,4 @@
-"""The 간편장부 with its totals by form line, and the ledger as one flat table."""
+"""The 간편장부 with its totals and the year's tax forms, and the ledger as one flat table."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -7,6 +7,7 @@ from bookkeeping.common.filters import business_number
 from bookkeeping.ledger.accounts import FORM_LINES, Account, Flow
 from bookkeeping.ledger.models import Channel, Evidence
 from bookkeeping.ledger.values import INVOICES
+from bookkeeping.reports.exports import income_tax
 from bookkeeping.reports.exports.rows import BookRow, Books, book_rows
 from bookkeeping.reports.exports.sheets import Cell, Code, Link, Row, Sheet, excel_csv, xlsx
 from bookkeeping.shops.models import Taxpayer
@@ -35,8 +36,8 @@ _LINE_NAMES = {line: str(Account(account).label) for account, line in FORM_LINES
     40: "일반관리비 등 계 (25 ~ 39)",
 }
 _LEFT_OUT = (
-    "감가상각비(31), 재고 증감, 기업업무추진비 한도는 계산하지 않았습니다.",
-    "의제매입세액공제만큼 원가를 줄이는 조정과 신용카드 발행세액공제는 반영하지 않았습니다.",
+    "장부에 적은 금액만 더했습니다. 감가상각비, 재고, 부가가치세 공제와 한도는 들어 있지 않습니다.",
+    "신고할 금액은 한 해 전체를 내려받았을 때 함께 나오는 필요경비명세서와 소득금액계산서 시트에 있습니다.",
     "부가세 칸에는 공제받는 세액만 적었습니다. 공제받지 못하거나 확인이 남은 세액은 금액에 들어 있습니다.",
     "간이과세 기간의 매입은 부가세를 포함해 금액에 적었습니다. 적는 방법은 세무대리인에게 확인하세요.",
 )
@@ -73,7 +74,8 @@ def simple_book(books: Books, photos: Mapping[int, list[str]] | None = None) -> 
     widths = (11, 15, 24, 22, 14, 12, 14, 12, 17, 15, 7, 36)
     rows = _book(books, by_line, photos or {})
     book = Sheet("간편장부", header, rows, widths, title, [(4, 5), (6, 7), (8, 9)])
-    return xlsx([book, Sheet("과목별 합계", [("번호", "과목", "금액")], _totals(by_line), (7, 46, 16), title)])
+    totals = Sheet("과목별 합계", [("번호", "과목", "금액")], _totals(by_line), (7, 46, 16), title)
+    return xlsx([book, totals, *income_tax.sheets(books)])
 
 
 def ledger_csv(books: Books, photos: Mapping[int, list[str]] | None = None) -> Iterator[bytes]:

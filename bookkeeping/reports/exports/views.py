@@ -29,7 +29,10 @@ class Export(NamedTuple):
 
 EXPORTS = {
     "book": Export(
-        "간편장부", "xlsx", book.simple_book, gettext_lazy("The official columns, with totals by form line.")
+        "간편장부",
+        "xlsx",
+        book.simple_book,
+        gettext_lazy("The official columns. A whole year also has the income-tax forms and the assets."),
     ),
     "zip": Export("세무사 전달용", "zip", bundle.bundle, gettext_lazy("The books and every photo, linked by name.")),
     "csv": Export("전체 거래", "csv", book.ledger_csv, gettext_lazy("Every entry with its input VAT, for Excel.")),

@@ -94,5 +94,6 @@ def test_each_key_has_one_row_on_every_day():
         assert all(first.until + timedelta(days=1) == second.since for first, second in pairwise(rows))
 
 
-def test_what_follows_2026_is_marked_unverified():
-    assert {row.certainty for row in TABLE if row.since == date(2027, 1, 1)} == {Certainty.UNVERIFIED}
+def test_what_follows_a_rate_that_lapses_with_2026_is_marked_unverified():
+    successors = [row for row in TABLE if row.since == date(2027, 1, 1) and row.key != "credit.child_age"]
+    assert {row.certainty for row in successors} == {Certainty.UNVERIFIED}
