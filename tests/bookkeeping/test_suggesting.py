@@ -69,6 +69,13 @@ def test_a_payee_is_known_however_it_is_written(name):
         ("한빛병원 주차장", "vehicle"),
         ("농협 누리주유소", "vehicle"),
         ("네이버페이_누리식자재", "goods"),
+        ("누리김밥 청주점", "welfare"),
+        ("스타벅스터미널역점", "welfare"),
+        ("이마트강서점", "goods"),
+        ("누리농협(주유소)", "vehicle"),
+        ("누리식품주식", "goods"),
+        ("카페누리", "welfare"),
+        ("커피유통", "goods"),
         ("누리스터디카페", "private"),
         ("한국수학학원", "private"),
         ("누리간판기획", "advertising"),
@@ -120,6 +127,8 @@ def test_the_deciding_word_and_other_accounts_are_given():
         ("서비스업", "가전제품 수리업", "repairs"),
         ("서비스업", "자동차 종합 수리업", "vehicle"),
         ("부동산업", "부동산 중개 및 대리업", "fees"),
+        ("운수업", "택시 운송업", "travel"),
+        ("소매업", "의약품 및 의료용품 소매업", None),
         ("음식점업", "기타", "welfare"),
         ("음식점업", "커피", "welfare"),
         ("도소매", "커피", None),
@@ -141,6 +150,9 @@ def test_the_industry(business_type, business_item, account):
         ("수리비(냉동고)", 1_500_000, "repairs"),
         ("A/S 냉동고", 1_500_000, "repairs"),
         ("[리스] 커피머신", 1_500_000, "rent"),
+        ("키오스크 이용료", 1_500_000, "fees"),
+        ("냉동고 할부금", 1_500_000, None),
+        ("기장수수료", 110_000, "fees"),
         ("스테인리스 작업대", 1_500_000, "equipment"),
         ("냉동고손잡이", 1_500_000, None),
         ("포장용기", 1_500_000, "supplies"),
@@ -163,6 +175,13 @@ def test_an_invoices_item(item, amount_krw, account):
 @pytest.mark.parametrize("name", ["누리주방", "롯데하이마트", "쿠팡", "누리인테리어"])
 def test_a_large_sum_with_no_item_may_be_an_asset(name):
     assert suggested(name, amount_krw=1_000_001).confidence is Confidence.MAYBE_ASSET
+
+
+def test_a_retailers_refrigerator_may_be_stock_or_an_asset():
+    suggestion = suggested("누리", "냉장고", trade="retail", amount_krw=2_000_000)
+    assert suggestion.confidence is Confidence.MAYBE_ASSET
+    assert suggestion.account == "goods"
+    assert suggestion.alternatives[0] == "equipment"
 
 
 def test_an_invoices_item_beats_the_name():

@@ -89,6 +89,8 @@ INDUSTRIES = Vocabulary("industries")
 ITEMS = Vocabulary("items")
 
 LEGAL_FORMS: list[str] = _DATA["legal_forms"].split()
+SHORT_LEGAL_FORMS: list[str] = _DATA["short_legal_forms"].split()
+TELLING_ANYWHERE: list[str] = _DATA["telling_anywhere"].split()
 BRANCH_ENDINGS: tuple[str, ...] = tuple(_DATA["branch_endings"].split())
 NAME_ENDINGS: list[str] = _DATA["name_endings"].split()
 SUPPLIER_TYPES: list[str] = _DATA["supplier_types"].split()

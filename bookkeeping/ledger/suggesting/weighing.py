@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.suggesting.knowledge import CATEGORIES, EXEMPT, KINDS, STOCK_ACCOUNTS, SUPPLIER_TYPES, Kind
-from bookkeeping.ledger.suggesting.reading import Evidence, Source, read_industry, read_items, read_merchant
+from bookkeeping.ledger.suggesting.phrases import read_industry, read_items
+from bookkeeping.ledger.suggesting.reading import read_merchant
 from bookkeeping.ledger.suggesting.values import Clues, Confidence, Suggestion
+from bookkeeping.ledger.suggesting.words import Evidence, Source
 
 ASSET_ABOVE_KRW = 1_000_000  # 소득세법 시행령 67(4): up to this, a purchase may be expensed at once
 _MEAL = "meal"
@@ -64,24 +66,32 @@ def _evidence(clues: Clues) -> list[Evidence]:
 
 def _opinion(evidence: Evidence, clues: Clues) -> _Opinion:
     kind = _kind_in_this_case(evidence, clues)
-    account, confidence, also = kind.account, kind.confidence, kind.also
-    amount_krw = abs(clues.amount_krw)
-    if clues.trade in kind.stock_for:
-        account, confidence, also = STOCK_ACCOUNTS[clues.trade], Confidence.SURE, (kind.account, *also)
-    elif clues.trade in kind.maybe_stock_for:
-        account, confidence, also = STOCK_ACCOUNTS[clues.trade], _doubted(confidence), (kind.account, *also)
-        also = (*also, kind.asset) if kind.asset and amount_krw > ASSET_ABOVE_KRW else also
-    elif kind.asset and amount_krw > ASSET_ABOVE_KRW:
-        is_named = evidence.source is Source.ITEM and evidence.is_firm and kind.items_are_assets
-        account, also = kind.asset, (kind.account, *also)
-        confidence = Confidence.SURE if is_named else Confidence.MAYBE_ASSET
+    may_be_asset = bool(kind.asset) and abs(clues.amount_krw) > ASSET_ABOVE_KRW
+    may_be_stock = clues.trade in (*kind.stock_for, *kind.maybe_stock_for)
 
+    accounts = [kind.account, *kind.also]
+    if may_be_asset:
+        accounts.insert(0, kind.asset)
+    if may_be_stock:
+        accounts.insert(0, STOCK_ACCOUNTS[clues.trade])
+
+    if may_be_asset:
+        is_named = evidence.source is Source.ITEM and evidence.is_firm and kind.items_are_assets
+        confidence = Confidence.SURE if is_named and not may_be_stock else Confidence.MAYBE_ASSET
+    else:
+        confidence = Confidence.SURE if clues.trade in kind.stock_for else kind.confidence
+    if not evidence.is_firm or _is_in_doubt(kind, clues):
+        confidence = _doubted(confidence)
+    return _Opinion(evidence, accounts[0], confidence, tuple(accounts[1:]))
+
+
+def _is_in_doubt(kind: Kind, clues: Clues) -> bool:
+    amount_krw = abs(clues.amount_krw)
     is_unusually_large = kind.sure_up_to_krw is not None and amount_krw > kind.sure_up_to_krw
     is_unusually_small = amount_krw < kind.sure_from_krw
-    needs_unknown_employees = kind.without_employees and clues.has_employees is None
-    if not evidence.is_firm or is_unusually_large or is_unusually_small or needs_unknown_employees:
-        confidence = _doubted(confidence)
-    return _Opinion(evidence, account, confidence, also)
+    depends_on_unknown_employees = bool(kind.without_employees) and clues.has_employees is None
+    may_be_stock = clues.trade in kind.maybe_stock_for
+    return is_unusually_large or is_unusually_small or depends_on_unknown_employees or may_be_stock
 
 
 def _kind_in_this_case(evidence: Evidence, clues: Clues) -> Kind:
@@ -121,6 +131,7 @@ def _offer_in_doubt(leader: _Opinion, objector: _Opinion) -> _Opinion:
 
 
 def _objects(other: _Opinion, leader: _Opinion, clues: Clues) -> bool:
+    """Whether the other opinion is reason enough to ask."""
     if other.account == leader.account:
         return False
     source = other.evidence.source
