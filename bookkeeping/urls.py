@@ -37,6 +37,7 @@ urlpatterns = [
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.entries.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.sales.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.routine.urls")),
     path("shops/<int:shop_id>/uploads/", inbox.upload, {"take": misplaced.take}, name="upload"),
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),

@@ -17,6 +17,7 @@ urlpatterns = [
     path("ledger/", ledger.ledger, name="ledger"),
     path("ledger/account/", ledger.change_account, name="change_account"),
     path("entries/new/", by_hand.new_entry, name="new_entry"),
+    path("entries/sellers/", by_hand.sellers, name="known_sellers"),
     path("entries/unsettled/", unsettled.unsettled_list, name="unsettled"),
     path("entries/<int:entry_id>/", include(_entry)),
     path("rules/", rules.rule_list, name="rules"),

@@ -11,9 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.filters import won
 from bookkeeping.ledger import dates
+from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.errors import AlikeError
 from bookkeeping.ledger.models import Channel
 from bookkeeping.sales import selectors, services
@@ -23,7 +25,7 @@ from bookkeeping.shops.access import ShopRequest, shop_view
 
 @shop_view("edit_books")
 def day_sales(request: ShopRequest) -> HttpResponse:
-    form = DaySalesForm(request.POST or None, initial={"day": timezone.localdate()})
+    form = DaySalesForm(request.POST or None, initial={"day": timezone.localdate(), **_copied(request)})
     alike = []
     old_day = None
     if form.is_valid():
@@ -50,6 +52,11 @@ def day_sales(request: ShopRequest) -> HttpResponse:
             return redirect(reverse("ledger", args=[request.shop.pk], query={"month": f"{day:%Y-%m}"}))
     context = {"form": form, "alike": alike, "old_day": old_day}
     return render(request, "sales/day_sales.html", context | _folded(form, selectors.usual_channels(request.shop)))
+
+
+def _copied(request: ShopRequest) -> dict[str, int]:
+    originals = request.shop.entries.sales().filter(pk__in=typed.ids(request.GET.getlist("copy")))
+    return dict(originals.filter(account=Account.SALES, is_month_total=False).values_list("channel", "total_krw"))
 
 
 @shop_view("edit_books")
@@ -84,5 +91,5 @@ def monthly(request: ShopRequest) -> HttpResponse:
 def _folded(form: Form, usual: Collection[str], without: Collection[str] = ()) -> dict[str, list[BoundField]]:
     """Channels that the shop does not use are folded away, unless something was typed in them."""
     fields = [field for field in form if field.name not in without]
-    rare = [field for field in fields if field.name in Channel.values and field.name not in usual and not field.data]
+    rare = [field for field in fields if field.name in Channel.values and field.name not in usual and not field.value()]
     return {"fields": [field for field in fields if field not in rare], "rare_fields": rare}

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "bookkeeping.bank",
     "bookkeeping.tax",
     "bookkeeping.income_tax",
+    "bookkeeping.routine",
     "bookkeeping.reports",
     "bookkeeping.office",
     "bookkeeping.assistant",

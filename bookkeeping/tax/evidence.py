@@ -1,8 +1,8 @@
 """Purchases that needed qualified evidence and have none, with what that may cost.
 
 Some purchases need none (소득세법 시행령 제208조의2). The account shows a few of these, and the business number a
-government seller. The books cannot show the rest, such as a fee from which tax was withheld, so the owner says it of
-the seller. No such reason spares entertainment, which has stricter rules of its own.
+government seller, and the form for wages a fee from which tax was withheld. The books cannot show the rest, so the
+owner says it of the seller. No such reason spares entertainment, which has stricter rules of its own.
 
 For example, plain receipts are all there is for 100,000 of goods, a fee of 1,000,000 from which 3.3% was withheld,
 and a client's dinner of 50,000. The fee is left off, the dinner is no expense, and the penalty is 2% of the goods:
@@ -33,14 +33,20 @@ Row = dict[str, Any]
 
 class AccountReason(TextChoices):
     NO_PURCHASE = "no_purchase", _("Wages, taxes and donations are not purchases from a business.")
+    WITHHELD = "tax_withheld", _("A fee from which tax was withheld needs no qualified evidence.")
     FINANCE = "finance", _("Interest and insurance need no qualified evidence.")
     CARD_FEES = "card_fees", _("A card company's fees need no qualified evidence.")
     TELECOM = "telecom", _("Phone and internet bills need no qualified evidence.")
     FARE = "fare", _("Fares need no qualified evidence.")
 
 
+# A freelancer's tax that nobody gave is computed, and so was withheld.
+_HAS_TAX_WITHHELD = Q(entry__wage__income_tax_krw__gt=0) | Q(
+    entry__wage__worker="freelancer", entry__wage__income_tax_krw__isnull=True
+)
 _ACCOUNT_REASON = Case(
     When(account__in=(Account.WAGES, Account.TAXES, Account.DONATIONS), then=Value(AccountReason.NO_PURCHASE.value)),
+    When(_HAS_TAX_WITHHELD, then=Value(AccountReason.WITHHELD.value)),
     When(account__in=(Account.INTEREST, Account.INSURANCE), then=Value(AccountReason.FINANCE.value)),
     When(entry__fees__channel=Channel.CARD, then=Value(AccountReason.CARD_FEES.value)),
     When(account=Account.TELECOM, then=Value(AccountReason.TELECOM.value)),

@@ -14,6 +14,7 @@ const grouped = (amount) => amount.toLocaleString("en-US");
 
 function setUpLines(form) {
   const section = form.querySelector("[data-lines]");
+  if (!section) return;
   const rows = section.querySelector("[data-rows]");
   const addButton = section.querySelector("[data-add-line]");
   const won = (amount) => section.dataset.won.replace("{}", grouped(amount));

@@ -38,6 +38,7 @@ BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "export
 BOOKS |= {"profit", "profit_entries"}
 BOOKS |= {"income_tax", "income_tax_forms", "income_tax_assets"}
 BOOKS |= {"assistant", "turn", "reply_read"}
+BOOKS |= {"checklist", "wages"}
 OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
 OWNERS_ALONE |= {"shop_data", "export_shop", "delete_shop", "model_settings"}
 
@@ -63,6 +64,8 @@ def address(shop, owner, read, upload):
         "statement_id": importing.receive(shop, "카드.csv", statement, user=owner).pk,
         "row_id": shop.statement_rows.create(key="k", day=DAY, **row).pk,
         "bank_row_id": shop.statement_rows.create(key="b", day=DAY, **row | {"source": "bank"}).pk,
+        "cost_id": shop.recurring_costs.create(total_krw=1_000, day=1, first_month=DAY).pk,
+        "wage_id": shop.wages.create(entry=receipt.entry, worker="employee", given_for_krw=0).pk,
         "token_id": shop.memberships.get().tokens.create(role="owner").pk,
         "turn_id": shop.turns.create(user=owner, stored_run=Run.start("?").model_dump_json()).pk,
         "page": 0,

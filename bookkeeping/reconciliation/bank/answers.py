@@ -99,7 +99,9 @@ def confirm(shop: Shop, row: StatementRow, *, is_as_shown: bool, yes: bool) -> N
     else:
         row.refused = [*row.refused, *tokens]
     row.save(update_fields=["confirmed", "refused"])
-    if yes and record and row.question == Question.PAYMENT and row.evidence == Evidence.TRANSFER:
+    is_months_cost = hasattr(record, "checklist_mark") and not hasattr(record, "wage")
+    comes_again = row.question == Question.PAYMENT or (row.question == Question.SAME and is_months_cost)
+    if yes and record and comes_again and row.evidence == Evidence.TRANSFER:
         say_who_it_is(shop, row.counterparty, record.merchant, record.business_number)
     else:
         _explain_again(shop, [row])

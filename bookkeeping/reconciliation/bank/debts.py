@@ -1,13 +1,16 @@
 """The two sides of settling: a bank row that pays, and a purchase, refund or issued invoice to be paid."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+
+from django.db.models import Q
 
 from bookkeeping.bank.models import Settlement
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger.models import Channel, Evidence, Kind, PaymentMethod
 from bookkeeping.reconciliation import covering
+from bookkeeping.reconciliation.bank.words import Collector, collector_named
 from bookkeeping.reconciliation.comparison import MatchKey
 from bookkeeping.reconciliation.neighbourhood import relatives_of
 from bookkeeping.reconciliation.purchases import DISMISSED, Purchase, Standing, entry_token, row_token
@@ -15,6 +18,8 @@ from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import StatementRow
 
 OWED_FOR = timedelta(days=90)  # the longest that an invoice waits for its payment
+PAID_AROUND = timedelta(days=14)  # the day of a wage or a month's cost; under half a month, so one month has one
+_SETTLEMENT_COLUMNS = ("row", "entry", "listed", "amount_krw", "row__merchant", "row__method")
 
 
 @dataclass(eq=False)
@@ -22,6 +27,9 @@ class Debt:
     purchase: Purchase
     left_krw: int  # never negative
     is_paid_in_part: bool = False  # by a bank row
+    is_monthly: bool = False  # an employee's wage, or an entry that was made from a month's checklist
+    gross_krw: int | None = None  # of a wage; its purchase then has the net as its total
+    collector: Collector | None = None  # if it is what was withheld from a wage
 
     @property
     def day(self) -> date:
@@ -30,6 +38,15 @@ class Debt:
     @property
     def tokens(self) -> set[str]:
         return {self.purchase.token, *map(row_token, self.purchase.row_ids)}
+
+    @property
+    def is_wage(self) -> bool:
+        return self.gross_krw is not None
+
+    @property
+    def is_routine(self) -> bool:
+        """Its day is the one on which it is usually paid, and its transfer may be some way off."""
+        return self.is_monthly or self.is_wage
 
     @property
     def is_unbooked(self) -> bool:
@@ -77,10 +94,17 @@ class Payment:
 
     @property
     def is_untouched(self) -> bool:
-        return not self.pays
+        """What it hands over of withheld money aside, as long as something is left."""
+        return not self.pays or (self.left_krw > 0 and all(debt.collector for debt, _paid_krw in self.pays))
+
+    @property
+    def collector(self) -> Collector | None:
+        return collector_named(self.row.merchant, self.row.method)
 
     def may_pay(self, debt: Debt) -> bool:
         is_same_direction = debt.purchase.key.is_refund == self.purchase.key.is_refund
+        if debt.is_wage and debt.collector != self.collector:
+            return False
         return is_same_direction and debt.left_krw > 0 and self.purchase.refused.isdisjoint(debt.tokens)
 
     def pay(self, debt: Debt) -> None:
@@ -109,8 +133,37 @@ def debts_around(shop: Shop, payments: Collection[Payment], own_row_ids: set[int
     purchases = [purchase for purchase in purchases if purchase.entry_id not in fee_invoice_ids]
     purchases += _issued_invoices(shop, min(days) - OWED_FOR, max(days) + covering.PAID_WITHIN)
     debts = [Debt(purchase, owed_krw) for purchase in purchases if (owed_krw := _owed_krw(purchase)) > 0]
+    debts += _note_the_routine(shop, debts)
     _deduct_what_others_paid(shop, debts, own_row_ids)
     return debts
+
+
+def _note_the_routine(shop: Shop, debts: list[Debt]) -> list[Debt]:
+    """Marks the months' costs, and leaves of each wage its net. Returns what was withheld, as debts of their own."""
+    by_entry = {debt.purchase.entry_id: debt for debt in debts if debt.purchase.is_entry}
+    if not by_entry:
+        return []
+    days = [debt.day for debt in by_entry.values()]
+    is_in_hand = Q(entry__purchased_on__range=(min(days), max(days)), entry__kind=Kind.PURCHASE)
+    for entry_id in shop.checklist_marks.filter(is_in_hand).values_list("entry", flat=True):
+        if entry_id in by_entry:
+            by_entry[entry_id].is_monthly = True
+    withheld = []
+    for wage in shop.wages.filter(is_in_hand).select_related("entry").order_by("entry__purchased_on", "pk"):
+        if (debt := by_entry.get(wage.entry_id)) is None:
+            continue
+        debt.is_monthly |= wage.is_monthly
+        debt.gross_krw = wage.entry.total_krw
+        debt.left_krw = wage.net_krw
+        debt.purchase.keys = [key._replace(total_krw=wage.net_krw) for key in debt.purchase.keys]
+        owed = {
+            Collector.INCOME_TAX: wage.withheld.income_tax_krw,
+            Collector.LOCAL_TAX: wage.withheld.local_tax_krw,
+            Collector.INSURANCE: wage.withheld.insurance_krw,
+        }
+        if not wage.entry.is_void:
+            withheld += [replace(debt, left_krw=owed_krw, collector=collector) for collector, owed_krw in owed.items()]
+    return withheld
 
 
 def _owed_krw(purchase: Purchase) -> int:
@@ -138,15 +191,18 @@ def _issued_invoices(shop: Shop, first: date, last: date) -> list[Purchase]:
 
 
 def _deduct_what_others_paid(shop: Shop, debts: list[Debt], own_row_ids: set[int]) -> None:
-    by_token = {token: debt for debt in debts for token in debt.tokens}
-    settlements = Settlement.objects.filter(shop=shop).values_list("row", "entry", "listed", "amount_krw")
-    found: list[tuple[int, int | None, int | None, int]] = []
-    for entry_ids in batches(debt.purchase.entry_id for debt in debts if debt.purchase.is_entry):
+    by_token = {token: debt for debt in debts if not debt.collector for token in debt.tokens}
+    withheld = {(debt.purchase.entry_id, debt.collector): debt for debt in debts if debt.collector}
+    settlements = Settlement.objects.filter(shop=shop).values_list(*_SETTLEMENT_COLUMNS)
+    found: list[tuple[int, int | None, int | None, int, str, str]] = []
+    for entry_ids in batches({debt.purchase.entry_id for debt in debts if debt.purchase.is_entry}):
         found += settlements.filter(entry__in=entry_ids)
-    for row_ids in batches(row_id for debt in debts for row_id in debt.purchase.row_ids):
+    for row_ids in batches({row_id for debt in debts for row_id in debt.purchase.row_ids}):
         found += settlements.filter(listed__in=row_ids)
-    for row_id, entry_id, listed_id, amount_krw in found:
+    for row_id, entry_id, listed_id, amount_krw, merchant, method in found:
         if row_id not in own_row_ids:
             debt = by_token[entry_token(entry_id) if entry_id else row_token(listed_id or 0)]
+            if debt.is_wage:
+                debt = withheld.get((entry_id, collector_named(merchant, method)), debt)
             debt.left_krw = max(debt.left_krw - amount_krw, 0)
             debt.is_paid_in_part = True

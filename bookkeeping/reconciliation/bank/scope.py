@@ -30,7 +30,7 @@ def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
     """The ids of the rows that may pay some purchases or invoices, or may have until now.
 
     Those are the rows of their amounts and sellers. An invoice may be paid in parts under any name, so it affects
-    every transfer of its months.
+    every transfer of its months. So does a wage, whose net and withheld parts are paid under several names.
     """
     if not changed:
         return set()
@@ -43,14 +43,14 @@ def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
     if not rows:
         return set()
     amounts = {abs(key.total_krw) for key in changed}
-    has_invoice = any(key.is_invoice for key in changed)
+    affects_every_transfer = any(key.is_invoice for key in changed) or _has_wage(shop, changed)
     has_foreign = any(key.currency for key in changed)
     sellers = Sellers(Purchase([key]) for key in set(changed))
     trades_as = dict(Counterparty.objects.filter(shop=shop).values_list("key", "trades_as"))
     affected = set()
     for row in rows:
         is_transfer = row.evidence != Evidence.CARD_SLIP
-        if abs(row.amount_krw) in amounts or (has_invoice and is_transfer) or (has_foreign and not is_transfer):
+        if abs(row.amount_krw) in amounts or (affects_every_transfer if is_transfer else has_foreign):
             affected.add(row.pk)
             continue
         as_stored = StatementRow(day=row.day, amount_krw=row.amount_krw, merchant=row.merchant)
@@ -58,6 +58,13 @@ def around_records(shop: Shop, changed: Collection[MatchKey]) -> set[int]:
         if sellers.of(payment.purchase, row.day - OWED_FOR, row.day + OWED_FOR):
             affected.add(row.pk)
     return affected
+
+
+def _has_wage(shop: Shop, changed: Collection[MatchKey]) -> bool:
+    days = [key.purchased_on for key in changed]
+    wages = shop.wages.filter(entry__purchased_on__range=(min(days), max(days)))
+    paid = set(wages.values_list("entry__purchased_on", "entry__merchant"))
+    return any((key.purchased_on, key.merchant) in paid for key in changed)
 
 
 def around_rows(shop: Shop, changed: Collection[StatementRow]) -> set[int]:

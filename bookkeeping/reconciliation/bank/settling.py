@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 from functools import cached_property
 
+from bookkeeping.ledger.accounts import Account
 from bookkeeping.reconciliation import covering
-from bookkeeping.reconciliation.bank.debts import OWED_FOR, Debt, Payment
+from bookkeeping.reconciliation.bank import withheld
+from bookkeeping.reconciliation.bank.debts import OWED_FOR, PAID_AROUND, Debt, Payment
 from bookkeeping.reconciliation.comparison import NEARBY, Match
 from bookkeeping.reconciliation.purchases import DISMISSED, Standing, verdict
 from bookkeeping.reconciliation.relatives import Relatives
@@ -24,12 +26,17 @@ def settle(payments: list[Payment], debts: list[Debt]) -> None:
     """Fills each payment's ``pays`` and, where something is likely but not certain, its ``doubt``."""
     if not debts:
         return
-    settler = _Settler(sorted(payments, key=_moment), debts)
+    payments = sorted(payments, key=_moment)
+    settler = _Settler(payments, [debt for debt in debts if not debt.collector])
     settler.pay_what_was_confirmed()
     settler.pay_same_purchases()
     settler.pay_what_was_confirmed()  # what was held back for a slip that turned out to be another row's
     settler.pay_whole_amounts()
+    if kept_back := [debt for debt in debts if debt.collector]:
+        withheld.hand_over([payment for payment in payments if payment.collector], kept_back)
+        settler.pay_whole_amounts()  # the shop's own share of the insurance, if that was typed
     settler.pay_several_at_once()
+    settler.pay_wages_together()
     settler.pay_on_account()
     settler.raise_doubts()
 
@@ -44,6 +51,7 @@ class _Settler:
         self._relatives = Relatives([debt.purchase for debt in debts])
         # Most of a shop's purchases are by card, and only the comparison needs to see those.
         self._without_card = Relatives([debt.purchase for debt in debts if not debt.is_by_card])
+        self._routine = _by_day({debt for debt in debts if debt.is_routine and not debt.purchase.row_ids})
 
     def pay_what_was_confirmed(self) -> None:
         confirmed = [payment for payment in self._payments if payment.row.confirmed]
@@ -53,6 +61,8 @@ class _Settler:
                 if payment.left_krw and payment.may_pay(debt) and not self._may_pay_through_slip(payment, debt):
                     if debt.purchase.key.currency:  # its won were only a person's estimate
                         debt.left_krw = payment.left_krw
+                    if debt.gross_krw and not debt.is_paid_in_part:  # less may have been withheld than was typed
+                        debt.left_krw = max(debt.left_krw, min(payment.left_krw, debt.gross_krw))
                     payment.pay(debt)
 
     def _may_pay_through_slip(self, payment: Payment, debt: Debt) -> bool:
@@ -97,6 +107,14 @@ class _Settler:
                 for index in _run_adding_up([debt.left_krw for debt in unpaid], payment.left_krw):
                     payment.pay(unpaid[index])
 
+    def pay_wages_together(self) -> None:
+        """A bank's bulk transfer of wages is one row, with no name, for the net of several."""
+        for payment in self._untouched():
+            if payment.row.meaning == Account.WAGES:
+                unpaid = [debt for debt in self._routine_around(payment) if debt.is_wage]
+                for index in _run_adding_up([debt.left_krw for debt in unpaid], payment.left_krw):
+                    payment.pay(unpaid[index])
+
     def pay_on_account(self) -> None:
         """Any other transfer to a seller pays its oldest open invoices and delivery notes."""
         for payment in self._payments:
@@ -121,9 +139,23 @@ class _Settler:
             may_be_its_own = debt.is_on_account if payment.is_by_card else is_its_amount
             if may_be_its_own:
                 yield debt
+        yield from self._routine_like(payment)
         yield from self._bills(payment, self._relatives)
         yield from self._alike(payment, self._voided)
         yield from self._bills(payment, self._voided)
+
+    def _routine_like(self, payment: Payment) -> Iterator[Debt]:
+        """A wage or a month's cost with its amount or its name. A row that says wages may be any wage of its days."""
+        for debt in self._routine_around(payment):
+            is_its_amount = payment.left_krw in (debt.left_krw, debt.gross_krw)
+            is_pay_day = debt.is_wage and abs(debt.day - payment.row.day) <= NEARBY
+            is_wages = is_pay_day and payment.row.meaning == Account.WAGES
+            if is_its_amount or is_wages or payment.purchase.has_seller_of(debt.purchase):
+                yield debt
+
+    def _routine_around(self, payment: Payment) -> list[Debt]:
+        day = payment.row.day
+        return [debt for debt in self._routine if abs(debt.day - day) <= PAID_AROUND and payment.may_pay(debt)]
 
     def _of_its_amount_under_any_name(self, payment: Payment) -> Iterator[Debt]:
         """A whole amount, or the rest of an invoice if the payment is a transfer."""
@@ -185,7 +217,8 @@ class _Settler:
             if payment.is_by_card:  # on any other day it may be a purchase of its own, so it is asked about
                 is_its_own = debt.purchase.is_invoice and debt.day == payment.row.day
             else:
-                is_its_own = debt.is_on_account or abs(debt.day - payment.row.day) <= NEARBY
+                reach = PAID_AROUND if debt.is_monthly else NEARBY
+                is_its_own = debt.is_on_account or abs(debt.day - payment.row.day) <= reach
             if is_its_own and debt.left_krw == payment.left_krw:
                 yield debt
         if payment.purchase.key.is_refund:  # a card's cancellation reaches the account days later
@@ -209,7 +242,8 @@ def _doubt(payment: Payment, debt: Debt) -> None:
 
 def _is_due(debt: Debt, payment: Payment) -> bool:
     """Only an invoice is paid long before its date: it is issued at the end of its month."""
-    earliest = debt.day - (covering.PAID_WITHIN if debt.purchase.is_invoice else NEARBY)
+    paid_early_by = PAID_AROUND if debt.is_monthly else NEARBY
+    earliest = debt.day - (covering.PAID_WITHIN if debt.purchase.is_invoice else paid_early_by)
     latest = debt.day + (OWED_FOR if debt.is_on_account else covering.PAID_WITHIN)
     return earliest <= payment.row.day <= latest and payment.may_pay(debt)
 

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import lru_cache
 from importlib.resources import files
 
@@ -14,6 +15,14 @@ _CARD_PURCHASE = re.compile(_WORDS["card_purchase"])
 _MONTH = re.compile(r"(\d+년)?\d+월분?|\d+회차?")
 _SERIAL_NUMBER = re.compile(r"(?<=[^\d])\d{4,}$")
 _LONGEST_KEY = 200
+
+
+class Collector(StrEnum):
+    """Who takes what was withheld from wages."""
+
+    INSURANCE = auto()
+    LOCAL_TAX = auto()
+    INCOME_TAX = auto()
 
 
 @dataclass(frozen=True)
@@ -52,8 +61,18 @@ def meaning_of(row: StatementRow) -> str:
 
 
 def suggestion_for(row: StatementRow) -> str:
-    rule = _first_rule(row.merchant, row.method, row.amount_krw < 0)
+    return suggested_by(row.merchant, row.method, is_deposit=row.amount_krw < 0)
+
+
+def suggested_by(merchant: str, method: str, *, is_deposit: bool = False) -> str:
+    rule = _first_rule(merchant, method, is_deposit)
     return rule.means if rule else ""
+
+
+@lru_cache(maxsize=20_000)
+def collector_named(merchant: str, method: str) -> Collector | None:
+    text = f"{name_key(merchant)} {name_key(method)}"
+    return next((Collector(name) for name, words in _WORDS["collectors"].items() if re.search(words, text)), None)
 
 
 @lru_cache(maxsize=20_000)
