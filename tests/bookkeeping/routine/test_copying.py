@@ -18,7 +18,9 @@ def completed(browser, shop):
 
 def test_a_copy_has_todays_date_and_none_of_the_originals_identity(shop, browser, post):
     identity = {"approval_number": "30012345", "card_last4": "1234", "hometax_vat": "deductible"}
-    original = post(purchased_on=on(3, 2), purchased_time="12:30", business_number="1111111119", account="fees", **identity)
+    original = post(
+        purchased_on=on(3, 2), purchased_time="12:30", business_number="1111111119", account="fees", **identity
+    )
     browser.post(copy_of(original), shown_form(browser.get(copy_of(original))))
     expected = original.values.but(purchased_on=on(5, 20), purchased_time=None, **dict.fromkeys(identity, ""))
     assert shop.entries.exclude(pk=original.pk).get().values == expected

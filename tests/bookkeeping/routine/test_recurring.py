@@ -26,7 +26,14 @@ def arrive(shop, imported, bank, queued, read, record):
     def photograph(day):
         receipt = queued()
         shop.receipts.update(due_at=timezone.now())
-        read(receipt, merchant="별빛빌딩", total_krw=RENT, purchased_on=day, items=[factories.item("임대료", RENT)], today=day)
+        read(
+            receipt,
+            merchant="별빛빌딩",
+            total_krw=RENT,
+            purchased_on=day,
+            items=[factories.item("임대료", RENT)],
+            today=day,
+        )
 
     return {
         "invoice": lambda day: imported("hometax_invoice", invoice(day, "(주)별빛빌딩", RENT, LANDLORD)),
