@@ -46,10 +46,28 @@ def _is_loopback(host: str) -> bool:
 
 
 @transaction.atomic
-def set_up(*, name: str, business_number: str, email: str, password: str) -> tuple[Shop, User]:
+def set_up(
+    *,
+    name: str,
+    business_number: str,
+    email: str,
+    password: str,
+    trade: str = "",
+    taxpayer: str = "",
+    has_employees: bool | None = None,
+) -> tuple[Shop, User]:
+    """Makes the account, the shop and its profile, or none of them."""
     if not is_pending():
         raise RefusedError(_("Set-up is already done. Please sign in."))
     if accounts.find_user(email):
         raise RefusedError(_("The demo uses this address. Choose another."))
     user = User.objects.create_superuser(email, password)
-    return services.create_shop(name=name, business_number=business_number, owner=user), user
+    shop = services.create_shop(
+        name=name,
+        business_number=business_number,
+        owner=user,
+        trade=trade,
+        taxpayer=taxpayer,
+        has_employees=has_employees,
+    )
+    return shop, user

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +15,43 @@ class ShopForm(forms.Form):
         required=False,
         help_text=_("Optional. It keeps your own sales slips from being booked as expenses."),
     )
+
+
+_UNSURE = "unsure"
+_NOT_SURE = (_UNSURE, _("I am not sure"))
+
+
+def _unless_unsure(choice: str) -> str:
+    return "" if choice == _UNSURE else choice
+
+
+class NewShopForm(ShopForm):
+    """With the three facts that accounts and tax depend on. Each may be left unsaid."""
+
+    trade = forms.TypedChoiceField(
+        label=_("What kind of shop is it?"),
+        choices=[("", _("Choose one")), *Trade.choices, _NOT_SURE],
+        coerce=_unless_unsure,
+        required=False,
+    )
+    taxpayer = forms.TypedChoiceField(
+        label=_("Which type of taxpayer are you?"),
+        choices=[*Taxpayer.choices, _NOT_SURE],
+        coerce=_unless_unsure,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text=_("It is printed under the title of your 사업자등록증."),
+    )
+    has_employees = forms.TypedChoiceField(
+        label=_("Does anyone work for you?"),
+        choices=[("True", _("I have employees")), ("False", _("I have none")), _NOT_SURE],
+        coerce={"True": True, "False": False}.get,
+        empty_value=None,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text=_("Part-timers count too."),
+    )
+    field_order = ["name", "trade", "taxpayer", "has_employees", "business_number"]
 
 
 class PasswordForm(forms.Form):
@@ -35,9 +74,13 @@ class NewPasswordForm(forms.Form):
     )
 
 
-class SetupForm(ShopForm, PasswordForm):
+class SetupForm(NewShopForm, PasswordForm):
     email = forms.EmailField(label=_("Email"), max_length=254, help_text=_("You will sign in with this address."))
-    field_order = ["name", "business_number", "email", "password"]
+    field_order = [*NewShopForm.field_order, "email", "password"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password"].widget.render_value = True  # so its page must never be cached
 
 
 class RoleForm(forms.Form):
@@ -67,7 +110,7 @@ class ProfileForm(forms.Form):
 
 
 class TaxpayerForm(forms.Form):
-    taxpayer = forms.ChoiceField(label=_("Taxpayer type"), choices=Taxpayer.choices)
+    taxpayer = forms.ChoiceField(label=_("Taxpayer type"), choices=[("", _("Choose one")), *Taxpayer.choices])
     starts_on = DayField(label=_("Since"))
 
 

@@ -29,11 +29,20 @@ __all__ = [
 
 
 @transaction.atomic
-def create_shop(*, name: str, owner: User, business_number: str = "") -> Shop:
+def create_shop(
+    *,
+    name: str,
+    owner: User,
+    business_number: str = "",
+    trade: str = "",
+    taxpayer: str = "",
+    has_employees: bool | None = None,
+) -> Shop:
     """For someone who is making a shop of their own. A shop for an address goes through ``invitations.admit``."""
     shop = Shop()
     update_shop(shop, name=name, business_number=business_number)
     Membership.objects.create(shop=shop, user=owner, role=Role.OWNER)
+    profile.set_up(shop, trade=trade, taxpayer=taxpayer, has_employees=has_employees)
     return shop
 
 

@@ -9,7 +9,11 @@ from django.contrib import auth, messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.i18n import set_language
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops import accounts, first_visit, invitations
@@ -19,21 +23,42 @@ from bookkeeping.shops.models import Invitation
 logger = logging.getLogger(__name__)
 
 
+@never_cache
+@sensitive_post_parameters("password")
 def setup(request: HttpRequest) -> HttpResponse:
     if not first_visit.is_pending():
         return redirect("home")
     if not first_visit.is_allowed(request):
         return render(request, "shops/setup_locked.html", status=403)
+    if "language" in request.POST:
+        return _setup_in_another_language(request)
     form = SetupForm(request.POST or None)
     if not form.is_valid():
-        return render(request, "shops/setup.html", {"form": form})
+        return _setup_page(request, form)
     try:
         shop, user = first_visit.set_up(**form.cleaned_data)
     except RefusedError as refusal:
+        if first_visit.is_pending():
+            form.add_error(None, str(refusal))
+            return _setup_page(request, form)
         messages.error(request, str(refusal))
         return redirect("account_login")
     auth.login(request, user)
     return redirect("shop", shop.pk)
+
+
+def _setup_page(request: HttpRequest, form: SetupForm) -> HttpResponse:
+    return render(request, "shops/setup.html", {"form": form, "form_with_language": "setup"})
+
+
+def _setup_in_another_language(request: HttpRequest) -> HttpResponse:
+    """The page's language button sends the form itself, so that all of it comes back, and nothing is saved yet."""
+    language = request.POST["language"]
+    if language in dict(settings.LANGUAGES):
+        translation.activate(language)
+    page = _setup_page(request, SetupForm(initial=request.POST.dict()))
+    page.cookies.update(set_language(request).cookies)
+    return page
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST
 from bookkeeping.common import clock
 from bookkeeping.shops import accounts, invitations, members, password_links, services
 from bookkeeping.shops.access import ShopRequest, shop_view
-from bookkeeping.shops.forms import InviteForm, RoleForm, ShopForm
+from bookkeeping.shops.forms import InviteForm, NewShopForm, RoleForm, ShopForm
 from bookkeeping.shops.models import Role
 
 
 @login_required
 def shop_list(request: ShopRequest) -> HttpResponse:
-    form = ShopForm(request.POST or None)
+    form = NewShopForm(request.POST or None)
     if form.is_valid():
         return redirect("shop", services.create_shop(owner=request.user, **form.cleaned_data).pk)
     memberships = request.user.memberships.select_related("shop").order_by("shop__name")
