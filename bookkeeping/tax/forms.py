@@ -7,7 +7,12 @@ from bookkeeping.common.fields import WonField
 
 
 class FilingForm(forms.Form):
-    prepaid_krw = WonField(label=_("Prepayment billed (예정고지)"), required=False, show_hidden_initial=True)
+    prepaid_krw = WonField(
+        label=_("Prepayment billed (예정고지)"),
+        help_text=_("The amount on the bill, whether or not you have paid it yet. Enter 0 if there was no bill."),
+        required=False,
+        show_hidden_initial=True,
+    )
     card_credit_used_krw = WonField(
         label=_("Card-sales credit already used this year"),
         help_text=_("Leave it empty to use the earlier worksheet's figure."),
@@ -39,4 +44,9 @@ class FilingForm(forms.Form):
         shown = {field.name for field in self if field.html_initial_name in self.data}
         shown.add("last_years_sales_krw")  # other periods share it, so a bare empty value never clears it
         untouched = shown - set(self.changed_data)
-        return {name: amount for name, amount in self.cleaned_data.items() if name not in untouched}
+        amounts = {name: amount for name, amount in self.cleaned_data.items() if name not in untouched}
+        if "no_prepayment" in self.data:  # the question's other button
+            if self.cleaned_data.get("prepaid_krw"):
+                raise forms.ValidationError(_("You typed an amount. Save it, or clear it if there was no bill."))
+            amounts["prepaid_krw"] = 0
+        return amounts

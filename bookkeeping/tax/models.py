@@ -11,6 +11,7 @@ class Filing(models.Model):
     shop = models.ForeignKey(Shop, models.CASCADE, related_name="filings")
     starts_on = models.DateField()
     prepaid_krw = models.BigIntegerField(default=0)
+    has_no_prepayment = models.BooleanField(default=False)  # the owner said so; a 0 without it is unanswered
     card_credit_used_krw = models.BigIntegerField(null=True)  # null: as the year's earlier worksheets have it
     app_card_sales_krw = models.BigIntegerField(default=0)  # paid in delivery apps, by card or any other means
     app_sales_end_on = models.DateField(null=True)  # the period's last day when that amount was typed
@@ -20,6 +21,11 @@ class Filing(models.Model):
 
     def __str__(self) -> str:
         return str(self.starts_on)
+
+    @property
+    def stated_prepayment_krw(self) -> int | None:
+        """None until the owner has answered."""
+        return self.prepaid_krw if self.prepaid_krw or self.has_no_prepayment else None
 
 
 class StatedSales(models.Model):

@@ -30,6 +30,13 @@ class Period:
         return str(Taxpayer(self.taxpayer).label) if self.taxpayer else ""
 
     @property
+    def prepayment_month(self) -> date | None:
+        """The month in which a 예정고지 (예정부과) for this period is sent, if the period reaches across it."""
+        billing_months = {Taxpayer.GENERAL.value: (4, 10), Taxpayer.SIMPLIFIED.value: (7,)}.get(self.taxpayer, ())
+        first_days = (date(self.start.year, month, 1) for month in billing_months)
+        return next((day for day in first_days if self.start < day <= self.end), None)
+
+    @property
     def due_on(self) -> date:
         return working_day_from(self.end + relativedelta(months=1, day=25))
 

@@ -34,7 +34,7 @@ def save_filing(
 ) -> None:
     """They belong to the return, so they can change until the period's last day is closed.
 
-    An amount that is left out stays as it is. None takes it back.
+    An amount that is left out stays as it is. None takes it back, and a prepayment of 0 says that none was billed.
     """
     lock_shop(shop.pk)
     closing.require_open(shop, [period.end])
@@ -46,6 +46,7 @@ def save_filing(
     filing, _is_new = shop.filings.get_or_create(starts_on=period.start)
     if prepaid_krw is not ...:
         filing.prepaid_krw = prepaid_krw or 0
+        filing.has_no_prepayment = prepaid_krw == 0
     if card_credit_used_krw is not ...:
         filing.card_credit_used_krw = card_credit_used_krw
     if app_card_sales_krw is not ...:

@@ -19,8 +19,8 @@ from bookkeeping.shops.access import ShopRequest, require, shop_view
 from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.shops.submitting import submit
 from bookkeeping.statements.selectors import waiting
-from bookkeeping.tax import evidence, periods, rates, schedules, selectors, services, stated_sales
-from bookkeeping.tax.figures import FIGURES
+from bookkeeping.tax import evidence, periods, rates, return_lines, schedules, selectors, services, stated_sales
+from bookkeeping.tax.figures import EVERY_FIGURE
 from bookkeeping.tax.forms import FilingForm
 from bookkeeping.tax.input_vat import ANSWERABLE, judged
 from bookkeeping.tax.models import SellerReason
@@ -40,8 +40,7 @@ def vat(request: ShopRequest) -> HttpResponse:
         if submit(form, partial(services.save_filing, shop, period)):
             return redirect(_worksheet_url(request, period))
     else:
-        saved = vars(filing_of(shop, period)) | {"last_years_sales_krw": stated_sales.before(shop, period)}
-        form = FilingForm(initial=saved)
+        form = FilingForm(initial=_saved_amounts(shop, period))
     context = {
         "period": period,
         "choices": selectors.period_choices(shop),
@@ -53,6 +52,14 @@ def vat(request: ShopRequest) -> HttpResponse:
     return render(request, "tax/worksheet.html", context)
 
 
+def _saved_amounts(shop: Shop, period: periods.Period) -> dict[str, Any]:
+    filing = filing_of(shop, period)
+    return vars(filing) | {
+        "prepaid_krw": filing.stated_prepayment_krw,
+        "last_years_sales_krw": stated_sales.before(shop, period),
+    }
+
+
 def _sheet_context(shop: Shop, sheet: Worksheet) -> dict[str, Any]:
     period = sheet.period
     today = timezone.localdate()
@@ -60,6 +67,8 @@ def _sheet_context(shop: Shop, sheet: Worksheet) -> dict[str, Any]:
     return {
         "sheet": sheet,
         "result": sheet.result,
+        "vat_return": return_lines.of(sheet),
+        "is_prepayment_unknown": sheet.is_prepayment_unknown,
         "gaps": selectors.missing_months(shop, period, today),
         "rows_waiting": waiting(shop, period.start, period.end),
         "food_questions": food_questions[:_FOOD_QUESTIONS],
@@ -83,10 +92,10 @@ def entries(request: ShopRequest) -> HttpResponse:
     key = request.GET.get("figure", "input")
     if period.taxpayer == Taxpayer.SIMPLIFIED and key.startswith("input"):
         key = "purchases"  # it deducts no input VAT; its credit is on these
-    if key in FIGURES:
-        title = FIGURES[key].label
+    if key in EVERY_FIGURE:
+        title = EVERY_FIGURE[key].label
         column = "amount_krw"
-        parts = FIGURES[key].parts(judged(shop, period.start, period.end))
+        parts = EVERY_FIGURE[key].parts(judged(shop, period.start, period.end))
     elif key in schedules.TITLES:
         title = schedules.TITLES[key]
         column = "vat_krw" if "vat" in request.GET else "base_krw"

@@ -5,11 +5,13 @@ day's trade. A 간이과세자 that sells 40,000,000 as a restaurant until June 
 10% of (15% of the first + 25% of the second) before its credits.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from django.db.models import Case, Sum, Value, When
+from django.utils import timezone
 
+from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.shops.models import Shop, Taxpayer, Trade
@@ -69,6 +71,15 @@ class Worksheet:
     is_too_large_for_card_credit: bool
     trades: tuple[str, ...] = ()  # those that the shop had in the period, the latest last
     sales_limit: SalesLimit | None = None
+    groups: list[figures.Group] = field(default_factory=list, repr=False, compare=False)  # behind the totals
+
+    @property
+    def is_prepayment_unknown(self) -> bool:
+        """A 예정고지 may have come, and the owner can still say. Until then, nothing is taken off for it."""
+        month = self.period.prepayment_month
+        if month is None or timezone.localdate() < month or self.filing.stated_prepayment_krw is not None:
+            return False
+        return closing.closed_on(self.filing.shop, self.period.end) is None
 
     @property
     def has_unchecked_rates(self) -> bool:
@@ -149,7 +160,7 @@ def worksheet(shop: Shop, period: Period) -> Worksheet | None:
             prepaid_krw=filing.prepaid_krw,
             earlier_trades=earlier_trades,
         )
-    return Worksheet(period, filing, totals, result, sales_limit.is_exceeded, trades, sales_limit)
+    return Worksheet(period, filing, totals, result, sales_limit.is_exceeded, trades, sales_limit, groups)
 
 
 def filing_of(shop: Shop, period: Period) -> Filing:
