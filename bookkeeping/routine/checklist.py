@@ -61,6 +61,7 @@ class Item:
 class SalesItem(Item):
     total_krw: int
     last_day: date | None
+    is_by_the_day: bool  # which form suits it: the days of a month and its total cannot both be typed
 
 
 @dataclass(kw_only=True)
@@ -149,21 +150,31 @@ class Checklist:
         return [self._sales_item(each, *booked.get(each, (0, None))) for each in Channel if each in used]
 
     def _sales_item(self, channel: Channel, total_krw: int, last_day: date | None) -> SalesItem:
-        name = str(channel.label)
+        is_over = self._today > month_end(self.month)
+        has_total = channel in self._channels_with_total
         if self._list_states.get(_korean_name(channel)) == "whole":
             status = Status.DONE
         elif last_day is None:
             status = Status.MISSING
         elif last_day >= min(month_end(self.month), self._today) - _DAYS_OFF or channel == Channel.TAX_INVOICE:
             status = Status.DONE
-        elif self._today <= month_end(self.month) and whole_months(self.shop, self.month).filter(channel=channel):
+        elif has_total and not is_over:
             status = Status.LATER  # the total so far, to be given again when the month is over
         else:
             status = Status.PART
         key = f"sales:{channel.value}"
         return SalesItem(
-            key=key, name=name, status=self._unless_skipped(key, status), total_krw=total_krw, last_day=last_day
+            key=key,
+            name=str(channel.label),
+            status=self._unless_skipped(key, status),
+            total_krw=total_krw,
+            last_day=last_day,
+            is_by_the_day=not has_total and (last_day is not None or not is_over),
         )
+
+    @cached_property
+    def _channels_with_total(self) -> set[str]:
+        return set(whole_months(self.shop, self.month).values_list("channel", flat=True))
 
     @cached_property
     def lists(self) -> list[Item]:
