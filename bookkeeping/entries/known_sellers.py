@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from bookkeeping.common.typed import clean_text
+from bookkeeping.ledger import search
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.shops.models import Shop
 
@@ -24,6 +25,9 @@ def named_like(shop: Shop, text: str) -> list[KnownSeller]:
     if not words:
         return []
     named = shop.entries.live().spending().filter(is_sample=False)
+    # The index finds a few entries at once. It knows a number only whole, so it is not asked for one.
+    if indexed := [word for word in words if word.isalpha()]:
+        named = named.filter(pk__in=search.matching_ids(shop.pk, " ".join(indexed)))
     for word in words:
         named = named.filter(merchant__icontains=word)
     latest = named.values("merchant").annotate(last_id=Max("pk"), number=Max("business_number"))

@@ -8,6 +8,7 @@ that cost's account and about its amount, and no other cost has claimed it.
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from enum import IntEnum
+from operator import itemgetter
 
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.identity import are_other_businesses, same_seller
@@ -37,17 +38,19 @@ def pair(
     costs: Sequence[RecurringCost], records: Sequence[Record], month: date, nets: Mapping[str, int]
 ) -> dict[str, Record]:
     """By the costs' keys. ``nets`` has, by key, what was last left of a wage after withholding."""
-    pairs = [
-        (found, cost, record)
-        for cost in costs
-        for record in records
-        if (found := likeness(cost, record, nets.get(cost.key))) and month_of(cost, record, month) == month
-    ]
-    pairs.sort(key=lambda each: (-each[0], not each[2].entry_id, abs(each[1].total_krw - each[2].total_krw)))
+    candidates = []
+    for cost in costs:
+        key = cost.key
+        for record in records:
+            found = likeness(cost, record, nets.get(key))
+            if found and month_of(cost, record, month) == month:
+                is_waiting = record.entry_id is None
+                rank = (-found, is_waiting, abs(cost.total_krw - record.total_krw))
+                candidates.append((rank, key, record))
     paired: dict[str, Record] = {}
-    for _likeness, cost, record in pairs:
-        if cost.key not in paired and record not in paired.values():
-            paired[cost.key] = record
+    for _rank, key, record in sorted(candidates, key=itemgetter(0)):
+        if key not in paired and record not in paired.values():
+            paired[key] = record
     return paired
 
 
@@ -62,6 +65,8 @@ def month_of(cost: RecurringCost, record: Record, near: date) -> date:
 
 
 def likeness(cost: RecurringCost, record: Record, net_krw: int | None = None) -> Likeness:
+    if are_other_businesses(cost, record):
+        return Likeness.NONE
     is_same_total = record.total_krw in (cost.total_krw, net_krw)
     is_near_total = cost.total_krw <= record.total_krw * _VARIES_BY and record.total_krw <= cost.total_krw * _VARIES_BY
     is_same_account = record.account == cost.account
@@ -69,8 +74,6 @@ def likeness(cost: RecurringCost, record: Record, net_krw: int | None = None) ->
         return Likeness.NONE
     if same_seller(cost, record):
         return Likeness.BY_SELLER_AND_AMOUNT if is_same_total else Likeness.BY_SELLER
-    if are_other_businesses(cost, record):
-        return Likeness.NONE
     if cost.account == Account.WAGES:  # another name is another person, except on a bank's row
         return Likeness.BY_AMOUNT if is_same_total and record.is_from_bank else Likeness.NONE
     if is_same_total and record.account in (cost.account, Account.OTHER, ""):

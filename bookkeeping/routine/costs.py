@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import date, timedelta
+from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 from django.db import transaction
@@ -19,6 +20,7 @@ from bookkeeping.shops.models import Shop
 
 MONTHS_LOOKED_BACK = 3
 LAST_DAY = 31
+MOST_SUGGESTED = 15  # a longer checklist is not gone through
 _LEAST_MONTHS = 2
 _MOST_IN_A_MONTH = 2  # one that was paid late, and the month's own
 _SMALLEST_KRW = 10_000  # below it are the bank's fees
@@ -37,7 +39,8 @@ _MONTHLY_ACCOUNTS = (
 def of_month(shop: Shop, month: date) -> list[RecurringCost]:
     """By their days. A cost that was stopped is not suggested again."""
     declared = list(shop.recurring_costs.filter(first_month__lte=month).order_by("pk"))
-    seen = [cost for cost in _seen_before(shop, month) if not any(_stands_for(each, cost) for each in declared)]
+    undeclared = (cost for cost in _seen_before(shop, month) if not any(_stands_for(each, cost) for each in declared))
+    seen = islice(undeclared, MOST_SUGGESTED)
     running = [cost for cost in declared if cost.runs_in(month)]
     return sorted([*running, *seen], key=lambda cost: cost.day)
 
@@ -99,7 +102,7 @@ def _stands_for(declared: RecurringCost, seen: RecurringCost) -> bool:
 
 
 def _seen_before(shop: Shop, month: date) -> list[RecurringCost]:
-    """Sellers that were paid once or twice a month, in two of the three months before.
+    """Sellers that were paid once or twice a month, in two of the three months before. The largest first.
 
     Electricity of 212,000 on 18 January and 198,000 on 19 February makes a varying cost of about 198,000, due on
     19 March. Had the two been equal, it would be fixed.
@@ -125,16 +128,22 @@ def _seen_before(shop: Shop, month: date) -> list[RecurringCost]:
             first_month=month,
         )
         seen.append(cost)
-    return list({cost.key: cost for cost in seen}.values())
+    return sorted({cost.key: cost for cost in seen}.values(), key=lambda cost: -cost.total_krw)
 
 
 def _by_seller(paid: list[Record]) -> list[list[Record]]:
-    """Within each account. Names are compared once for each spelling."""
-    by_spelling = defaultdict[tuple[str, str, str], list[Record]](list)
+    """Within each account. Only names without a business number have to be compared, once for each spelling."""
+    numbered = defaultdict[tuple[str, str], list[Record]](list)
+    unnumbered = defaultdict[tuple[str, str], list[Record]](list)
     for record in paid:
-        by_spelling[record.account, record.merchant, record.business_number].append(record)
+        if record.business_number:
+            numbered[record.account, record.business_number].append(record)
+        else:
+            unnumbered[record.account, record.merchant].append(record)
     by_account = defaultdict[str, list[list[Record]]](list)
-    for (account, _merchant, _number), alike in sorted(by_spelling.items()):
+    for (account, _number), alike in numbered.items():
+        by_account[account].append(alike)
+    for (account, _name), alike in sorted(unnumbered.items()):
         if known := next((group for group in by_account[account] if same_seller(group[0], alike[0])), None):
             known.extend(alike)
         else:

@@ -60,8 +60,10 @@ def like(shop: Shop, first: date, last: date, costs: Sequence[RecurringCost]) ->
 
 
 def _entries_like(shop: Shop, first: date, last: date, costs: Sequence[RecurringCost]) -> list[Record]:
-    is_alike = Q(account__in={cost.account for cost in costs}) | Q(total_krw__in={cost.total_krw for cost in costs})
+    is_alike = Q(total_krw__in={cost.total_krw for cost in costs})
     is_alike |= Q(business_number__in={cost.business_number for cost in costs} - {""})
+    is_alike |= Q(account__in={cost.account for cost in costs}, business_number="")
+    is_alike |= Q(account__in={cost.account for cost in costs if not cost.business_number})
     for name in {name_key(cost.merchant) or cost.merchant for cost in costs} | {cost.merchant for cost in costs}:
         is_alike |= Q(merchant__icontains=name)
     return _purchases(shop.entries.live().filter(is_alike, purchased_on__range=(first, last), is_sample=False))

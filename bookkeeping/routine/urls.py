@@ -4,6 +4,7 @@ from bookkeeping.routine.views import checklist, costs, wages
 
 urlpatterns = [
     path("checklist/", checklist.month_page, name="checklist"),
+    path("checklist/glance/", checklist.glance, name="checklist_glance"),
     path("checklist/enter/", checklist.enter, name="enter_cost"),
     path("checklist/wage/", wages.enter_wage, name="enter_wage"),
     path("checklist/mark/", checklist.mark, name="mark_item"),

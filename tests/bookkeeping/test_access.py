@@ -38,7 +38,7 @@ BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "export
 BOOKS |= {"profit", "profit_entries"}
 BOOKS |= {"income_tax", "income_tax_forms", "income_tax_assets"}
 BOOKS |= {"assistant", "turn", "reply_read"}
-BOOKS |= {"checklist", "wages"}
+BOOKS |= {"checklist", "checklist_glance", "wages"}
 OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
 OWNERS_ALONE |= {"shop_data", "export_shop", "delete_shop", "model_settings"}
 

@@ -34,6 +34,13 @@ def month_page(request: ShopRequest) -> HttpResponse:
     return render(request, "routine/checklist.html", context)
 
 
+@shop_view("read_books")
+def glance(request: ShopRequest) -> HttpResponse:
+    """For the card on Home. It reads four months of entries, so Home is shown first and does not wait for it."""
+    context = {"shop": request.shop, "checklist": Checklist(request.shop, checklist.month_in_hand())}
+    return render(request, "routine/glance.html", context)
+
+
 @shop_view("edit_books")
 def enter(request: ShopRequest) -> HttpResponse:
     """A fixed cost's button on the checklist sends this form, filled in."""

@@ -92,7 +92,7 @@ def preview(request: ShopRequest) -> HttpResponse:
     form = WageForm(request.GET)
     form.fields["merchant"].required = False
     context = {}
-    if form.is_valid() and form.pay().total_krw > 0:
+    if form.is_valid() and form.pay().total_krw > 0 and form.pay().purchased_on <= timezone.localdate():
         pay = form.pay()
         context = {"wage": pay.as_wage(), "due_on": withholding.due_on(pay.purchased_on)}
     return render(request, "routine/wage_preview.html", context)

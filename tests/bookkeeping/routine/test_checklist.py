@@ -31,6 +31,18 @@ def test_the_books_show_what_recurs(shop, winter):
     assert electricity.cost.total_krw == 198_000
 
 
+def test_only_the_largest_are_suggested(shop, winter, monkeypatch):
+    monkeypatch.setattr(costs, "MOST_SUGGESTED", 1)
+    assert list(statuses(Checklist(shop, MARCH).costs)) == ["별빛빌딩"]
+
+
+def test_home_fetches_what_is_left(shop, winter, browser, today_is):
+    today_is(on(4, 3))
+    address = reverse("checklist_glance", args=[shop.pk])
+    assert address in browser.get(reverse("overview", args=[shop.pk])).text
+    assert "한국전력공사" in browser.get(address).text
+
+
 def test_a_declared_cost_replaces_the_one_that_the_books_show(shop, winter, declare):
     declare(merchant="최건물")
     assert list(statuses(Checklist(shop, MARCH).costs)) == ["최건물", "한국전력공사"]

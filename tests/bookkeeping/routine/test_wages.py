@@ -200,3 +200,9 @@ def test_the_form_shows_and_books_the_computed_withholding(shop, browser):
     assert "33,000" in page.text
     assert "April 10" in page.text
     assert by_account(shop) == {"fees": 1_000_000}
+
+
+@pytest.mark.parametrize("typed", [{"total_krw": "많이"}, {"total_krw": "-1"}, {"purchased_on": "9999-12-31"}])
+def test_nothing_is_worked_out_from_what_cannot_be_saved(shop, browser, typed):
+    usual = {"worker": "freelancer", "total_krw": "1,000,000", "purchased_on": "3.25"}
+    assert browser.get(reverse("wage_preview", args=[shop.pk]), usual | typed).text.strip() == ""
