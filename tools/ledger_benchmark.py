@@ -1,4 +1,4 @@
-"""Times the ledger, its search and the home page on one year of a very busy shop, and on a tenth of it.
+"""Times the home page, profit, income tax, the ledger and its search on one year of a very busy shop, and on a tenth of it.
 
 python -m tools.ledger_benchmark [--entries 100000] [--keep FOLDER]
 """
@@ -92,6 +92,9 @@ def main() -> None:
         small, large = make_shop(args.entries // 10), make_shop(args.entries)
         pages = {
             "home": "home/",
+            "profit": "profit/",
+            "profit, a year's costs": "profit/entries/?figure=costs",
+            "income tax": "income-tax/",
             "a month": "ledger/",
             "a month, page 10": "ledger/?page=10",
             "one account, all year": "ledger/?account=rent",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from bookkeeping.assistant import conversation
@@ -97,7 +98,7 @@ def _source(turn: Turn, name: str, asked: dict[str, object]) -> str:
         case "ledger_search_entries":
             return ledger_url(turn.shop, **vars(filters_of(validate_object(asked, arguments.Search))))
         case "ledger_get_totals":
-            return ledger_url(turn.shop, **vars(filters_of(validate_object(asked, arguments.Totals))))
+            return _source_of_totals(turn, validate_object(asked, arguments.Totals))
         case "ledger_get_entry":
             return reverse("entry", args=[*shop, asked["entry_id"]])
         case "ledger_list_waiting":
@@ -107,6 +108,16 @@ def _source(turn: Turn, name: str, asked: dict[str, object]) -> str:
         case "ledger_list_missing_evidence":
             return reverse("unqualified", args=shop, query={"year": asked["year"]})
     return ""
+
+
+def _source_of_totals(turn: Turn, asked: arguments.Totals) -> str:
+    last_day = min(asked.end, timezone.localdate())
+    match asked.report:
+        case "profit":
+            return reverse("profit", args=[turn.shop_id], query={"year": last_day.year, "month": last_day.month})
+        case "income_tax":
+            return reverse("income_tax", args=[turn.shop_id], query={"year": last_day.year})
+    return ledger_url(turn.shop, **vars(filters_of(asked)))
 
 
 def _rows(hold: Hold) -> list[tuple[str, str, str]]:

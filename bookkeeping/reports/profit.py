@@ -77,16 +77,16 @@ class Profit:
         return sorted(costs, key=lambda cost: -cost[1])
 
 
-def profit_by_month(shop: Shop, first_month: date, last_month: date) -> list[Profit]:
-    """The whole months in which the two days lie and those between, the oldest first, also if they are empty."""
+def profit_by_month(shop: Shop, start: date, end: date) -> list[Profit]:
+    """Those days cut into months, the oldest first. Empty months are among them."""
     amounts: dict[date, dict[str, int]] = {}
-    month = first_month.replace(day=1)
-    while month <= last_month:
+    month = start.replace(day=1)
+    while month <= end:
         amounts[month] = {}
         month += relativedelta(months=1)
-    for each in book_sums(shop, first_month.replace(day=1), month_end(last_month)):
+    for each in book_sums(shop, start, end):
         amounts[each.month][each.account] = each.amount_krw
-    return [Profit(month, month_end(month), by_account) for month, by_account in amounts.items()]
+    return [Profit(max(month, start), min(month_end(month), end), amounts[month]) for month in amounts]
 
 
 def added_up(months: list[Profit]) -> Profit:

@@ -6,6 +6,7 @@ from datetime import date
 from django.utils.translation import gettext as _
 
 from bookkeeping.ledger.accounts import Account
+from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reports.profit import COSTS, INCOME, Profit, added_up, profit_by_month
 from bookkeeping.reports.profit_figures import Figure, figures_of
 from bookkeeping.shops.models import Shop
@@ -37,7 +38,7 @@ class ProfitTable:
 
 def profit_table(shop: Shop, year: int, today: date) -> ProfitTable:
     """With the months that have begun."""
-    months = profit_by_month(shop, date(year, 1, 1), min(date(year, 12, 31), today))
+    months = profit_by_month(shop, date(year, 1, 1), min(date(year, 12, 31), month_end(today)))
     whole_year = added_up(months)
     columns: dict[int | None, Profit] = {month.start.month: month for month in months}
     columns[None] = whole_year

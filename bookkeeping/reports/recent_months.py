@@ -5,6 +5,7 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
+from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reports.profit import Profit, profit_by_month
 from bookkeeping.shops.models import Shop
 
@@ -32,7 +33,7 @@ class RecentMonths:
 
 
 def recent_months(shop: Shop, today: date) -> RecentMonths:
-    profits = profit_by_month(shop, today - relativedelta(months=MONTHS_SHOWN - 1), today)
+    profits = profit_by_month(shop, today - relativedelta(months=MONTHS_SHOWN - 1, day=1), month_end(today))
     tallest_krw = max(max(each.income_krw, each.costs_krw) for each in profits)
     return RecentMonths([ChartMonth(each, _bars(each, tallest_krw)) for each in profits], tallest_krw)
 

@@ -10,6 +10,7 @@ from datetime import date
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from bookkeeping.income_tax.estimate import Estimate, to_set_aside
 from bookkeeping.shops.models import Shop
 from bookkeeping.tax.periods import period_on
 from bookkeeping.tax.selectors import Glance
@@ -52,7 +53,9 @@ def set_aside(shop: Shop, glance: Glance, today: date) -> SetAside:
     sheets = [glance.sheet]
     if glance.period.end < today:
         sheets.append(worksheet(shop, period_on(shop, today)))
-    return SetAside([_vat(shop, sheet, today) for sheet in sheets if sheet])
+    vat = [_vat(shop, sheet, today) for sheet in sheets if sheet]
+    income_tax = [_income_tax(shop, estimate, today) for estimate in to_set_aside(shop, today)]
+    return SetAside(sorted([*vat, *income_tax], key=lambda tax: tax.due_on))
 
 
 def _vat(shop: Shop, sheet: Worksheet, today: date) -> TaxAhead:
@@ -67,4 +70,17 @@ def _vat(shop: Shop, sheet: Worksheet, today: date) -> TaxAhead:
         url=reverse("vat", args=[shop.pk], query={"period": period.start.isoformat()}),
         has_unchecked_rates=sheet.has_unchecked_rates,
         is_waived=sheet.result.is_waived,
+    )
+
+
+def _income_tax(shop: Shop, estimate: Estimate, today: date) -> TaxAhead:
+    period = _("For %(year)s, with local tax") if estimate.is_over else _("For %(year)s so far, with local tax")
+    return TaxAhead(
+        name=_("Income tax"),
+        period=period % {"year": estimate.year},
+        payable_krw=estimate.tax.total_payable_krw if estimate.is_over else estimate.set_aside_krw,
+        due_on=estimate.due_on,
+        days_left=(estimate.due_on - today).days,
+        url=reverse("income_tax", args=[shop.pk], query={"year": estimate.year}),
+        has_unchecked_rates=estimate.has_unchecked_rates,
     )

@@ -98,6 +98,18 @@ class Totals(Selection):
     group_by: Literal["none", "day", "month", "account", "seller", "channel"] = Field(
         "none", description="channel is for sales. Example: none"
     )
+    report: Literal["sums", "profit", "income_tax"] = Field(
+        "sums", description="profit: 남은 돈 and cost shares. income_tax: a year's 종합소득세. Example: sums"
+    )
+
+    @model_validator(mode="after")
+    def _fits_the_report(self) -> Self:
+        """A report that ignored a filter would answer another question than the one asked."""
+        if self.report != "sums" and (self.accounts or self.words or self.group_by not in ("none", "month", "account")):
+            raise ValueError(f"{self.report} is the whole shop's: give no accounts or words, and group by month or none")
+        if self.report == "income_tax" and self.start.year != self.end.year:
+            raise ValueError("income_tax is for one calendar year")
+        return self
 
 
 class OneEntry(Arguments):

@@ -7,7 +7,7 @@ from django.db import connection
 
 from bookkeeping.assistant.holds import StaleHoldError
 from bookkeeping.assistant.models import Turn
-from bookkeeping.assistant.tools import arguments, reading, writing
+from bookkeeping.assistant.tools import arguments, reading, reports, writing
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops.access import Right, rights_in
 from extraction.llm.tools import Result, Tool
@@ -38,10 +38,10 @@ def tools_for(turn_id: int) -> list[Tool]:
         ),
         Tool(
             "ledger_get_totals",
-            "Adds up sales or spending over some days. Use it for every question of how much, once for each period. "
-            "For the VAT to pay, use ledger_get_vat.",
+            "Adds up sales, spending or profit over some days, or estimates income tax. Use it for every question of "
+            "how much, once for each period. For the VAT to pay, use ledger_get_vat.",
             arguments.Totals,
-            reader(reading.totals),
+            reader(reports.totals),
         ),
         Tool(
             "ledger_get_entry",

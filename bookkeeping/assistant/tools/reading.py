@@ -23,8 +23,8 @@ from extraction.llm.tools import Result
 from extraction.model_reader.privacy import is_health_data
 
 MOST_ROWS = 20
-_MOST_GROUPS = 40
-_UNCHECKED_RATES = "The rates have not been checked for this period."
+MOST_GROUPS = 40
+UNCHECKED_RATES = "The rates have not been checked for this period."
 NO_SUCH_ENTRY = Result.failed("This shop has no such entry.", "Find its entry_id with ledger_search_entries.")
 
 
@@ -52,10 +52,10 @@ def totals(turn: Turn, asked: arguments.Totals) -> Result:
     parts = filters_of(asked).parts(turn.shop).filter(is_sample=False)
     data: dict[str, Any] = {"start": asked.start, "end": asked.end, "totals": selectors.totals_by(parts)}
     if asked.group_by != "none":
-        groups = selectors.totals_by(parts, asked.group_by, limit=_MOST_GROUPS + 1)
-        data["groups"] = [group | {"group": _named(asked.group_by, group["group"])} for group in groups[:_MOST_GROUPS]]
-        data["more_groups"] = len(groups) > _MOST_GROUPS
-    data["warnings"] = _not_counted_yet(turn.shop, asked.start, asked.end)
+        groups = selectors.totals_by(parts, asked.group_by, limit=MOST_GROUPS + 1)
+        data["groups"] = [group | {"group": _named(asked.group_by, group["group"])} for group in groups[:MOST_GROUPS]]
+        data["more_groups"] = len(groups) > MOST_GROUPS
+    data["warnings"] = not_counted_yet(turn.shop, asked.start, asked.end)
     hint = "With VAT, net of refunds." if data["totals"] else "No entry matches: 0 won. Other accounts may have some."
     return Result.ok(data, f"{hint} {outgoing.UNTRUSTED}" if asked.group_by == "seller" else hint)
 
@@ -102,7 +102,7 @@ def vat(turn: Turn, asked: arguments.VatPeriod) -> Result:
     if sheet is None:
         error = "No worksheet: the shop is a 면세사업자 then, or its trade or taxpayer type is not set."
         return Result.needs_info(error, "Ask the user to check the tax profile in 설정.")
-    warnings = _not_counted_yet(shop, period.start, period.end)
+    warnings = not_counted_yet(shop, period.start, period.end)
     for channel, months in missing_months(shop, period, today):
         warnings.append(f"No {channel} sales are booked for {', '.join(f'{month:%Y-%m}' for month in months)}.")
     warnings += _assumptions(sheet)
@@ -146,7 +146,7 @@ def missing_evidence(turn: Turn, asked: arguments.Year) -> Result:
 
 def _assumptions(sheet: Worksheet) -> list[str]:
     applies = {
-        _UNCHECKED_RATES: sheet.has_unchecked_rates,
+        UNCHECKED_RATES: sheet.has_unchecked_rates,
         "Delivery-app sales earn no card-sales credit until the user types what was paid in the apps.": (
             sheet.lacks_app_share
         ),
@@ -156,7 +156,7 @@ def _assumptions(sheet: Worksheet) -> list[str]:
 
 
 def _penalty_notes(found: evidence.Unevidenced) -> list[str]:
-    notes = [_UNCHECKED_RATES] if found.has_unchecked_rates else []
+    notes = [UNCHECKED_RATES] if found.has_unchecked_rates else []
     size = found.size
     if size and size.is_small:
         source = "the user's answer" if size.stated else "last year's revenue in these books"
@@ -174,7 +174,7 @@ def _named(group_by: str, group: Any) -> str:
     return f"{group:%Y-%m}" if group_by == "month" else str(group)
 
 
-def _not_counted_yet(shop: Shop, start: arguments.Day, end: arguments.Day) -> list[str]:
+def not_counted_yet(shop: Shop, start: arguments.Day, end: arguments.Day) -> list[str]:
     receipts, rows = Receipt.objects.filter(shop=shop, is_sample=False), waiting(shop, start, end)
     counts = {
         "receipts, of any date, wait to be read or checked": receipts.waiting().count()

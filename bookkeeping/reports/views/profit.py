@@ -6,6 +6,8 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
+from bookkeeping.income_tax.statement import statement
+from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reports.caveats import caveats_of
 from bookkeeping.reports.profit import added_up, profit_by_month
 from bookkeeping.reports.profit_figures import days_and_entries, entries_behind, figures_of, food_label
@@ -31,6 +33,7 @@ def profit(request: ShopRequest) -> HttpResponse:
         "years": tax.years(shop),
         "chosen_month": min(_number(request, "month", _MONTHS) or latest_month, latest_month),
         "table": table,
+        "statement": statement(shop, year) if table.year.by_account else None,
         "food_label": food_label(shop),
         "caveats": caveats_of(shop, table.year.start, table.year.end),
     }
@@ -47,7 +50,7 @@ def entries(request: ShopRequest) -> HttpResponse:
         raise Http404
     year = _year(request)
     month = _number(request, "month", _MONTHS)
-    months = profit_by_month(shop, date(year, month or 1, 1), date(year, month or 12, 1))
+    months = profit_by_month(shop, date(year, month or 1, 1), month_end(date(year, month or 12, 1)))
     whole = added_up(months)
     paginator = Paginator(days_and_entries(shop, figure, whole.start, whole.end), _PAGE)
     page = paginator.get_page(request.GET.get("page"))

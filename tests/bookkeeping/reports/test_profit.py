@@ -14,7 +14,7 @@ AUGUST = date(2026, 8, 10)
 
 
 def profit_of(shop, day):
-    (profit,) = profit_by_month(shop, day, day)
+    (profit,) = profit_by_month(shop, day.replace(day=1), day.replace(day=31))
     return profit
 
 
@@ -121,3 +121,11 @@ def test_a_year_or_month_that_is_none_is_not_found(shop, browser, name, query):
 
 def test_an_unknown_figure_is_not_found(shop, browser):
     assert browser.get(reverse("profit_entries", args=[shop.pk]), {"figure": "luck"}).status_code == 404
+
+
+def test_the_years_profit_leads_to_business_income(two_months, browser):
+    bridge = open_page(browser, "profit", two_months).get_element_by_id("to-income")
+    left, *steps, income = [amount_in(words(each)) for each in bridge.findall(".//dd")]
+    assert left == 4_465_000
+    assert -451_000 in steps  # half a year's depreciation of the 2,000,000
+    assert left + sum(steps) == income
