@@ -1,4 +1,4 @@
-"""Times the home page, profit, income tax, the ledger and its search on one year of a very busy shop, and on a tenth of it.
+"""Times home, profit, income tax and the ledger on one year of a very busy shop, and on a tenth of it.
 
 python -m tools.ledger_benchmark [--entries 100000] [--keep FOLDER]
 """

@@ -106,7 +106,9 @@ class Totals(Selection):
     def _fits_the_report(self) -> Self:
         """A report that ignored a filter would answer another question than the one asked."""
         if self.report != "sums" and (self.accounts or self.words or self.group_by not in ("none", "month", "account")):
-            raise ValueError(f"{self.report} is the whole shop's: give no accounts or words, and group by month or none")
+            raise ValueError(
+                f"{self.report} is the whole shop's: give no accounts or words, and group by month or none"
+            )
         if self.report == "income_tax" and self.start.year != self.end.year:
             raise ValueError("income_tax is for one calendar year")
         return self

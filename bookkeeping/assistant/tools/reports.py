@@ -82,7 +82,9 @@ def _figures(profit: Profit) -> dict[str, Any]:
 
 def _vat_basis(taxpayers: set[str]) -> str:
     if Taxpayer.GENERAL in taxpayers:
-        return "On the days as a 일반과세자, the VAT on sales and deducted VAT are taken off, unlike in the sums report."
+        return (
+            "On the days as a 일반과세자, the VAT on sales and deducted VAT are taken off, unlike in the sums report."
+        )
     return "Amounts include their VAT, and no VAT to pay is taken off."
 
 

@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from python_calamine import CalamineWorkbook
 
 from bookkeeping.income_tax.estimate import estimate
@@ -34,7 +34,14 @@ ACCOUNT_OF = {str(account.label): account.value for account in Account if accoun
 
 
 @pytest.mark.parametrize("taxpayers", TAXPAYERS)
-@settings(max_examples=8, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=8,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],  # shrinking a failure would take minutes
+)
 @given(deals=random_books.deals())
 def test_profit_both_returns_and_the_exports_agree(shop, owner, set_today, taxpayers, deals):
     set_today(LAST_DAY)
