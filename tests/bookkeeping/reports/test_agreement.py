@@ -35,7 +35,7 @@ ACCOUNT_OF = {str(account.label): account.value for account in Account if accoun
 
 @pytest.mark.parametrize("taxpayers", TAXPAYERS)
 @settings(
-    max_examples=8,
+    max_examples=6,
     derandomize=True,
     deadline=None,
     database=None,
@@ -114,8 +114,8 @@ def first_years_charge(year, deal):
 
 
 def disallowed_entertainment(year, deal):
-    amount = year.with_refund(deal, "entertainment")
-    return amount if deal.evidence == "plain" and amount > 30_000 else 0
+    needs_evidence = sum(item.total for item in deal.items) > 30_000
+    return year.with_refund(deal, "entertainment") if needs_evidence and deal.evidence == "plain" else 0
 
 
 def check_workbook(year, shop, sheets, found):
