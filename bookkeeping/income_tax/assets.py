@@ -131,8 +131,10 @@ def terms_by_entry(shop: Shop) -> dict[int, AssetTerms]:
 
 def _asset_amounts(shop: Shop, end: date) -> tuple[dict[_Key, int], dict[_Key, int]]:
     """The purchases and the refunds up to that day, the oldest first."""
-    days = selectors.day_sums(shop, date.min, end).filter(flow=Flow.ASSET).values_list("day", flat=True)
-    parts: Any = with_book_amounts(shop, date.min, end).filter(day__in=set(days), flow=Flow.ASSET)
+    days = set(selectors.day_sums(shop, date.min, end).filter(flow=Flow.ASSET).values_list("day", flat=True))
+    if not days:
+        return {}, {}
+    parts: Any = with_book_amounts(shop, min(days), end).filter(day__in=days, flow=Flow.ASSET)
     sums = parts.values_list("kind", "entry", "account").annotate(Sum("book_amount_krw")).order_by("day", "entry")
     by_sign: dict[bool, dict[_Key, int]] = defaultdict(dict)
     for kind, entry_id, account, amount_krw in sums:

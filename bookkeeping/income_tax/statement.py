@@ -147,7 +147,7 @@ def statement(shop: Shop, year: int) -> Statement:
         stock=stock_in(shop, year),
         register=register(shop, year),
         vat=vat_effects(shop, year),
-        unevidenced=unevidenced(shop, year),
+        unevidenced=unevidenced(shop, year, skip_spared_accounts=True),
     )
 
 

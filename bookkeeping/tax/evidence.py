@@ -9,6 +9,7 @@ and a client's dinner of 50,000. The fee is left off, the dinner is no expense, 
 2,000, or nothing for a small business.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -44,10 +45,13 @@ class AccountReason(TextChoices):
 _HAS_TAX_WITHHELD = Q(entry__wage__income_tax_krw__gt=0) | Q(
     entry__wage__worker="freelancer", entry__wage__income_tax_krw__isnull=True
 )
+_NO_PURCHASES = (Account.WAGES, Account.TAXES, Account.DONATIONS)
+_FINANCE = (Account.INTEREST, Account.INSURANCE)
+_SPARED_ACCOUNTS = (*_NO_PURCHASES, *_FINANCE, Account.TELECOM)
 _ACCOUNT_REASON = Case(
-    When(account__in=(Account.WAGES, Account.TAXES, Account.DONATIONS), then=Value(AccountReason.NO_PURCHASE.value)),
+    When(account__in=_NO_PURCHASES, then=Value(AccountReason.NO_PURCHASE.value)),
     When(_HAS_TAX_WITHHELD, then=Value(AccountReason.WITHHELD.value)),
-    When(account__in=(Account.INTEREST, Account.INSURANCE), then=Value(AccountReason.FINANCE.value)),
+    When(account__in=_FINANCE, then=Value(AccountReason.FINANCE.value)),
     When(entry__fees__channel=Channel.CARD, then=Value(AccountReason.CARD_FEES.value)),
     When(account=Account.TELECOM, then=Value(AccountReason.TELECOM.value)),
     When(account=Account.TRAVEL, category=Category.TRANSPORT, then=Value(AccountReason.FARE.value)),
@@ -81,14 +85,17 @@ class Unevidenced:
         return self.penalty.of(self.fined_krw)
 
 
-def unevidenced(shop: Shop, year: int) -> Unevidenced:
-    """The year's purchases over the threshold that have only a plain receipt, a delivery note or a transfer."""
+def unevidenced(shop: Shop, year: int, *, skip_spared_accounts: bool = False) -> Unevidenced:
+    """The year's purchases over the threshold that have only a plain receipt, a delivery note or a transfer.
+
+    Most of them are wages and the like. Skipping those leaves ``left_off`` incomplete, and changes no amount.
+    """
     end = date(year, 12, 31)
     threshold = rate("evidence.threshold", end)
     stated_reasons = dict(shop.exempt_sellers.filter(year=year).values_list("seller", "reason"))
     listed = []
     left_off = []
-    for row in _purchases(shop, year, threshold.won):
+    for row in _purchases(shop, year, threshold.won, _SPARED_ACCOUNTS if skip_spared_accounts else ()):
         stated = stated_reasons.get(seller_key(row["entry"], row["business_number"], row["entry__merchant"]))
         reason = _reason(row, stated)
         listed_krw = row["entertainment_krw"] if reason else row["amount_krw"]
@@ -122,15 +129,21 @@ def _reason(row: Row, stated: str | None) -> AccountReason | SellerReason | None
     return None
 
 
-def _purchases(shop: Shop, year: int, threshold_krw: int) -> list[Row]:
+def _purchases(shop: Shop, year: int, threshold_krw: int, skipped_accounts: Collection[str]) -> list[Row]:
     """A row for each entry, or several where its accounts have different reasons.
 
     The threshold applies to the whole receipt, but the amount is its business share less linked refunds. A receipt of
     50,000, of which 25,000 is private and 5,000 of the rest came back, gives 20,000. A refund counts
     against its purchase even if it comes in a later year.
     """
-    parts: Any = selectors.parts(shop, date(year, 1, 1), date.max)
-    parts = parts.filter(flow__in=(Flow.EXPENSE, Flow.ASSET), evidence__in=UNQUALIFIED)
+    lacks_evidence = Q(flow__in=(Flow.EXPENSE, Flow.ASSET), evidence__in=UNQUALIFIED) & ~Q(account__in=skipped_accounts)
+    # The day sums say where to look, so that the index passes over all other parts.
+    found_in = set(
+        selectors.day_sums(shop, date(year, 1, 1), date.max).filter(lacks_evidence).values_list("day", "account")
+    )
+    days = {day for day, _account in found_in}
+    accounts = {account for _day, account in found_in}
+    parts: Any = shop.parts.filter(lacks_evidence, day__in=days, account__in=accounts, is_sample=False)
     parts = parts.annotate(account_reason=_ACCOUNT_REASON)
     sums = {
         "amount_krw": Sum("total_krw"),

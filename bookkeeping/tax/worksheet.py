@@ -5,6 +5,9 @@ day's trade. A 간이과세자 that sells 40,000,000 as a restaurant until June 
 10% of (15% of the first + 25% of the second) before its credits.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -112,8 +115,28 @@ class Worksheet:
         return self.totals["supply"] * 12 > limit.limit_krw * self.period.months
 
 
+_made: ContextVar[dict[tuple[int, Period], Worksheet | None]] = ContextVar("worksheets")
+
+
+@contextmanager
+def each_made_once() -> Iterator[None]:
+    """For code that writes nothing. A worksheet needs the year's earlier one, and income tax needs them all again."""
+    token = _made.set(_made.get({}))
+    try:
+        yield
+    finally:
+        _made.reset(token)
+
+
 def worksheet(shop: Shop, period: Period) -> Worksheet | None:
     """None for a 면세사업자, and until the profile has a trade and a taxpayer type for the period."""
+    made = _made.get({})
+    if (shop.pk, period) not in made:
+        made[shop.pk, period] = _make(shop, period)
+    return made[shop.pk, period]
+
+
+def _make(shop: Shop, period: Period) -> Worksheet | None:
     if not period.files:
         return None
     judge = Judge(shop)
@@ -198,10 +221,11 @@ def _groups(shop: Shop, period: Period, judge: Judge, last_days: list[tuple[date
     # Day sums serve for all but the few invoices whose verdict needs their entry.
     day_sums = selectors.day_sums(shop, period.start, period.end)
     summed = day_sums.exclude(INVOICE_WITHOUT_VAT).annotate(verdict=judge.of_day_sums(), trade=trade_of_day)
-    invoice_days = day_sums.filter(INVOICE_WITHOUT_VAT).values("day")
-    invoices = shop.parts.filter(INVOICE_WITHOUT_VAT, day__in=invoice_days, is_sample=False)
-    judged_invoices = invoices.annotate(verdict=judge.of_parts(), trade=trade_of_day)
-    return figures.groups_of(summed, "trade") + figures.groups_of(judged_invoices, "trade")
+    groups = figures.groups_of(summed, "trade")
+    if invoice_days := set(day_sums.filter(INVOICE_WITHOUT_VAT).values_list("day", flat=True)):
+        invoices = shop.parts.filter(INVOICE_WITHOUT_VAT, day__in=invoice_days, is_sample=False)
+        groups += figures.groups_of(invoices.annotate(verdict=judge.of_parts(), trade=trade_of_day), "trade")
+    return groups
 
 
 def _share_of(trade: str, groups: list[figures.Group]) -> calculators.TradeShare:
