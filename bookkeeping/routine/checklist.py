@@ -1,6 +1,6 @@
 """What a month's books still lack: sales by channel, lists, and recurring costs. Reading it writes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum, auto
 from functools import cache, cached_property
@@ -93,8 +93,9 @@ class CostItem(Item):
 
     @property
     def pay(self) -> Pay:
-        usual = vars(Pay.of(self.last_wage)) if self.last_wage else {}
-        return Pay(**usual | {"merchant": self.name, "total_krw": self.cost.total_krw, "purchased_on": self.day})
+        if self.last_wage is None:
+            return Pay(self.name, self.cost.total_krw, self.day)
+        return replace(Pay.of(self.last_wage), total_krw=self.cost.total_krw, purchased_on=self.day)
 
 
 def months() -> list[date]:
@@ -199,7 +200,7 @@ class Checklist:
         """By their Korean names, so that a list has one key for members of either language."""
         with translation.override(_KOREAN):
             lines = coverage.lines(self.shop)
-        states = {}
+        states: dict[str, str] = {}
         for line in lines:
             lately = [each.state for each in line.months if self._since <= each.first <= self.month]
             if set(lately) - {"none"}:

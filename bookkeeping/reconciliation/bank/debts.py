@@ -202,7 +202,7 @@ def _deduct_what_others_paid(shop: Shop, debts: list[Debt], own_row_ids: set[int
     for row_id, entry_id, listed_id, amount_krw, merchant, method in found:
         if row_id not in own_row_ids:
             debt = by_token[entry_token(entry_id) if entry_id else row_token(listed_id or 0)]
-            if debt.is_wage:
-                debt = withheld.get((entry_id, collector_named(merchant, method)), debt)
+            if debt.is_wage and (collector := collector_named(merchant, method)):
+                debt = withheld.get((entry_id, collector), debt)
             debt.left_krw = max(debt.left_krw - amount_krw, 0)
             debt.is_paid_in_part = True
