@@ -2,6 +2,7 @@ from dataclasses import replace
 from itertools import permutations
 
 import pytest
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
@@ -206,3 +207,14 @@ def test_the_form_shows_and_books_the_computed_withholding(shop, browser):
 def test_nothing_is_worked_out_from_what_cannot_be_saved(shop, browser, typed):
     usual = {"worker": "freelancer", "total_krw": "1,000,000", "purchased_on": "3.25"}
     assert browser.get(reverse("wage_preview", args=[shop.pk]), usual | typed).text.strip() == ""
+
+
+def test_an_entrys_card_shows_withholding_only_for_a_wage(shop, pay, post):
+    request = {"shop": shop, "rights": {"edit_books"}}
+    wage, other = (
+        render_to_string("routine/entry_card.html", {"entry": entry, "request": request})
+        for entry in (pay().entry, post(purchased_on=on(3, 2)))
+    )
+    assert "2,226,500" in wage
+    assert "withheld" not in other
+    assert "It comes every month" in other
