@@ -70,6 +70,7 @@ class GivenEntry(Answers):
     created_at: Ignored = None
     basis: Ignored = None
     is_void: Ignored = None
+    is_account_guessed: Ignored = None
     covered_by_id: Ignored = None
     parts: Ignored = None
     receipt_ids: Ignored = None

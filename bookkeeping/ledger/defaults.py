@@ -1,24 +1,26 @@
-"""What the ledger fills in when nobody chose: from the seller's rule, or else from the profile on the entry's day."""
+"""What the ledger fills in when nobody chose: from the seller's rule, the shop's history, or what the papers say."""
 
-import re
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from typing import Any
 
 from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger.accounts import Account, Flow, flow_of, is_account
+from bookkeeping.ledger.history import chosen_accounts, with_history
+from bookkeeping.ledger.identity import Seller
+from bookkeeping.ledger.listings import UNLISTED, Listing, clues_of
 from bookkeeping.ledger.models import Channel, SellerRule
+from bookkeeping.ledger.sellers import is_intermediary
+from bookkeeping.ledger.suggesting import ASSET_ABOVE_KRW, Confidence, Suggestion, suggest
+from bookkeeping.ledger.suggesting.knowledge import STOCK_ACCOUNTS
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.shops import history
-from bookkeeping.shops.models import Shop, Trade
+from bookkeeping.shops.models import Shop
 from bookkeeping.shops.timeline import Timeline
 
-_STOCK: dict[str, Account] = {
-    **dict.fromkeys((Trade.RESTAURANT, Trade.BAKERY, Trade.NIGHTLIFE, Trade.RETAIL), Account.GOODS),
-    Trade.MANUFACTURING: Account.MATERIALS,
-}
-_FARES = re.compile("택시|운수|교통|철도|코레일|ktx|버스|고속|항공|승차", re.IGNORECASE)
-_MOTORING = re.compile("주유|석유|오일|에너지|충전소|휘발유|경유|lpg|주차|세차|정비|도로공사|통행료", re.IGNORECASE)
+# A seller of these may also sell something that lasts for years.
+_MAY_HIDE_AN_ASSET = (Account.SUPPLIES, Account.REPAIRS, Account.OTHER)
 
 
 class Defaults:
@@ -28,6 +30,7 @@ class Defaults:
         self.shop = shop
         rules = list(shop.seller_rules.order_by("pk"))
         self._by_number = {rule.business_number: rule for rule in rules if rule.business_number}
+        self._chosen: dict[Seller, list[str]] = {}
         self._by_name: dict[str, list[SellerRule]] = {}
         for rule in rules:
             for name in {squeezed(rule.read_name), squeezed(rule.name)} - {""}:
@@ -39,10 +42,14 @@ class Defaults:
 
     def stock_account_on(self, day: date) -> Account:
         """Where groceries and goods bought on that day go."""
-        return _STOCK.get(self._business.on(day).trade, Account.SUPPLIES)
+        return _stock_account_of(self._business.on(day).trade)
 
     def rule_for(self, values: EntryValues) -> SellerRule | None:
-        return self.find(values.business_number, values.merchant)
+        """A rule for a shop that had a gateway's number on its slip is no rule for the gateway."""
+        rule = self.find(values.business_number, values.merchant)
+        is_of_a_shop = rule and rule.read_name and not is_intermediary(rule.read_name, values.evidence)
+        is_of_another = rule and squeezed(values.merchant) not in (squeezed(rule.read_name), squeezed(rule.name))
+        return None if is_of_a_shop and is_of_another and is_intermediary(values.merchant, values.evidence) else rule
 
     def find(self, business_number: str, merchant: str) -> SellerRule | None:
         """A rule with another business number is another seller's, whatever its name."""
@@ -54,7 +61,8 @@ class Defaults:
             return unnumbered[-1]
         return named[0] if len(named) == 1 and not business_number else None
 
-    def fill(self, values: EntryValues) -> EntryValues:
+    def fill(self, values: EntryValues, listing: Listing = UNLISTED) -> EntryValues:
+        """A purchase of which nothing is known gets 기타비용. Whoever posts it marks that as a guess."""
         if values.is_sale:
             return values.model_copy(
                 update={
@@ -68,28 +76,59 @@ class Defaults:
             changes["exempt_is_food"] = rule.sells_exempt_food
         if not values.account:
             changes["merchant"] = (rule and rule.name) or values.merchant
-            changes["account"] = str(self._account(values, rule))
+            changes["account"] = self.suggestion(values, listing).account or Account.OTHER.value
         account = changes.get("account", values.account)
         if values.kind != "refund" and is_account(account):
             changes["kind"] = "asset" if flow_of(account) == Flow.ASSET else "purchase"
         return values.model_copy(update=changes)
 
-    def _account(self, values: EntryValues, rule: SellerRule | None) -> str:
+    def suggestion(self, values: EntryValues, listing: Listing = UNLISTED) -> Suggestion:
+        """The account for a purchase, whichever it has now, and how sure that is."""
         if values.kind == "asset":
-            return Account.EQUIPMENT
+            return Suggestion(Account.EQUIPMENT.value, Confidence.SURE)
+        rule = self.rule_for(values)
+        if rule and rule.name:
+            values = values.model_copy(update={"merchant": rule.name})
+        from_papers = suggest(clues_of(values, listing, self._business.on(values.purchased_on)))
         if rule and rule.account:
-            return rule.account
-        if values.category == "transport":
-            words = " ".join([values.merchant, *(line.name for line in values.lines)])
-            return Account.VEHICLE if _MOTORING.search(words) and not _FARES.search(values.merchant) else Account.TRAVEL
-        if values.category == "supplies" or values.evidence == "exempt_invoice" or (rule and rule.sells_exempt_food):
-            return self.stock_account_on(values.purchased_on)
-        if values.category == "meal":  # an owner's own meals are not an expense
-            has_employees = self._business.on(values.purchased_on).has_employees
-            return Account.PRIVATE if has_employees is False else Account.WELFARE
-        return Account.OTHER
+            return _unless_an_asset(Suggestion(rule.account, Confidence.SURE), from_papers, values.total_krw)
+        if _is_about_an_asset(from_papers) or is_intermediary(values.merchant, values.evidence):
+            return from_papers
+        found = with_history(from_papers, self._chosen_for(Seller(values.merchant, values.business_number)))
+        if rule and rule.sells_exempt_food and not is_sure(found):
+            return Suggestion(self.stock_account_on(values.purchased_on).value, Confidence.SURE)
+        return found if found == from_papers else _unless_an_asset(found, from_papers, values.total_krw)
+
+    def _chosen_for(self, seller: Seller) -> list[str]:
+        if seller not in self._chosen:
+            self._chosen[seller] = chosen_accounts(self.shop, seller)
+        return self._chosen[seller]
+
+
+def is_sure(suggestion: Suggestion) -> bool:
+    return suggestion.confidence is Confidence.SURE
 
 
 def stock_account(shop: Shop) -> Account:
     """Where groceries and goods go in the shop's present trade."""
-    return _STOCK.get(shop.trade, Account.SUPPLIES)
+    return _stock_account_of(shop.trade)
+
+
+def _stock_account_of(trade: str) -> Account:
+    return Account(STOCK_ACCOUNTS.get(trade, Account.SUPPLIES))
+
+
+def _is_about_an_asset(suggestion: Suggestion) -> bool:
+    is_asset = bool(suggestion.account) and flow_of(suggestion.account) == Flow.ASSET
+    return is_asset or suggestion.confidence is Confidence.MAYBE_ASSET
+
+
+def _unless_an_asset(usual: Suggestion, from_papers: Suggestion, total_krw: int) -> Suggestion:
+    """The seller of trays also sells ovens, so its usual account does not settle a large purchase."""
+    if total_krw <= ASSET_ABOVE_KRW:
+        return usual
+    is_named_as_asset = is_sure(from_papers) and _is_about_an_asset(from_papers)
+    if is_named_as_asset or (usual.account in _MAY_HIDE_AN_ASSET and not is_sure(from_papers)):
+        others = tuple(filter(None, (from_papers.account, *from_papers.alternatives)))
+        return replace(usual, confidence=Confidence.MAYBE_ASSET, alternatives=others)
+    return usual

@@ -128,6 +128,8 @@ class Entry(models.Model):
     may_break_rules = models.BooleanField(default=False)
     # Made from a bank row that nothing else explained. It gives way to any other record of that money.
     is_from_bank = models.BooleanField(default=False)
+    # Nobody chose its account, and the ledger was not sure of it.
+    is_account_guessed = models.BooleanField(default=False)
 
     kind = models.CharField(_("Kind"), max_length=20, choices=Kind)
     total_krw = models.BigIntegerField(_("Total"))
@@ -180,6 +182,8 @@ class Entry(models.Model):
             ),
             models.Index(fields=["shop"], condition=Q(may_break_rules=True), name="entries_to_look_at"),
             models.Index(fields=["shop"], condition=Q(may_be_covered_by__isnull=False), name="entries_maybe_covered"),
+            models.Index(fields=["shop"], condition=Q(is_account_guessed=True), name="guessed_entries"),
+            models.Index(fields=["shop", "merchant"], condition=Q(merchant__gt=""), name="entries_by_seller"),
         ]
         constraints = [
             models.CheckConstraint(

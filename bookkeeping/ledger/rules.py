@@ -13,7 +13,8 @@ from bookkeeping.ledger import periods, services
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
 from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.locking import lock_shop
-from bookkeeping.ledger.models import Entry, EntryQuerySet, SellerRule
+from bookkeeping.ledger.models import Entry, EntryQuerySet, Kind, SellerRule
+from bookkeeping.ledger.sellers import is_intermediary
 from bookkeeping.ledger.values import SALE_KINDS, EntryValues
 from bookkeeping.shops.models import Shop, User
 
@@ -38,6 +39,7 @@ def learn(shop: Shop, before: EntryValues, after: EntryValues, *, also_private: 
     """Makes or updates the seller's rule from a person's correction of a name or an account.
 
     A private purchase is taken as a one-off, unless ``also_private`` says that the person asked to have it remembered.
+    So is a purchase through a gateway or an open market, since the next may be of anything.
     """
     if after.is_sale:
         return None
@@ -48,7 +50,8 @@ def learn(shop: Shop, before: EntryValues, after: EntryValues, *, also_private: 
     if after.account:
         flow = flow_of(after.account)
         is_new_expense_account = flow == Flow.EXPENSE and after.account != before.account
-        if is_new_expense_account or (flow == Flow.PRIVATE and also_private):
+        has_one_trade = not is_intermediary(after.merchant, after.evidence)
+        if (is_new_expense_account and has_one_trade) or (flow == Flow.PRIVATE and also_private):
             lessons["account"] = after.account
     if not lessons:
         return None
@@ -110,10 +113,11 @@ def answer_food(shop: Shop, *, business_number: str, merchant: str, sells_food: 
     unanswered = _live_purchases(Entry.objects.filter(shop=shop, exempt_is_food=None, **seller))
     changes: dict[int, dict[str, Any]] = {}
     defaults = Defaults(shop)
-    for entry_id, account, day in periods.still_open(shop, unanswered).values_list("pk", "account", "purchased_on"):
-        changes[entry_id] = {"exempt_is_food": sells_food}
-        if sells_food and account == Account.OTHER:
-            changes[entry_id]["account"] = defaults.stock_account_on(day).value
+    for entry in periods.still_open(shop, unanswered):
+        changes[entry.pk] = {"exempt_is_food": sells_food}
+        is_guessed_grocery = entry.is_account_guessed and entry.tax_free_krw and entry.kind != Kind.ASSET
+        if sells_food and (entry.account == Account.OTHER or is_guessed_grocery):
+            changes[entry.pk]["account"] = defaults.stock_account_on(entry.purchased_on).value
     services.amend_entries(shop, changes, user=user)
 
 

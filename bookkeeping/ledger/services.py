@@ -15,7 +15,8 @@ from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import identity, invariants, periods, refunds, tax_figures
-from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.defaults import Defaults, is_sure
+from bookkeeping.ledger.listings import BARE_ROW, UNLISTED, Listing
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry, Kind, Revision
 from bookkeeping.ledger.storing import Change, store
@@ -47,30 +48,36 @@ def post_entries(
     unasked: bool = False,
     is_sample: bool = False,
     typed: Mapping[str, Any] | None = None,
+    listings: Sequence[Listing] = (),
 ) -> list[Entry]:
     """Posts all or none, and returns them in the order given.
 
     ``unasked`` says that they were posted automatically: ``user`` only uploaded the receipt. ``typed`` holds the
     fields that a person gave, where the rest comes from evidence; by default all that is given counts as typed.
+    ``listings`` has one item for each of ``many``, if they come from lists.
     """
     lock_shop(shop.pk)
     defaults = Defaults(shop)
     author = None if unasked else user
+    listed = list(zip(many, listings or [UNLISTED] * len(many), strict=True))
 
-    def post(given: list[EntryValues], completed: list[EntryValues]) -> list[Entry]:
+    def post(given: list[tuple[EntryValues, Listing]], completed: list[EntryValues]) -> list[Entry]:
         changes = []
-        for stated, values in zip(given, completed, strict=True):
+        for (stated, listing), values in zip(given, completed, strict=True):
             entry = Entry(shop=shop, created_by=user, basis=basis, is_sample=is_sample)
             entry.typed = stated.model_dump(mode="json", exclude_defaults=True) if typed is None else dict(typed)
-            changes.append((entry, _with_defaults(_exempt_if_no_vat(shop, values), defaults)))
+            # A person who confirms a photo's total has only left the account as the form offered it.
+            is_left_to_the_ledger = not values.account or (basis == Basis.PERSON and "account" not in entry.typed)
+            entry.is_account_guessed = is_left_to_the_ledger and not is_sample and _is_guess(values, defaults, listing)
+            changes.append((entry, _with_defaults(_exempt_if_no_vat(shop, values), defaults, listing)))
         return store(changes, Revision.Action.POSTED, author)
 
-    others = [values for values in many if not values.is_refund]
-    posted_others = post(others, others)
+    others = [(values, listing) for values, listing in listed if not values.is_refund]
+    posted_others = post(others, [values for values, _listing in others])
     _link_loose_refunds(shop, posted_others, author)
     # Refunds go in last, so that they find the purchases of the same batch.
-    returns = [values for values in many if values.is_refund]
-    posted_returns = post(returns, refunds.linked(shop, returns, is_sample=is_sample))
+    returns = [(values, listing) for values, listing in listed if values.is_refund]
+    posted_returns = post(returns, refunds.linked(shop, [values for values, _listing in returns], is_sample=is_sample))
 
     next_other, next_return = iter(posted_others), iter(posted_returns)
     return [next(next_return if values.is_refund else next_other) for values in many]
@@ -85,7 +92,8 @@ def post_from_bank(shop: Shop, many: Sequence[EntryValues], *, user: User) -> li
     for values in many:
         entry = Entry(shop=shop, created_by=user, basis=Basis.STATEMENT, is_from_bank=True)
         entry.typed = {"account": values.account} if values.account else {}
-        changes.append((entry, _with_defaults(values, defaults)))
+        entry.is_account_guessed = not (values.account or values.is_refund) and _is_guess(values, defaults, BARE_ROW)
+        changes.append((entry, _with_defaults(values, defaults, BARE_ROW)))
     return store(changes, Revision.Action.POSTED, user)
 
 
@@ -119,7 +127,8 @@ def amend_entries(
     unchanged = list(set(entries) - set(changed))
     for entry in unchanged:
         entry.typed |= entry.values.model_dump(mode="json", include=set(changes[entry.pk]))
-    bulk.update(unchanged, ["typed"])
+        entry.is_account_guessed &= "account" not in entry.typed
+    bulk.update(unchanged, ["typed", "is_account_guessed"])
     return changed
 
 
@@ -195,10 +204,18 @@ def problem_with(values: EntryValues, today: date | None = None) -> str:
     return next(iter(invariants.problems_of(tax_figures.with_exempt_sales(values), today)), "")
 
 
-def _with_defaults(values: EntryValues, defaults: Defaults) -> EntryValues:
+def _is_guess(values: EntryValues, defaults: Defaults, listing: Listing = UNLISTED) -> bool:
+    """Of values whose account, if they have one, nobody chose."""
+    if values.is_sale:
+        return False
+    suggestion = defaults.suggestion(values.unbooked() if values.account else values, listing)
+    return not is_sure(suggestion) or values.account not in ("", suggestion.account)
+
+
+def _with_defaults(values: EntryValues, defaults: Defaults, listing: Listing = UNLISTED) -> EntryValues:
     if values.refund_of_id and not values.is_refund:
         values = values.but(refund_of_id=None)
-    return defaults.fill(tax_figures.with_exempt_sales(values))
+    return defaults.fill(tax_figures.with_exempt_sales(values), listing)
 
 
 def _exempt_if_no_vat(shop: Shop, values: EntryValues) -> EntryValues:
@@ -224,6 +241,9 @@ def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason
         values = _with_defaults(values, defaults)
         if values != before:
             entry.typed |= _typed_fields(before, given, values)
+            if not given.account and _is_guess(given, defaults):  # the person left it to the ledger
+                del entry.typed["account"]
+                entry.is_account_guessed = not entry.is_sample
             changes.append((entry, values))
     return _store_corrections(shop, changes, user, reason)
 

@@ -20,7 +20,7 @@ from bookkeeping.shops.models import Shop, User
 Change = tuple[Entry, EntryValues]
 
 # What a caller may have set on an entry before it is stored.
-_SET_BY_A_CORRECTION = ("revision", "basis", "typed")
+_SET_BY_A_CORRECTION = ("revision", "basis", "typed", "is_account_guessed")
 _SET_BY_VOIDING = ("revision", "is_void", "covered_by", "released_by")
 
 
@@ -78,6 +78,8 @@ def _write(batch: Sequence[Change], action: Revision.Action, user: User | None, 
         before = vars(entry).copy()
         entry.take(values)
         entry.revision += 1
+        if "account" in entry.typed or entry.refund_of_id:  # a person chose it, or it follows its purchase
+            entry.is_account_guessed = False
         changed_columns.update(name for name in EntryValues.model_fields if getattr(entry, name) != before[name])
     if action == Revision.Action.POSTED:
         Entry.objects.bulk_create(entries)

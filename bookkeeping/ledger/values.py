@@ -80,6 +80,10 @@ class EntryValues(BaseModel):
         """A copy with some fields replaced, and validated."""
         return EntryValues(**vars(self) | changes)
 
+    def unbooked(self) -> "EntryValues":
+        """Without its account, and so no asset either."""
+        return self.model_copy(update={"account": "", "kind": "purchase" if self.kind == "asset" else self.kind})
+
     def changed_since(self, before: "EntryValues") -> dict[str, Any]:
         """The fields that differ, as JSON values."""
         names = {name for name, value in self if value != getattr(before, name)}

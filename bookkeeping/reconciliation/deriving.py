@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date
+from typing import NamedTuple
 
+from bookkeeping.common import bulk
 from bookkeeping.common.batches import batches
 from bookkeeping.ledger import invariants, periods, refunds
 from bookkeeping.ledger import services as ledger
-from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.defaults import Defaults, is_sure
+from bookkeeping.ledger.listings import Listing
 from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.receipts.models import Posting
@@ -45,19 +48,25 @@ def derive(
     deriver = _Deriver(shop, closed)
     evidence = evidence_of(shop, entry_ids)
     changes = []
+    borne_out = []
     for entry in shop.entries.spending().filter(is_from_bank=False).in_bulk(entry_ids).values():
         current = entry.values
-        values = deriver.values(
-            entry, current, [each for each in evidence[entry.pk] if each.row_id not in without_rows]
-        )
+        is_closed = periods.is_among(entry.purchased_on, closed)
+        pieces = [each for each in evidence[entry.pk] if each.row_id not in without_rows]
+        values, is_guess = deriver.derived(entry, current, pieces)
         if values == current:
+            if entry.is_account_guessed and not (is_guess or is_closed):
+                entry.is_account_guessed = False
+                borne_out.append(entry)
             continue
-        if periods.is_among(entry.purchased_on, closed):
-            with_the_rows = deriver.values(entry, current, evidence[entry.pk])
+        if is_closed:
+            with_the_rows = deriver.derived(entry, current, evidence[entry.pk]).values
             lost = [name for name in values.changed_since(current) if name not in with_the_rows.changed_since(current)]
             if not lost:
                 continue
+        entry.is_account_guessed = is_guess
         changes.append((entry, values))
+    bulk.update(borne_out, ["is_account_guessed"])
     changed = ledger.follow_evidence(shop, changes, user=user, reason=reason)
     fees.after_spending(shop, changed)
     # A refund takes from its purchase only what its own evidence does not show, so it is derived after that.
@@ -68,6 +77,11 @@ def derive(
     return changed
 
 
+class _Derived(NamedTuple):
+    values: EntryValues
+    is_account_guessed: bool
+
+
 class _Deriver:
     """Adds to ``trust.derived`` what depends on the shop and its books."""
 
@@ -75,33 +89,43 @@ class _Deriver:
         self._defaults = Defaults(shop)
         self._closed = closed
 
-    def values(self, entry: Entry, current: EntryValues, pieces: list[Piece]) -> EntryValues:
+    def derived(self, entry: Entry, current: EntryValues, pieces: list[Piece]) -> _Derived:
+        as_it_is = _Derived(current, entry.is_account_guessed)
         if not pieces and not entry.rests_on_typing:
-            return current
+            return as_it_is
         values = trust.derived(current, pieces, entry.typed)
         if values.purchased_on != current.purchased_on and not self._can_move(entry, values.purchased_on):
             values = values.but(purchased_on=current.purchased_on)
         if entry.refund_of:
             values = values.but(category=current.category, merchant=current.merchant or values.merchant)
             values = refunds.booked_like(entry.refund_of, values, refund_id=entry.pk)
+            is_guess = False
         else:
-            values = self._with_shops_choices(entry, current, values)
+            listing = trust.listing_among(pieces, entry.typed)
+            values, is_guess = self._with_account(entry, current, values, listing)
+            values = self._with_rule(entry, values)
         # An old entry's typed figures may not go with a new piece. It then stays as it is.
         problems = invariants.problems_of(values) if values != current else []
-        return current if problems and problems != invariants.problems_of(current) else values
+        return as_it_is if problems and problems != invariants.problems_of(current) else _Derived(values, is_guess)
 
-    def _with_shops_choices(self, entry: Entry, current: EntryValues, values: EntryValues) -> EntryValues:
-        """An account that nobody chose is chosen again if the new evidence would have led to another."""
-        changes: dict[str, object] = {}
-        fresh = self._chosen_for(values)
-        if "account" not in entry.typed and fresh.account != self._chosen_for(current).account:
-            changes |= {"account": fresh.account, "kind": fresh.kind}
-        if "merchant" not in entry.typed:
-            changes["merchant"] = fresh.merchant
-        return values.model_copy(update=changes | {"exempt_is_food": fresh.exempt_is_food})
+    def _with_account(self, entry: Entry, current: EntryValues, values: EntryValues, listing: Listing) -> _Derived:
+        """A guess is made again. A sure account changes only if the new values would have led to another."""
+        if "account" in entry.typed or (entry.kind == Kind.ASSET and entry.typed.get("kind") == Kind.ASSET):
+            return _Derived(values, False)
+        fresh = self._defaults.suggestion(values.unbooked(), listing)
+        if not entry.is_account_guessed:
+            before = self._defaults.suggestion(current.unbooked(), listing)
+            if fresh.account in ("", before.account, current.account):
+                return _Derived(values, False)
+        chosen = self._defaults.fill(values.unbooked(), listing)
+        booked = values.model_copy(update={"account": chosen.account, "kind": chosen.kind})
+        return _Derived(booked, not (is_sure(fresh) or entry.is_sample))
 
-    def _chosen_for(self, values: EntryValues) -> EntryValues:
-        return self._defaults.fill(values.model_copy(update={"account": ""}))
+    def _with_rule(self, entry: Entry, values: EntryValues) -> EntryValues:
+        rule = self._defaults.rule_for(values)
+        if rule and rule.name and "merchant" not in entry.typed:
+            values = values.model_copy(update={"merchant": rule.name})
+        return self._defaults.fill(values)
 
     def _can_move(self, entry: Entry, day: date) -> bool:
         if periods.is_among(day, self._closed):

@@ -13,7 +13,7 @@ from bookkeeping.ledger.defaults import Defaults
 from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
-from bookkeeping.reconciliation import links, matcher, rematching, trust
+from bookkeeping.reconciliation import links, matcher, rematching, trust, unsure
 from bookkeeping.reconciliation.bank import answers as bank
 from bookkeeping.reconciliation.bank.scope import bank_rows
 from bookkeeping.reconciliation.comparison import MatchKey, adding_up, may_be_part
@@ -33,16 +33,25 @@ def matched_afresh(shop: Shop, row_ids: Collection[int]) -> list[Purchase]:
 
 
 @transaction.atomic
-def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "") -> list[Entry]:
-    """Leaves rows that raise a question or are in a closed period, and a cancellation whose purchase still waits."""
+def book(
+    shop: Shop, row_ids: Collection[int], *, user: User, account: str = "", may_guess: bool = False
+) -> list[Entry]:
+    """Leaves rows that raise a question or are in a closed period, and a cancellation whose purchase still waits.
+
+    Without ``account``, a row whose account is not sure waits too, and its seller becomes a question. With
+    ``may_guess`` it is booked all the same, with its account marked as a guess.
+    """
     ready = [purchase for purchase in matched_afresh(shop, row_ids) if purchase.rows[0].state == State.OPEN]
     closed = periods.closed_ranges(shop)
     ready = [purchase for purchase in ready if not any(periods.is_among(row.day, closed) for row in purchase.rows)]
     ready.sort(key=lambda purchase: purchase.key.purchased_on)
-    booked = post(shop, [purchase for purchase in ready if not purchase.key.is_refund], user, account)
-    booked += _book_refunds(shop, [purchase for purchase in ready if purchase.key.is_refund], user, account)
+    only_sure = not (account or may_guess)
+    bought = [purchase for purchase in ready if not purchase.key.is_refund]
+    refunds = [purchase for purchase in ready if purchase.key.is_refund]
+    booked = post(shop, unsure.keep_back(shop, bought) if only_sure else bought, user, account)
+    booked += _book_refunds(shop, refunds, user, account, only_sure=only_sure)
     rematching.after_entries(shop, booked)
-    return booked + bank.book(shop, row_ids, user=user, account=account)
+    return booked + bank.book(shop, row_ids, user=user, account=account, may_guess=may_guess)
 
 
 def post(shop: Shop, purchases: Sequence[Purchase], user: User, account: str = "") -> list[Entry]:
@@ -50,7 +59,9 @@ def post(shop: Shop, purchases: Sequence[Purchase], user: User, account: str = "
     valued = [(purchase, trust.of_rows(purchase.rows, account)) for purchase in purchases]
     valued = [(purchase, values) for purchase, values in valued if not ledger.problem_with(values)]
     typed = {"account": account} if account else {}
-    booked = ledger.post_entries(shop, [values for _purchase, values in valued], user=user, typed=typed)
+    listings = [trust.listing_of(purchase.rows) for purchase, _values in valued]
+    many = [values for _purchase, values in valued]
+    booked = ledger.post_entries(shop, many, user=user, typed=typed, listings=listings)
     for entry, (purchase, _values) in zip(booked, valued, strict=True):
         for row in purchase.rows:
             row.settle(State.LINKED, entry_id=entry.pk)
@@ -58,12 +69,15 @@ def post(shop: Shop, purchases: Sequence[Purchase], user: User, account: str = "
     return booked
 
 
-def _book_refunds(shop: Shop, refunds: list[Purchase], user: User, account: str) -> list[Entry]:
+def _book_refunds(shop: Shop, refunds: list[Purchase], user: User, account: str, *, only_sure: bool) -> list[Entry]:
     """A refund goes to its purchase's account. ``account`` is for those that have no purchase."""
     if not refunds:
         return []
     relatives = relatives_of(shop, [key for refund in refunds for key in refund.keys], in_hand=refunds)
-    ready = [refund for refund in refunds if not _waits(matcher.refunded_by(refund, relatives))]
+    purchases = {refund: matcher.refunded_by(refund, relatives) for refund in refunds}
+    alone = [refund for refund in refunds if purchases[refund] is None]
+    kept_back = set(alone) - set(unsure.keep_back(shop, alone)) if only_sure else set()
+    ready = [refund for refund in refunds if not (_waits(purchases[refund]) or refund in kept_back)]
     try:
         with transaction.atomic():
             booked = post(shop, ready, user)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bookkeeping.ledger import tax_figures
+from bookkeeping.ledger.listings import Listing
 from bookkeeping.ledger.models import Evidence
 from bookkeeping.ledger.values import FOREIGN_FIELDS, INVOICES, TAX_FIGURES, EntryValues
 from bookkeeping.statements.models import StatementRow
@@ -204,6 +205,22 @@ def of_rows(rows: Sequence[StatementRow], account: str = "") -> EntryValues:
     """One purchase, from all the lists that have it."""
     pieces = [piece_of(row) for row in rows]
     return derived(pieces[0].values, pieces, {}).model_copy(update={"account": account})
+
+
+def listing_of(rows: Sequence[StatementRow], *, is_all_there_is: bool = True) -> Listing:
+    """Hometax has the industry that the seller registered, so it comes before a card company's coarser one."""
+    classified = sorted((row for row in rows if row.trade or row.business_type), key=lambda row: not row.in_hometax)
+    return Listing(
+        items=tuple(dict.fromkeys(row.item for row in rows if row.item)),
+        business_type=classified[0].business_type if classified else "",
+        business_item=classified[0].trade if classified else "",
+        is_all_there_is=is_all_there_is,
+    )
+
+
+def listing_among(pieces: Sequence[Piece], typed: Mapping[str, Any]) -> Listing:
+    rows = [piece.row for piece in pieces if piece.row]
+    return listing_of(rows, is_all_there_is=bool(rows) and len(rows) == len(pieces) and "category" not in typed)
 
 
 def _hometax_vat(row: StatementRow) -> str:

@@ -38,6 +38,6 @@ def summary_of(shop: Shop, start: date | None = None, end: date | None = None) -
 def count_open_questions(shop: Shop) -> int:
     """Whatever their dates, since the date may be the very thing in doubt."""
     receipts = Receipt.objects.filter(shop=shop, is_sample=False).waiting().count()
-    rows = statements.waiting(shop).questions
+    rows = statements.waiting(shop).questions + statements.count_unsure_sellers(shop)
     files = shop.statements.filter(status__in=(Statement.Status.PREVIEW, Statement.Status.PARTIAL)).count()
     return receipts + rows + files + len(unsettled(shop))

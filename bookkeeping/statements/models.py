@@ -167,7 +167,8 @@ class StatementRow(models.Model):
     deductible = models.CharField(max_length=200, blank=True)
     note = models.CharField(max_length=200, blank=True)
     seller_type = models.CharField(max_length=200, blank=True)
-    trade = models.CharField(max_length=200, blank=True)
+    business_type = models.CharField(max_length=200, blank=True)  # 업태
+    trade = models.CharField(max_length=200, blank=True)  # 업종
     item = models.CharField(max_length=200, blank=True)
     currency = models.CharField(max_length=3, blank=True)  # of a charge abroad, if the list shows it
     foreign_total = models.CharField(max_length=15, blank=True)
@@ -188,6 +189,8 @@ class StatementRow(models.Model):
     asked_entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
     twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="twins")  # or the row asked about
     refused = models.JSONField(default=list)  # what the owner said that it is not: "e12", "r7" or a question
+    # Booking left it, since its account is not sure. That counts only while the row is open.
+    needs_account = models.BooleanField(default=False)
     # What a bank row was for: see ``reconciliation.bank``. Its ``entry`` is the one that was made from it.
     counterparty = models.CharField(max_length=200, blank=True)  # the name, as rows are grouped by it
     meaning = models.CharField(max_length=40, blank=True)
@@ -209,6 +212,7 @@ class StatementRow(models.Model):
             models.Index(fields=["shop", "entry"], condition=models.Q(entry__isnull=False), name="linked_rows"),
             models.Index(fields=["shop", "twin"], condition=models.Q(twin__isnull=False), name="duplicate_rows"),
             models.Index(fields=["shop", "day"], condition=models.Q(source="bank"), name="bank_rows"),
+            models.Index(fields=["shop", "state"], condition=models.Q(needs_account=True), name="rows_without_account"),
             # These few can be related to a purchase from months away.
             models.Index(fields=["shop", "day"], condition=models.Q(amount_krw__lt=0), name="negative_rows"),
             models.Index(fields=["shop", "day"], condition=models.Q(currency__gt=""), name="foreign_rows"),

@@ -12,6 +12,7 @@ from extraction.statements import Row, Table
 from extraction.statements.rows import Cancelled
 
 _EVIDENCE = {Source.CASH_RECEIPT: "cash_receipt", Source.SALES: "plain", Source.BANK: "transfer"}
+_TEXTS = ("deductible", "note", "seller_type", "business_type", "trade", "item")
 
 
 def stored(row: Row, table: Table, mapping: Mapping, shop: Shop | None = None) -> StatementRow:
@@ -68,7 +69,7 @@ def stored(row: Row, table: Table, mapping: Mapping, shop: Shop | None = None) -
         first_day=_first_day(row, table, source),
         is_month_total=row.is_month_total,
         is_only_marked=row.cancelled in (Cancelled.DATED, Cancelled.MARKED) and not is_hometax,
-        **{name: getattr(row, name)[:200] for name in ("deductible", "note", "seller_type", "trade", "item")},
+        **{name: getattr(row, name)[:200] for name in _TEXTS},
     )
 
 

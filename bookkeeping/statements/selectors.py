@@ -6,6 +6,9 @@ from typing import Any
 
 from django.db.models import BooleanField, Count, Exists, ExpressionWrapper, F, OuterRef, Q, QuerySet, Sum
 
+from bookkeeping.ledger import periods
+from bookkeeping.ledger.identity import Seller
+from bookkeeping.ledger.sellers import seller_keys
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import Question, Source, State, StatementRow
 
@@ -36,6 +39,20 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
             unbooked_krw=Sum(F("amount_krw") - F("settled_krw"), filter=is_open, default=0),
         )
     )
+
+
+def rows_without_account(shop: Shop) -> QuerySet[StatementRow]:
+    """Those that booking left for an answer about their account. One of a closed period could not take it."""
+    rows = shop.statement_rows.filter(state=State.OPEN, needs_account=True)
+    for days in periods.closed_ranges(shop):
+        rows = rows.exclude(day__range=days)
+    return rows
+
+
+def count_unsure_sellers(shop: Shop) -> int:
+    """Each is one question, however many of its rows wait."""
+    sellers = rows_without_account(shop).values_list(*Seller._fields).distinct()
+    return len(set(seller_keys(map(Seller._make, sellers)).values()))
 
 
 def rows_in(shop: Shop, state: State, search: str = "") -> QuerySet[StatementRow]:

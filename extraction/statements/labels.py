@@ -64,6 +64,7 @@ PURCHASES: Vocabulary = {
     "note": "비고",
     "seller_type": "가맹점유형",
     "trade": "업종 업종명 가맹점업종 분야",
+    "business_type": "업태 업태명",
     "invoice_kind": "전자세금계산서분류 전자계산서분류",
     "item": "품목명",
 }

@@ -72,6 +72,7 @@ class Row:
     fee_vat_krw: int | None = None
     first_date: datetime.date | None = None  # where the row sums several days, of which ``date`` is the last
     is_month_total: bool = False
+    business_type: str = ""  # the seller's 업태, where ``trade`` is its 업종
 
 
 class _Status(NamedTuple):
@@ -120,6 +121,7 @@ def row_of(number: int, fields: Fields, calendar: Calendar, layout: Layout | Non
         note=fields.get("note", ""),
         seller_type=fields.get("seller_type", ""),
         trade=fields.get("trade", ""),
+        business_type=fields.get("business_type", ""),
         invoice_kind=fields.get("invoice_kind", ""),
         item=fields.get("item") or " ".join(fields.get("items", "").split()),
         currency=money.currency,

@@ -54,6 +54,7 @@ class LedgerEntry(BaseModel):
     business_number: str
     category: Category
     account: Account
+    is_account_guessed: bool = Field(False, description="Nobody chose the account, and the ledger was not sure of it.")
     channel: str
     is_month_total: bool = Field(False, description="A sale that stands for its channel's whole month.")
     payment_method: str

@@ -26,8 +26,10 @@ router = Router(tags=["statements"], auth=Bearer("edit_books"))
 
 class Booked(BaseModel):
     booked: int = Field(description="The entries that were made.")
-    unbooked: int = Field(description="Rows that cannot be booked yet, such as those of a closed period.")
-    questions: int = Field(description="Rows that wait for an answer.")
+    unbooked: int = Field(
+        description="Rows that cannot be booked yet: their account is not sure, or their period is closed."
+    )
+    questions: int = Field(description="Questions about rows. A seller whose account is not sure is one.")
 
 
 @router.post(
@@ -75,7 +77,7 @@ def get_statement(request: ApiRequest, id: int) -> StatementState:
 
 @router.post("/statements/book", response={200: Booked, **documented(409)})
 def book_rows(request: ApiRequest) -> Booked:
-    """Books every waiting row that needs no answer, and returns when it has."""
+    """Books every waiting row that needs no answer, and returns when it has. A seller of unsure account needs one."""
     shop = request.auth.shop
     count = 0
     while True:  # a cancellation waits for its purchase, and may be ready after this pass
@@ -85,7 +87,7 @@ def book_rows(request: ApiRequest) -> Booked:
             break
         count += len(booked)
     left = selectors.waiting(shop)
-    return Booked(booked=count, unbooked=left.unbooked, questions=left.questions)
+    return Booked(booked=count, unbooked=left.unbooked, questions=left.questions + selectors.count_unsure_sellers(shop))
 
 
 def _pass_on_if_receipt(token: Token, file: UploadedFile) -> None:

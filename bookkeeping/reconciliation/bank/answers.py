@@ -14,7 +14,7 @@ from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.accounts import Account, is_account
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry, Evidence
-from bookkeeping.reconciliation import rematching
+from bookkeeping.reconciliation import rematching, unsure
 from bookkeeping.reconciliation.bank import explaining, meanings, own_entries
 from bookkeeping.reconciliation.bank.scope import around_rows, bank_rows
 from bookkeeping.reconciliation.purchases import entry_token, row_token
@@ -130,7 +130,9 @@ def separate(shop: Shop, row_id: int) -> None:
     rematching.follow_bank(shop, explaining.after_records(shop, [row.facts]))
 
 
-def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "") -> list[Entry]:
+def book(
+    shop: Shop, row_ids: Collection[int], *, user: User, account: str = "", may_guess: bool = False
+) -> list[Entry]:
     """Those of the rows that are expenses or income of their own. The caller holds the shop's lock."""
     waiting = bank_rows(shop).filter(state=State.OPEN)
     open_ids = [pk for batch in batches(row_ids) for pk in waiting.filter(pk__in=batch).values_list("pk", flat=True)]
@@ -141,6 +143,16 @@ def book(shop: Shop, row_ids: Collection[int], *, user: User, account: str = "")
     rows = [row for row in waiting.in_bulk(open_ids).values() if not periods.is_among(row.day, closed)]
     rows = [row for row in rows if not ledger.problem_with(own_entries.values_of(row))]
     rows.sort(key=lambda row: (row.day, row.pk))
+    if account or may_guess:
+        return _post(shop, rows, user, account)
+    booked = []
+    for are_refunds in (False, True):  # in turn, so that a refund finds a purchase of the same list
+        of_one_kind = [row for row in rows if (row.amount_krw < 0) == are_refunds]
+        booked += _post(shop, unsure.keep_back_bank_rows(shop, of_one_kind), user)
+    return booked
+
+
+def _post(shop: Shop, rows: list[StatementRow], user: User, account: str = "") -> list[Entry]:
     entries = own_entries.post(shop, rows, user, account)
     for row, entry in zip(rows, entries, strict=True):
         row.settle(State.LINKED, entry_id=entry.pk)
