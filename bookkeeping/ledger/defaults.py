@@ -92,7 +92,7 @@ class Defaults:
         from_papers = suggest(clues_of(values, listing, self._business.on(values.purchased_on)))
         if rule and rule.account:
             return _unless_an_asset(Suggestion(rule.account, Confidence.SURE), from_papers, values.total_krw)
-        if _is_about_an_asset(from_papers) or is_intermediary(values.merchant, values.evidence):
+        if is_about_an_asset(from_papers) or is_intermediary(values.merchant, values.evidence):
             return from_papers
         found = with_history(from_papers, self._chosen_for(Seller(values.merchant, values.business_number)))
         if rule and rule.sells_exempt_food and not is_sure(found):
@@ -118,7 +118,7 @@ def _stock_account_of(trade: str) -> Account:
     return Account(STOCK_ACCOUNTS.get(trade, Account.SUPPLIES))
 
 
-def _is_about_an_asset(suggestion: Suggestion) -> bool:
+def is_about_an_asset(suggestion: Suggestion) -> bool:
     is_asset = bool(suggestion.account) and flow_of(suggestion.account) == Flow.ASSET
     return is_asset or suggestion.confidence is Confidence.MAYBE_ASSET
 
@@ -127,7 +127,7 @@ def _unless_an_asset(usual: Suggestion, from_papers: Suggestion, total_krw: int)
     """The seller of trays also sells ovens, so its usual account does not settle a large purchase."""
     if total_krw <= ASSET_ABOVE_KRW:
         return usual
-    is_named_as_asset = is_sure(from_papers) and _is_about_an_asset(from_papers)
+    is_named_as_asset = is_sure(from_papers) and is_about_an_asset(from_papers)
     if is_named_as_asset or (usual.account in _MAY_HIDE_AN_ASSET and not is_sure(from_papers)):
         others = tuple(filter(None, (from_papers.account, *from_papers.alternatives)))
         return replace(usual, confidence=Confidence.MAYBE_ASSET, alternatives=others)

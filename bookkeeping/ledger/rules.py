@@ -1,6 +1,6 @@
 """Learning from the owner: one visible rule for each seller."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger import periods, services
 from bookkeeping.ledger.accounts import Account, Flow, flow_of
 from bookkeeping.ledger.defaults import Defaults
+from bookkeeping.ledger.identity import Seller
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry, EntryQuerySet, Kind, SellerRule
 from bookkeeping.ledger.sellers import is_intermediary
@@ -88,7 +89,8 @@ def change_ticked(
     purchases = _live_purchases(Entry.objects.filter(shop=shop, pk__in=entry_ids))
     changes = {entry_id: {"account": account} for entry_id in purchases.values_list("pk", flat=True)}
     changed = services.amend_entries(shop, changes, user=user)
-    rules = _remember_account(shop, purchases, account) if remember and can_be_remembered(account) else 0
+    sellers = map(Seller._make, purchases.filter(is_sample=False).values_list(*Seller._fields))
+    rules = remember_account(shop, sellers, account) if remember and can_be_remembered(account) else 0
     return AccountChange(changed=len(changed), rules=rules)
 
 
@@ -102,6 +104,14 @@ def change_results(
     open_ids = list(periods.still_open(shop, purchases).values_list("pk", flat=True)[: MOST_AT_ONCE + 1])
     closed = purchases.count() - len(open_ids)
     return replace(change_ticked(shop, open_ids, account, user=user, remember=remember), closed=closed)
+
+
+@transaction.atomic
+def remember_account(shop: Shop, sellers: Iterable[Seller], account: str) -> int:
+    """Returns the number of rules, which is smaller than that of spellings when they share a business number."""
+    in_order = sorted(set(sellers), key=lambda seller: (seller.business_number, seller.merchant))
+    rules = [_teach(shop, seller.business_number, seller.merchant, {"account": account}) for seller in in_order]
+    return len({rule.pk for rule in rules if rule})
 
 
 @transaction.atomic
@@ -141,13 +151,6 @@ def delete_rule(rule: SellerRule) -> None:
 def _live_purchases(entries: EntryQuerySet) -> EntryQuerySet:
     """With their refunds, and assets."""
     return entries.live().exclude(kind__in=SALE_KINDS)
-
-
-def _remember_account(shop: Shop, purchases: EntryQuerySet, account: str) -> int:
-    """Returns the number of rules, which is smaller than that of spellings when they share a business number."""
-    sellers = purchases.filter(is_sample=False).values_list("business_number", "merchant")
-    rules = [_teach(shop, number, name, {"account": account}) for number, name in sorted(set(sellers))]
-    return len({rule.pk for rule in rules if rule})
 
 
 def _teach(shop: Shop, business_number: str, read_name: str, lessons: dict[str, Any]) -> SellerRule | None:

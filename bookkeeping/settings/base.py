@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "bookkeeping.tax",
     "bookkeeping.income_tax",
     "bookkeeping.routine",
+    "bookkeeping.review",
     "bookkeeping.reports",
     "bookkeeping.office",
     "bookkeeping.assistant",

@@ -43,7 +43,15 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
 
 def rows_without_account(shop: Shop) -> QuerySet[StatementRow]:
     """Those that booking left for an answer about their account. One of a closed period could not take it."""
-    rows = shop.statement_rows.filter(state=State.OPEN, needs_account=True)
+    return _in_open_periods(shop, shop.statement_rows.filter(state=State.OPEN, needs_account=True))
+
+
+def untried_rows(shop: Shop) -> QuerySet[StatementRow]:
+    """Purchases that nobody has asked to book yet."""
+    return _in_open_periods(shop, shop.statement_rows.filter(state=State.OPEN, needs_account=False, amount_krw__gt=0))
+
+
+def _in_open_periods(shop: Shop, rows: QuerySet[StatementRow]) -> QuerySet[StatementRow]:
     for days in periods.closed_ranges(shop):
         rows = rows.exclude(day__range=days)
     return rows

@@ -26,9 +26,7 @@ router = Router(tags=["statements"], auth=Bearer("edit_books"))
 
 class Booked(BaseModel):
     booked: int = Field(description="The entries that were made.")
-    unbooked: int = Field(
-        description="Rows that cannot be booked yet: their account is not sure, or their period is closed."
-    )
+    unbooked: int = Field(description="Rows that cannot be booked yet: of an unsure account, or a closed period.")
     questions: int = Field(description="Questions about rows. A seller whose account is not sure is one.")
 
 

@@ -10,7 +10,7 @@ from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.entries.describing import described
 from bookkeeping.ledger import periods, refunds, selectors
-from bookkeeping.ledger.accounts import Account
+from bookkeeping.ledger.accounts import Account, is_account
 from bookkeeping.ledger.forms import VoidForm
 from bookkeeping.ledger.models import Entry, Kind
 from bookkeeping.receipts import questions
@@ -21,6 +21,7 @@ from bookkeeping.receipts.views.lookup import photo_pages, visible
 from bookkeeping.reconciliation import entries, sellers, unsettled
 from bookkeeping.reconciliation.doubts import UnansweredError
 from bookkeeping.reconciliation.photos import can_separate
+from bookkeeping.review import earlier
 from bookkeeping.shops.access import ShopRequest, shop_view
 
 _FACTS = (
@@ -62,7 +63,11 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
         "closed": closed,
         "to_settle": to_settle,
         "has_doubtful_name": sellers.has_doubtful_name(entry),
+        "earlier": earlier.offer(entry, request.GET["was"])
+        if may_edit and is_account(request.GET.get("was", ""))
+        else None,
         "may_edit": may_edit,
+        "may_copy": keeps_books and not entry.is_sample and entry.total_krw >= 0,
         "may_change": keeps_books and not closed,
         "may_refund": keeps_books and refunds.can_be_refunded(entry),
         "shares": entry.parts.order_by("pk") if entry.is_split else (),
@@ -77,10 +82,13 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
 @shop_view("edit_books")
 def edit(request: ShopRequest, entry_id: int) -> HttpResponse:
     editing = Editing(get_entry(request, entry_id), request.POST or None)
+    was = editing.entry.account
     if editing.save(request.user, may_teach=True):
         learnt = _("Saved. The next purchase from this seller will be booked the same way: see Seller rules.")
         messages.success(request, learnt if editing.rule else _("Saved."))
-        return redirect(editing.entry)
+        entry = get_entry(request, entry_id)
+        has_offer = entry.account != was and earlier.offer(entry, was)
+        return redirect(f"{entry.get_absolute_url()}?was={was}" if has_offer else entry)
     return _render(request, "entries/edit_entry.html", editing.entry, **editing.context())
 
 

@@ -16,6 +16,8 @@ from bookkeeping.bank import selectors as bank
 from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
+from bookkeeping.ledger.models import Entry
+from bookkeeping.ledger.shares import MAYBE_INGREDIENTS
 from bookkeeping.receipts import posting
 from bookkeeping.receipts.views.lookup import get_receipt
 from bookkeeping.reconciliation import rows, withdrawing
@@ -74,12 +76,15 @@ def act(request: ShopRequest) -> HttpResponse:
     else:
         booked = rows.book(shop, row_ids, user=request.user, **form.cleaned_data)
         messages.success(request, _("Rows booked: %(count)s") % {"count": len(booked)})
-        if left := len(row_ids) - len(booked):
+        unsure_ids = set(selectors.rows_without_account(shop).values_list("pk", flat=True)) & set(row_ids)
+        if left := len(row_ids) - len(booked) - len(unsure_ids):
             message = _(
                 "Rows left because they now match an entry, raise a question, are in a closed period, "
                 "or cancel more than is booked: %(count)s"
             )
             messages.warning(request, message % {"count": left})
+        if unsure_ids or (action == "book_all" and any(map(_may_be_food, booked))):
+            return redirect("seller_review", shop.pk)
     return redirect(f"{reverse('statements', args=[shop.pk])}?tab=unbooked")
 
 
@@ -111,6 +116,10 @@ def attach_receipt(request: ShopRequest, receipt_id: int) -> HttpResponse:
         return HttpResponseClientRedirect(receipt.get_absolute_url())
     messages.success(request, _("The photo is kept with this entry."))
     return HttpResponseClientRedirect(entry.get_absolute_url())
+
+
+def _may_be_food(entry: Entry) -> bool:
+    return bool(entry.tax_free_krw) and entry.exempt_is_food is None and entry.account in MAYBE_INGREDIENTS
 
 
 def _ids(request: ShopRequest, name: str) -> list[int]:
