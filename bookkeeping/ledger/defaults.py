@@ -1,5 +1,6 @@
 """What the ledger fills in when nobody chose: from the seller's rule, the shop's history, or what the papers say."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -26,8 +27,10 @@ _MAY_HIDE_AN_ASSET = (Account.SUPPLIES, Account.REPAIRS, Account.OTHER)
 class Defaults:
     """Reads the shop's rules and profile once, to serve any number of entries."""
 
-    def __init__(self, shop: Shop) -> None:
+    def __init__(self, shop: Shop, *, withdrawn: Collection[int] = ()) -> None:
+        """``withdrawn`` are the ids of entries whose chosen account is being taken back."""
         self.shop = shop
+        self._withdrawn = withdrawn
         rules = list(shop.seller_rules.order_by("pk"))
         self._by_number = {rule.business_number: rule for rule in rules if rule.business_number}
         self._chosen: dict[Seller, list[str]] = {}
@@ -101,7 +104,7 @@ class Defaults:
 
     def _chosen_for(self, seller: Seller) -> list[str]:
         if seller not in self._chosen:
-            self._chosen[seller] = chosen_accounts(self.shop, seller)
+            self._chosen[seller] = chosen_accounts(self.shop, seller, self._withdrawn)
         return self._chosen[seller]
 
 

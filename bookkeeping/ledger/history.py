@@ -1,7 +1,7 @@
 """What the accounts that people chose for a seller before say about its next purchase."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bookkeeping.ledger.accounts import Account
@@ -13,10 +13,10 @@ from bookkeeping.shops.models import Shop
 _MOST_ENTRIES = 10  # the latest are enough to go by
 
 
-def chosen_accounts(shop: Shop, seller: Seller) -> list[str]:
+def chosen_accounts(shop: Shop, seller: Seller, without: Collection[int] = ()) -> list[str]:
     """The latest first. An asset says nothing about the seller's other goods, and 기타비용 says nothing at all."""
     purchases = shop.entries.counted().filter(kind=Kind.PURCHASE, is_sample=False, typed__has_key="account")
-    chosen = purchases.exclude(account=Account.OTHER).order_by("-pk").values_list("account", flat=True)
+    chosen = purchases.exclude(account=Account.OTHER).exclude(pk__in=without).order_by("-pk").values_list("account", flat=True)
     if seller.business_number:
         if numbered := list(chosen.filter(business_number=seller.business_number)[:_MOST_ENTRIES]):
             return numbered

@@ -227,7 +227,7 @@ def _exempt_if_no_vat(shop: Shop, values: EntryValues) -> EntryValues:
 
 
 def _correct_as_typed(shop: Shop, asked: list[Change], user: User | None, reason: str) -> list[Entry]:
-    defaults = Defaults(shop)
+    defaults = Defaults(shop, withdrawn=[entry.pk for entry, given in asked if not given.account])
     changes = []
     for entry, given in asked:
         before = entry.values

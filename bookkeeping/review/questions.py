@@ -11,7 +11,6 @@ from typing import Any
 from django.utils import timezone
 
 from bookkeeping.ledger.accounts import Account, Flow, accounts_in, flow_of
-from bookkeeping.ledger.suggesting import Confidence
 from bookkeeping.review import undecided
 from bookkeeping.review.undecided import Brief, Undecided
 from bookkeeping.shops.models import Shop, Taxpayer
@@ -63,10 +62,7 @@ class Question:
     def topic(self) -> Topic:
         if any(each.may_be_asset for each in self.purchases):
             return Topic.ASSET
-        suggestions = [each.suggestion for each in self.purchases]
-        if any(
-            each.confidence is Confidence.SHOP_OR_PRIVATE or each.account == Account.PRIVATE for each in suggestions
-        ):
+        if any(each.may_be_private for each in self.purchases):
             return Topic.SHOP_OR_PRIVATE
         return Topic.ACCOUNT
 

@@ -7,12 +7,13 @@ from datetime import date
 from typing import NamedTuple
 
 from bookkeeping.ledger import periods
+from bookkeeping.ledger.accounts import Account
 from bookkeeping.ledger.defaults import Defaults, is_about_an_asset, is_sure
 from bookkeeping.ledger.identity import Seller
 from bookkeeping.ledger.listings import BARE_ROW, Listing
 from bookkeeping.ledger.models import Entry, EntryQuerySet
 from bookkeeping.ledger.sellers import is_intermediary, seller_keys
-from bookkeeping.ledger.suggesting import Suggestion
+from bookkeeping.ledger.suggesting import Confidence, Suggestion
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.reconciliation import deriving, rows, trust
 from bookkeeping.reconciliation.bank import own_entries
@@ -60,6 +61,10 @@ class Undecided:
     @property
     def may_be_asset(self) -> bool:
         return is_about_an_asset(self.suggestion)
+
+    @property
+    def may_be_private(self) -> bool:
+        return self.suggestion.confidence is Confidence.SHOP_OR_PRIVATE or self.suggestion.account == Account.PRIVATE
 
     def surely_goes_to(self, account: str) -> bool:
         return is_sure(self.suggestion) and self.suggestion.account == account

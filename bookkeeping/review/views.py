@@ -2,7 +2,6 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -30,7 +29,8 @@ def sellers(request: ShopRequest) -> HttpResponse:
         "page": page,
         "questions": questions.about_sellers(shop, list(page), stock_account(shop)),
         "food_questions": questions.about_food(shop)[:_MOST_FOOD_QUESTIONS],
-        "untried": statements.untried_rows(shop).aggregate(count=Count("pk"), newest_id=Max("pk")),
+        "untried_count": statements.untried_rows(shop).count(),
+        "newest_id": shop.statement_rows.order_by("-pk").values_list("pk", flat=True).first(),
     }
     return render(request, "review/sellers.html", context)
 

@@ -11,6 +11,8 @@ from django.urls import reverse
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import by_hand, periods
+from bookkeeping.reconciliation import rows
+from bookkeeping.review import answers
 from bookkeeping.sales import services as sales
 from bookkeeping.shops import members, users
 from bookkeeping.statements import booking, importing
@@ -158,6 +160,20 @@ def test_rows_booked_twice_make_one_entry_each(shop, owner):
 
     overlap(book, book)
     assert shop.entries.count() == 1
+
+
+def test_the_second_answer_about_a_seller_changes_nothing(shop, owner):
+    file = io.BytesIO(as_text(table("shinhan", CARD | {"seller": "누리온"})))
+    importing.accept(importing.receive(shop, "card.csv", file, user=owner), user=owner)
+    row_id = shop.statement_rows.get().pk
+    rows.book(shop, [row_id], user=owner)
+
+    def say(account):
+        return lambda: answers.answer_seller(shop, [f"r{row_id}"], account, user=owner)
+
+    _, second = overlap(say("repairs"), say("goods"))
+    assert isinstance(second, RefusedError)
+    assert shop.entries.get().account == shop.seller_rules.get().account == "repairs"
 
 
 def test_nothing_is_posted_into_a_period_that_is_being_closed(shop, owner, post):

@@ -19,6 +19,7 @@ WEIGHTS = {
     "undo_import": 4,
     "book_one": 10,
     "book_all": 10,
+    "answer_account": 12,
     "leave_out": 7,
     "bring_back": 4,
     "answer": 18,
@@ -57,6 +58,7 @@ _TIDYING = (
     "fetch_missing_invoice",
     "answer",
     "answer_bank",
+    "answer_account",
     "book_all",
     "link_refund",
 )

@@ -9,6 +9,7 @@ from bookkeeping.ledger import periods
 from bookkeeping.ledger.selectors import month_end
 from bookkeeping.receipts import intake, queue, reading
 from bookkeeping.reconciliation import entries, rows, unsettled
+from bookkeeping.review import answers, undecided
 from bookkeeping.statements import importing
 from bookkeeping.statements.models import Question, State, Statement
 from tests.bookkeeping.factories import extraction_of, picture
@@ -157,6 +158,13 @@ class Spending(Answers):
     def _book(self, waiting) -> None:
         self.memory.note(f"books rows {[row.pk for row in waiting]}")
         rows.book(self.shop, [row.pk for row in waiting], user=self.user)
+
+    def answer_account(self, random: Random) -> None:
+        """Everything was bought for the shop. What was private is split off later, item by item."""
+        tokens = [brief.token for brief in one_of(undecided.by_seller(self.shop).values(), random)]
+        give = random.choice((answers.answer_seller, answers.answer_purchases))
+        self.memory.note(f"says that {tokens} are goods, by {give.__name__}")
+        give(self.shop, tokens, "goods", user=self.user)
 
     def leave_out(self, random: Random) -> None:
         books = self.memory.books

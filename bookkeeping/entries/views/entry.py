@@ -56,6 +56,7 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
     may_edit = keeps_books and not entry.is_void and not closed
     to_settle = unsettled.of_entry(entry)
     asks_items = may_edit and any(each.code == unsettled.RETURNED_ITEMS for each in to_settle)
+    was = request.GET.get("was", "")  # the account that a correction has just replaced
     context = {
         "facts": facts,
         "history": history,
@@ -63,9 +64,7 @@ def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
         "closed": closed,
         "to_settle": to_settle,
         "has_doubtful_name": sellers.has_doubtful_name(entry),
-        "earlier": earlier.offer(entry, request.GET["was"])
-        if may_edit and is_account(request.GET.get("was", ""))
-        else None,
+        "earlier": earlier.offer(entry, was) if may_edit and is_account(was) else None,
         "may_edit": may_edit,
         "may_copy": keeps_books and not entry.is_sample and entry.total_krw >= 0,
         "may_change": keeps_books and not closed,

@@ -16,8 +16,6 @@ from bookkeeping.bank import selectors as bank
 from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.common.typed import clean_text
-from bookkeeping.ledger.models import Entry
-from bookkeeping.ledger.shares import MAYBE_INGREDIENTS
 from bookkeeping.receipts import posting
 from bookkeeping.receipts.views.lookup import get_receipt
 from bookkeeping.reconciliation import rows, withdrawing
@@ -83,7 +81,7 @@ def act(request: ShopRequest) -> HttpResponse:
                 "or cancel more than is booked: %(count)s"
             )
             messages.warning(request, message % {"count": left})
-        if unsure_ids or (action == "book_all" and any(map(_may_be_food, booked))):
+        if unsure_ids or (action == "book_all" and not selectors.waiting(shop).questions):
             return redirect("seller_review", shop.pk)
     return redirect(f"{reverse('statements', args=[shop.pk])}?tab=unbooked")
 
@@ -116,10 +114,6 @@ def attach_receipt(request: ShopRequest, receipt_id: int) -> HttpResponse:
         return HttpResponseClientRedirect(receipt.get_absolute_url())
     messages.success(request, _("The photo is kept with this entry."))
     return HttpResponseClientRedirect(entry.get_absolute_url())
-
-
-def _may_be_food(entry: Entry) -> bool:
-    return bool(entry.tax_free_krw) and entry.exempt_is_food is None and entry.account in MAYBE_INGREDIENTS
 
 
 def _ids(request: ShopRequest, name: str) -> list[int]:
