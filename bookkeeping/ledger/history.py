@@ -16,7 +16,8 @@ _MOST_ENTRIES = 10  # the latest are enough to go by
 def chosen_accounts(shop: Shop, seller: Seller, without: Collection[int] = ()) -> list[str]:
     """The latest first. An asset says nothing about the seller's other goods, and 기타비용 says nothing at all."""
     purchases = shop.entries.counted().filter(kind=Kind.PURCHASE, is_sample=False, typed__has_key="account")
-    chosen = purchases.exclude(account=Account.OTHER).exclude(pk__in=without).order_by("-pk").values_list("account", flat=True)
+    purchases = purchases.exclude(account=Account.OTHER).exclude(pk__in=without)
+    chosen = purchases.order_by("-pk").values_list("account", flat=True)
     if seller.business_number:
         if numbered := list(chosen.filter(business_number=seller.business_number)[:_MOST_ENTRIES]):
             return numbered

@@ -110,7 +110,8 @@ class _Deriver:
 
     def _with_account(self, entry: Entry, current: EntryValues, values: EntryValues, listing: Listing) -> _Derived:
         """A guess is made again. A sure account changes only if the new values would have led to another."""
-        if "account" in entry.typed or (entry.kind == Kind.ASSET and entry.typed.get("kind") == Kind.ASSET):
+        was_typed_as_asset = entry.typed.get("kind") == Kind.ASSET and not entry.is_account_guessed
+        if "account" in entry.typed or was_typed_as_asset:
             return _Derived(values, False)
         fresh = self._defaults.suggestion(values.unbooked(), listing)
         if not entry.is_account_guessed:

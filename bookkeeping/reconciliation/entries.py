@@ -165,7 +165,8 @@ def restore(
     entry = ledger.set_void(entry, void=False, user=user)  # first, so that a refusal comes before any question
     receipts.update(closed_as="")
     if not links.has_evidence(entry):  # it went with its import, and now rests on this person's word
-        entry.typed = entry.values.model_dump(mode="json", exclude_defaults=True)
+        unsaid = {"account"} if entry.is_account_guessed else set()
+        entry.typed = entry.values.model_dump(mode="json", exclude_defaults=True, exclude=unsaid)
         entry.is_from_bank = False
         entry.save(update_fields=["typed", "is_from_bank"])
     if entry.is_sale:

@@ -36,10 +36,10 @@ def booked(entry):
 
 
 def test_the_profile_sets_default_accounts(browser, at, shop, post):
-    assert [post(category=each).account for each in ("supplies", "meal")] == ["supplies", "welfare"]
+    assert [post(category=each, merchant="누리온").account for each in ("supplies", "meal")] == ["supplies", "welfare"]
     browser.post(at("shop_profile"), {"form": "trade", "trade-trade": "restaurant", "trade-has_employees": "False"})
     shop.refresh_from_db()
-    assert [post(category=each).account for each in ("supplies", "meal")] == ["goods", "private"]
+    assert [post(category=each, merchant="누리온").account for each in ("supplies", "meal")] == ["goods", "private"]
     assert [post(category="transport", merchant=each).account for each in ("구름 주유소", "개인택시")] == [
         "vehicle",
         "travel",
@@ -107,7 +107,7 @@ def test_a_refund_finds_its_purchase_and_follows_it(post, shop, owner):
 
 def test_a_whole_refund_undoes_a_split(post):
     post(lines=[Line(name="가", amount_krw=5_500), Line(name="나", amount_krw=5_500, account="private")])
-    assert booked(post(kind="refund", total_krw=11_000)) == [("other", -5_500, -500), ("private", -5_500, -500)]
+    assert booked(post(kind="refund", total_krw=11_000)) == [("private", -5_500, -500), ("supplies", -5_500, -500)]
 
 
 def test_a_returned_item_leaves_the_account_that_it_was_split_to(post):
@@ -135,7 +135,7 @@ def test_a_typed_refund_cannot_exceed_what_is_left(browser, post):
     form = shown_form(browser.get(address))
     assert browser.post(address, form | {"total_krw": "5,500"}).status_code == 302
     assert "Only 5,500 won" in browser.post(address, form | {"total_krw": "5,501"}).text
-    assert booked(Entry.objects.get(kind="refund")) == [("other", -5_500, -500)]
+    assert booked(Entry.objects.get(kind="refund")) == [("supplies", -5_500, -500)]
 
 
 @pytest.mark.parametrize(("number", "read_next"), [(SELLER, "탈토키 분식"), (None, "달토끼분식")])
@@ -167,7 +167,7 @@ def test_a_rule_is_edited_and_spares_a_namesake(browser, post, shop):
         url("edit_rule", shop.seller_rules.get()),
         {"business_number": SELLER, "read_name": "새벽상회", "account": "fees"},
     )
-    assert [post(business_number=each).account for each in (SELLER, "", "1234567891")] == ["fees", "fees", "other"]
+    assert [post(business_number=each).account for each in (SELLER, "", "1234567891")] == ["fees", "fees", "supplies"]
 
 
 def test_one_answer_about_food_covers_a_sellers_past_and_future(post, shop, owner):
@@ -190,7 +190,8 @@ def test_search_covers_seller_items_memo_and_printed_text(browser, read, post, f
 
 
 def test_filters_narrow_the_list_and_a_bad_one_is_named(browser, at, post, found):
-    rent, old = post(account="rent"), post(purchased_on=DAY - timedelta(days=70), evidence="plain", card_last4="1234")
+    old = post(purchased_on=DAY - timedelta(days=70), evidence="plain", card_last4="1234")
+    rent = post(account="rent")
     assert found(account="rent") == found(start=f"{DAY:%y.%m.%d}") == [rent]
     assert found(evidence=["plain", "tax_invoice"]) == found(card="1234") == [old]
     assert "Enter a real date" in browser.get(at("ledger"), {"start": "soon"}).text
@@ -213,7 +214,7 @@ def test_accounts_change_in_bulk_by_tick_or_by_search(browser, at, post, shop, o
     assert list(shop.entries.order_by("pk").values_list("account", flat=True)) == [
         "utilities",
         "utilities",
-        "other",
+        "supplies",
         "sales",
     ]
     assert shop.seller_rules.get().account == "utilities"

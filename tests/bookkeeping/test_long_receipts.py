@@ -16,12 +16,13 @@ from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import intake, join_offers, lifecycle, long_receipts, posting, reading, splitting
 from bookkeeping.receipts.models import Closed, Receipt, Status
-from bookkeeping.reconciliation import entries, rows
+from bookkeeping.reconciliation import entries
 from bookkeeping.reports.exports.bundle import bundle
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.statements import importing
 from extraction import imaging, pipeline
 from tests.bookkeeping.factories import DAY, OLD_DAY, PASSWORD, as_file, codes, picture, url, values_of
+from tests.bookkeeping.review.owner import book_and_answer
 from tests.extraction.long_paper import items, photo, rows_of, total_of
 
 ITEMS = items()
@@ -100,7 +101,7 @@ def book_card_row(shop, owner, amount):
     text = f"이용일자,이용가맹점,이용금액,승인번호\n{DAY},새들녘 식자재,{amount},30417788"
     statement = importing.receive(shop, "카드.csv", io.BytesIO(text.encode()), user=owner)
     importing.accept(statement, user=owner)
-    rows.book(shop, [shop.statement_rows.get().pk], user=owner)
+    book_and_answer(shop, [shop.statement_rows.get().pk], owner)
     assert shop.statement_rows.get().entry.total_krw == amount
 
 

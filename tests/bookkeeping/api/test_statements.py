@@ -3,6 +3,7 @@ import io
 import pytest
 
 from bookkeeping.ledger import periods
+from bookkeeping.shops import profile
 from bookkeeping.shops.models import Role
 from bookkeeping.statements import batching, importing, models, parsing, queue, working
 from tests.bookkeeping.api.refusals import refusal
@@ -98,7 +99,8 @@ def test_an_undone_import_has_failed_and_can_be_sent_again(api, shop, owner):
     assert api.import_file(CARD_LIST).status_code == 202
 
 
-def test_rows_count_once_they_are_booked(api):
+def test_rows_count_once_they_are_booked(api, shop):
+    profile.update_profile(shop, trade="restaurant", has_employees=True)  # or else the meal is a question
     api.import_file(CARD_LIST)
     assert api.summary()["expenses_krw"] == 0
     assert api.book().json() == {"booked": 2, "unbooked": 0, "questions": 0}
@@ -112,7 +114,8 @@ def test_a_cancellation_is_booked_with_its_purchase(api):
     assert api.summary()["expenses_krw"] == 50_000
 
 
-def test_a_row_that_is_asked_about_is_not_booked(api, post):
+def test_a_row_that_is_asked_about_is_not_booked(api, shop, post):
+    profile.update_profile(shop, trade="restaurant", has_employees=True)  # or else the meal is a question
     post(total_krw=55_000, merchant="한길에너지")
     api.import_file(CARD_LIST)
     assert api.book().json() == {"booked": 1, "unbooked": 0, "questions": 1}

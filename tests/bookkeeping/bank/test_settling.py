@@ -11,6 +11,7 @@ from bookkeeping.tax.periods import period_on
 from bookkeeping.tax.worksheet import worksheet
 from tests.bookkeeping.bank.lists import LANDLORD, SUPPLIER, bank_lines, charge, debit, invoice, moved, on
 from tests.bookkeeping.reconciliation.books import by_account
+from tests.bookkeeping.review.owner import book_and_answer
 from tests.bookkeeping.statements.purchases import totals, vat
 
 BANK = [
@@ -263,7 +264,7 @@ def test_the_refund_of_a_dismissed_debit_purchase_is_asked_about(shop, owner, ba
     bank(*(debit(on(3, day), "온길마트", won) for day, won in [(2, 50_000), (14, 23_700), (20, -23_700)]))
     purchase_id = shop.statement_rows.get(amount_krw=23_700).pk
     if is_voided:
-        entries.void(rows.book(shop, [purchase_id], user=owner)[0], user=owner)
+        entries.void(book_and_answer(shop, [purchase_id], owner)[0], user=owner)
     else:
         rows.set_aside(shop, [purchase_id])
     refund = shop.statement_rows.get(question="cancellation")

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import posting
-from bookkeeping.reconciliation import entries, rows
+from bookkeeping.reconciliation import entries
 from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, codes, item
 from tests.bookkeeping.reconciliation.books import figures
+from tests.bookkeeping.review.owner import book_and_answer
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, states, totals, vat
 
 MONTH = (DAY - timedelta(days=40)).replace(day=1)
@@ -25,7 +26,7 @@ def test_a_misread_digit_is_asked_about_when_the_row_is_dated_by_its_settlement(
 
 def test_a_bill_takes_one_charge_that_is_booked_and_one_that_waits(shop, owner, read, imported):
     imported("shinhan", *CHARGES)
-    rows.book(shop, [shop.statement_rows.earliest("pk").pk], user=owner)
+    book_and_answer(shop, [shop.statement_rows.earliest("pk").pk], owner)
     read()
     assert totals(shop) == [8_700]
     assert states(shop) == ["linked", "linked"]

@@ -12,6 +12,7 @@ from bookkeeping.reconciliation.doubts import UnansweredError
 from bookkeeping.statements import importing, selectors
 from tests.bookkeeping.factories import DAY, codes, url
 from tests.bookkeeping.reconciliation.books import asked, keys
+from tests.bookkeeping.review.owner import book_and_answer
 from tests.bookkeeping.statements.purchases import CARD, HOMETAX, ROW, states, totals, vat
 
 TIMED = ROW | {"seller": "바로페이먼츠", "approval": "77001122", "승인시각": "12:30:10"}
@@ -118,7 +119,7 @@ def test_no_is_remembered_once_the_other_row_is_booked(shop, imported, book_all,
     imported("lotte", ROW)
     imported("kb_tax", ROW)
     answer(yes=False)
-    rows.book(shop, [shop.statement_rows.earliest("pk").pk], user=shop.memberships.get().user)
+    book_and_answer(shop, [shop.statement_rows.earliest("pk").pk], shop.memberships.get().user)
     assert states(shop) == ["linked", "open"]
 
 

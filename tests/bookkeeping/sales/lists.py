@@ -8,11 +8,12 @@ from django.db import transaction
 from django.db.models import Sum
 
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.reconciliation import rematching, rows, withdrawing
+from bookkeeping.reconciliation import rematching, withdrawing
 from bookkeeping.statements import row_values, sales
 from bookkeeping.statements.mapping import Mapping, digest
 from bookkeeping.statements.models import Source
 from extraction.statements import Row, Table
+from tests.bookkeeping.review.owner import book_and_answer
 
 MARCH = date(2026, 3, 1)
 SHOP = {"holder": "한결식당", "holder_number": "1234567891"}
@@ -71,7 +72,7 @@ class Lists:
         sales.book_rows(self.shop, new, known, user=self.user, replaces=answer == "replaces")
         bought = [each for each in new if not each.channel]
         rematching.after_import(self.shop, bought)
-        rows.book(self.shop, [each.pk for each in bought], user=self.user)
+        book_and_answer(self.shop, [each.pk for each in bought], self.user)
         return statement
 
     @transaction.atomic

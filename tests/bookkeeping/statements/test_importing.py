@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from bookkeeping.shops import profile
 from bookkeeping.statements import importing, selectors, wording
 from extraction.statements.limits import MESSAGES
 from extraction.statements.rows import PROBLEMS
@@ -36,6 +37,7 @@ def send_sales(send, browser):
 
 
 def test_a_file_is_previewed_imported_and_booked_in_bulk(send, browser, shop):
+    profile.update_profile(shop, trade="restaurant", has_employees=True)  # or else the meal is a question
     data = as_xlsx(table("shinhan", CARD, OTHER, THIRD | {"amount": "육만"}, THIRD | {"day": "2099-01-01"}))
     page = send(data)
     assert "&lt;b&gt;바른" in page.text

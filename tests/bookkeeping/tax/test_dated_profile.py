@@ -198,11 +198,11 @@ def test_a_card_is_a_business_card_from_its_registration(restaurant, post):
 )
 def test_default_accounts_follow_the_profile_of_the_day(restaurant, post, category, day, account):
     profile.update_profile(restaurant, trade="services", has_employees=False, starts_on=JULY)
-    assert post(category=category, purchased_on=day).account == account
+    assert post(category=category, purchased_on=day, merchant="누리온").account == account
 
 
-def test_defaults_read_the_profile_once(restaurant, django_assert_num_queries):
-    with django_assert_num_queries(2):
+def test_defaults_read_the_rules_the_profile_and_a_sellers_history_once(restaurant, django_assert_num_queries):
+    with django_assert_num_queries(3):
         defaults = Defaults(restaurant)
         for day in (MARCH, JULY, AUGUST):
             defaults.fill(values_of(category="meal", purchased_on=day))
