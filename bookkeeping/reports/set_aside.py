@@ -28,6 +28,7 @@ class TaxAhead:
     days_left: int
     url: str
     has_unchecked_rates: bool
+    is_prepayment_unknown: bool
     is_waived: bool = False
 
     @property
@@ -55,7 +56,13 @@ def set_aside(shop: Shop, glance: Glance, today: date) -> SetAside:
         sheets.append(worksheet(shop, period_on(shop, today)))
     vat = [_vat(shop, sheet, today) for sheet in sheets if sheet]
     income_tax = [_income_tax(shop, estimate, today) for estimate in to_set_aside(shop, today)]
-    return SetAside(sorted([*vat, *income_tax], key=lambda tax: tax.due_on))
+    taxes = [*_worth_a_line(vat), *_worth_a_line(income_tax)]
+    return SetAside(sorted(taxes, key=lambda tax: tax.due_on))
+
+
+def _worth_a_line(taxes: list[TaxAhead]) -> list[TaxAhead]:
+    """The next return, and the one after it once it has an amount."""
+    return taxes[:1] + [tax for tax in taxes[1:] if tax.payable_krw]
 
 
 def _vat(shop: Shop, sheet: Worksheet, today: date) -> TaxAhead:
@@ -69,12 +76,13 @@ def _vat(shop: Shop, sheet: Worksheet, today: date) -> TaxAhead:
         days_left=(period.due_on - today).days,
         url=reverse("vat", args=[shop.pk], query={"period": period.start.isoformat()}),
         has_unchecked_rates=sheet.has_unchecked_rates,
+        is_prepayment_unknown=sheet.is_prepayment_unknown,
         is_waived=sheet.result.is_waived,
     )
 
 
 def _income_tax(shop: Shop, estimate: Estimate, today: date) -> TaxAhead:
-    period = _("For %(year)s, with local tax") if estimate.is_over else _("For %(year)s so far, with local tax")
+    period = _("For %(year)s") if estimate.is_over else _("For %(year)s so far")
     return TaxAhead(
         name=_("Income tax"),
         period=period % {"year": estimate.year},
@@ -83,4 +91,5 @@ def _income_tax(shop: Shop, estimate: Estimate, today: date) -> TaxAhead:
         days_left=(estimate.due_on - today).days,
         url=reverse("income_tax", args=[shop.pk], query={"year": estimate.year}),
         has_unchecked_rates=estimate.has_unchecked_rates,
+        is_prepayment_unknown=estimate.is_interim_unknown,
     )

@@ -151,6 +151,7 @@ def _assumptions(sheet: Worksheet) -> list[str]:
             sheet.lacks_app_share
         ),
         "The card-sales credit assumes that last year's sales were within its limit.": sheet.may_exceed_sales_limit,
+        "The user has not said whether a 예정고지 was paid, so none is taken off.": sheet.is_prepayment_unknown,
     }
     return [warning for warning, is_so in applies.items() if is_so]
 

@@ -13,6 +13,7 @@ from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.models import Role
 from bookkeeping.statements import selectors as statements
 from bookkeeping.tax import selectors as tax
+from bookkeeping.tax.worksheet import each_made_once
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -36,13 +37,15 @@ def overview(request: ShopRequest) -> HttpResponse:
     shop = request.shop
     today = timezone.localdate()
     months = recent_months(shop, today)
-    glance = tax.glance(shop, today)
+    with each_made_once():
+        glance = tax.glance(shop, today)
+        taxes = set_aside(shop, glance, today)
     context = {
         "overview": months,
         "caveats": caveats_of(shop, months.this_month.start, months.this_month.end),
         "food_label": food_label(shop),
         "glance": glance,
-        "set_aside": set_aside(shop, glance, today),
+        "set_aside": taxes,
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
         "unsettled_count": len(unsettled(shop)),

@@ -88,6 +88,7 @@ def test_the_vat_comes_with_what_it_assumes(chat, post, shop):
     assert "rates have not been checked" in warnings
     assert "what was paid in the apps" in warnings
     assert "assumes that last year's sales" in warnings
+    assert "예정고지" in warnings
 
 
 def test_a_small_business_is_told_why_it_has_no_penalty(chat, post, shop):

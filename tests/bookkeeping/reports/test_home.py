@@ -3,6 +3,8 @@ from datetime import date
 import pytest
 
 from bookkeeping.income_tax.estimate import estimate
+from bookkeeping.tax import services
+from bookkeeping.tax.periods import period_on
 from tests.bookkeeping.reports.conftest import TODAY
 from tests.bookkeeping.reports.pages import amount_in, follow, open_page, text_of, words
 
@@ -109,12 +111,12 @@ THIS_YEAR = "income-tax/?year=2026"
 )
 def test_last_years_taxes_are_set_aside_until_they_are_due(restaurant, sell, browser, set_today, today, listed):
     sell(date(2025, 12, 1), 33_000_000)
-    sell(date(2026, 1, 5), 1_100_000)
+    sell(date(2026, 1, 5), 11_000_000)
     set_today(today)
     page = open_page(browser, "overview", restaurant)
     taxes = taxes_on(page)
     assert list(taxes) == listed
-    assert taxes[THIS_HALF] == 100_000
+    assert taxes[THIS_HALF] == 1_000_000
     assert amount_in(text_of(page, "set-aside")) == sum(taxes.values())
 
 
@@ -123,3 +125,19 @@ def test_last_years_income_tax_has_its_local_tax(restaurant, sell, browser, set_
     set_today(date(2026, 5, 1))
     # 15% of (30,000,000 - 1,500,000), less 1,260,000 and the standard credit of 70,000; and a tenth of that.
     assert taxes_on(open_page(browser, "overview", restaurant))[LAST_YEAR] == 2_945_000 + 294_500
+
+
+def test_a_new_year_without_sales_adds_no_lines(restaurant, sell, browser, set_today):
+    sell(date(2025, 12, 1), 33_000_000)
+    set_today(date(2026, 1, 2))
+    assert list(taxes_on(open_page(browser, "overview", restaurant))) == [LAST_HALF, LAST_YEAR]
+
+
+def test_a_prepayment_is_pointed_out_until_it_is_given_and_then_taken_off(restaurant, sell, browser, set_today):
+    sell(TODAY, 1_100_000)
+    set_today(date(2026, 10, 30))
+    assert "₩100,000 before any prepayment" in text_of(open_page(browser, "overview", restaurant), "vat-so-far")
+    services.save_filing(restaurant, period_on(restaurant, TODAY), prepaid_krw=30_000)
+    page = open_page(browser, "overview", restaurant)
+    assert text_of(page, "set-aside") == "₩70,000"
+    assert "prepayment" not in text_of(page, "vat-so-far")
