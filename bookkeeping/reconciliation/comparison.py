@@ -12,6 +12,7 @@ from bookkeeping.ledger.values import INVOICES, EntryValues
 
 NEARBY = timedelta(days=3)  # a card company may date a charge by the day that it was settled
 ISSUED_WITHIN = timedelta(days=14)  # an invoice prints the day that it is for, and the day that it was issued
+PAID_AROUND = timedelta(days=14)  # the day of a wage or a month's cost; under half a month, so one month has one
 REFUNDED_WITHIN = timedelta(days=120)
 CHARGED_WITHIN = timedelta(days=14)  # of a foreign paper's date; under half a month, so one subscription has one
 _RATES_DIFFER = 0.1  # between the won that a person gave for a foreign paper and the won that was billed

@@ -156,6 +156,11 @@ class Inquiry:
                 yield _about(doubts.LIKELY_DUPLICATE, other)
         if max((self.verdicts[other] for other in self.duplicates), default=Match.NO) > Match.ASK:
             return
+        for cost in self._relatives.months_costs_like(self.purchase):
+            # Two wages may be equal, so typing another name is no reason to ask.
+            may_be_it = self.purchase.origin != Origin.TYPED or self.purchase.has_seller_of(cost)
+            if may_be_it and cost not in self.duplicates:
+                yield _about(doubts.LIKELY_DUPLICATE, cost)
         for invoice in self.invoices:
             if invoice.entry_id not in paid_ids:
                 yield _about(doubts.INVOICE_COVERS, invoice)

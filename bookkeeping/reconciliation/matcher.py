@@ -137,6 +137,8 @@ def _ask(purchase: Purchase, relatives: Relatives) -> None:
     lead.settle(State.OPEN)
     if other := _may_be(purchase, relatives, (*COUNTED, Standing.WAITING)):
         _ask_about(purchase, Question.SAME, other)
+    elif costs := relatives.months_costs_like(purchase):
+        _ask_about(purchase, Question.SAME, costs[0])
     elif purchase.is_invoice and (other := _may_be(purchase, relatives, DISMISSED)):
         _ask_about(purchase, Question.DISMISSED, other)
     elif purchase.is_invoice and relatives.coverable_by(purchase):

@@ -13,9 +13,9 @@ from bookkeeping.ledger.refunds import refunded_by_purchase
 from bookkeeping.ledger.values import INVOICES
 from bookkeeping.receipts.models import Posting
 from bookkeeping.reconciliation import covering, focus, own_list
-from bookkeeping.reconciliation.comparison import MatchKey, Origin
+from bookkeeping.reconciliation.comparison import PAID_AROUND, MatchKey, Origin
 from bookkeeping.reconciliation.purchases import Purchase, Standing
-from bookkeeping.reconciliation.reach import Reach
+from bookkeeping.reconciliation.reach import Reach, ranges_of, within
 from bookkeeping.reconciliation.relatives import Relatives
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import Source, State, StatementRow
@@ -88,7 +88,11 @@ class _Reader:
         rows = [] if self._is_sample else self._rows(in_hand, layout)
         own_rows = [row for row in rows if row.entry_id and not row.is_payment]
         photos = Posting.objects.filter(self._reach.nearby("day"), entry__shop=self._shop)
-        self._read_entries({*photos.values_list("entry", flat=True), *(row.entry_id or 0 for row in own_rows)})
+        evidenced_ids = {*photos.values_list("entry", flat=True), *(row.entry_id or 0 for row in own_rows)}
+        months_cost_ids = self._months_cost_ids()
+        self._read_entries(evidenced_ids | months_cost_ids)
+        for entry_id in months_cost_ids & self._entries.keys():
+            self._entries[entry_id].is_months_cost = True
         self._add_rows(own_rows)
         self._add_photos()
         self._forget_undone()
@@ -106,6 +110,10 @@ class _Reader:
         read_ids = {purchase.row_ids[0] for purchase in in_hand}
         row_ids = focus.related_ids(spending_rows(self._shop), self._keys, self._defaults, wanted) - read_ids
         return [row for _pk, row in sorted(rows.in_bulk(row_ids).items())]
+
+    def _months_cost_ids(self) -> set[int]:
+        days = within("entry__purchased_on", ranges_of({(key.purchased_on, PAID_AROUND) for key in self._keys}))
+        return set(self._shop.checklist_marks.filter(days).values_list("entry", flat=True))
 
     def _read_entries(self, wanted_ids: set[int]) -> None:
         """Those within reach, and those of rows and photos within reach: an entry's date may have been edited."""

@@ -56,6 +56,7 @@ class Purchase:
     row_ids: list[int] = field(default_factory=list)  # the first stands for the others
     refused: frozenset[str] = frozenset()  # tokens of what the owner said that it is not
     may_be_several_charges: bool = False
+    is_months_cost: bool = False  # made from a month's checklist, and so dated by habit
     paid_krw: int = 0  # the payments that an invoice covers, or the charges that paid a bill
     delivered_krw: int = 0  # likewise the deliveries
     refunded_krw: int = 0

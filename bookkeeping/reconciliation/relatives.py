@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from functools import cached_property
 
+from bookkeeping.ledger.identity import are_other_businesses
 from bookkeeping.reconciliation import covering
-from bookkeeping.reconciliation.comparison import REFUNDED_WITHIN, MatchKey, Origin, may_be_part
+from bookkeeping.reconciliation.comparison import PAID_AROUND, REFUNDED_WITHIN, MatchKey, Origin, may_be_part
 from bookkeeping.reconciliation.purchases import Index, Purchase, Sellers, Standing
 
 
@@ -54,6 +55,19 @@ class Relatives:
             and charge.key.total_krw <= bill.uncharged_krw
             and may_be_part(bill.key, charge.key)
             and not charge.was_told_apart_from(bill)
+        ]
+
+    def months_costs_like(self, purchase: Purchase) -> list[Purchase]:
+        """Entries from a month's checklist that have its total and no evidence yet. An invoice covers those instead."""
+        key = purchase.key
+        return [
+            cost
+            for cost in self._by_total.get(key.total_krw, ())
+            if cost.is_months_cost
+            and cost.standing == Standing.LIVE
+            and cost.origin == Origin.TYPED
+            and abs(cost.key.purchased_on - key.purchased_on) <= PAID_AROUND
+            and not (purchase.is_invoice or are_other_businesses(key, cost.key) or purchase.was_told_apart_from(cost))
         ]
 
     def coverable_by(self, invoice: Purchase) -> list[Purchase]:

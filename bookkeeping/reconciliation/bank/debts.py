@@ -18,7 +18,6 @@ from bookkeeping.shops.models import Shop
 from bookkeeping.statements.models import StatementRow
 
 OWED_FOR = timedelta(days=90)  # the longest that an invoice waits for its payment
-PAID_AROUND = timedelta(days=14)  # the day of a wage or a month's cost; under half a month, so one month has one
 _SETTLEMENT_COLUMNS = ("row", "entry", "listed", "amount_krw", "row__merchant", "row__method")
 
 

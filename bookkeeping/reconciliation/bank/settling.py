@@ -13,8 +13,8 @@ from functools import cached_property
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.reconciliation import covering
 from bookkeeping.reconciliation.bank import withheld
-from bookkeeping.reconciliation.bank.debts import OWED_FOR, PAID_AROUND, Debt, Payment
-from bookkeeping.reconciliation.comparison import NEARBY, Match
+from bookkeeping.reconciliation.bank.debts import OWED_FOR, Debt, Payment
+from bookkeeping.reconciliation.comparison import NEARBY, PAID_AROUND, Match
 from bookkeeping.reconciliation.purchases import DISMISSED, Standing, verdict
 from bookkeeping.reconciliation.relatives import Relatives
 

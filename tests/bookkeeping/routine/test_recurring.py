@@ -83,7 +83,7 @@ def test_an_invoice_or_a_bank_row_after_the_tap_is_no_second_expense(shop, rent,
 @pytest.mark.parametrize("way", ["photo", "typed"])
 def test_what_comes_days_later_is_asked_about_on_the_checklist(shop, owner, rent, arrive, enter, item_of, way, is_same):
     enter(rent)
-    arrive[way](on(3, 24))
+    arrive[way](on(3, 31))
     item = item_of(rent)
     assert item.status == "twice"
     services.answer_twice(shop, MARCH, rent.key, about=item.second_record.token, is_same=is_same, user=owner)
@@ -94,11 +94,31 @@ def test_what_comes_days_later_is_asked_about_on_the_checklist(shop, owner, rent
 
 
 @pytest.mark.parametrize("day", [on(3, 15), on(3, 17), on(3, 27)])
-def test_a_card_row_after_the_tap_is_one_purchase_or_a_question(shop, rent, arrive, enter, item_of, day):
+def test_a_card_row_after_the_tap_is_one_purchase_or_a_question(shop, rent, arrive, book_all, enter, day):
     enter(rent)
     arrive["card"](day)
+    book_all()
     assert totals(shop) == [RENT]
-    assert states(shop)[0] in ("linked", "same") or item_of(rent).status == "twice"
+    assert states(shop)[0] in ("linked", "same")
+
+
+@pytest.mark.parametrize("is_same", [True, False])
+def test_a_later_card_row_under_another_name_is_asked_about(shop, rent, imported, book_all, answer, enter, is_same):
+    entry = enter(rent)
+    imported("shinhan", charge(on(3, 24), "임대료 자동납부", RENT))
+    answer(is_same)
+    book_all()
+    entry.refresh_from_db()
+    assert totals(shop) == ([RENT] if is_same else [RENT, RENT])
+    assert entry.evidence == ("card_slip" if is_same else "plain")
+
+
+def test_a_photo_or_a_typed_copy_days_after_the_tap_is_asked_about(shop, rent, arrive, enter):
+    enter(rent)
+    arrive["photo"](on(3, 24))
+    with pytest.raises(doubts.UnansweredError):
+        arrive["typed"](on(3, 24))
+    assert totals(shop) == [RENT]
 
 
 def test_the_landlords_own_name_is_asked_about_once(shop, rent, bank, answer, enter):
