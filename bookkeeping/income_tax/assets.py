@@ -37,7 +37,7 @@ class Asset:
     @property
     def name(self) -> str:
         items = [line for line in self.entry.lines if (line.get("account") or self.entry.account) == self.account]
-        dearest = max(items, key=lambda line: line["amount_krw"], default={})
+        dearest: dict[str, Any] = max(items, key=lambda line: line["amount_krw"], default={})
         return self.entry.memo or dearest.get("name") or self.entry.title
 
     @property

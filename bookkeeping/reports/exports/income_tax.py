@@ -90,10 +90,10 @@ def _assets(register: Register) -> Iterator[Row]:
 def _tax(found: Estimate) -> Iterator[Row]:
     tax = found.tax
     yield ["소득금액", tax.income_krw]
-    yield from ([label, -amount_krw] for label, amount_krw in tax.deductions)
+    yield from ((label, -amount_krw) for label, amount_krw in tax.deductions)
     yield ["과세표준", tax.tax_base_krw]
     yield ["산출세액", tax.computed_krw]
-    yield from ([label, -amount_krw] for label, amount_krw in tax.credits)
+    yield from ((label, -amount_krw) for label, amount_krw in tax.credits)
     yield ["가산세", tax.penalty_krw]
     yield ["총결정세액", tax.income_tax_krw]
     yield ["중간예납세액", -tax.interim_paid_krw]
