@@ -22,7 +22,7 @@ def profit(turn: Turn, asked: arguments.Totals) -> Result:
     shop = turn.shop
     months = profit_by_month(shop, asked.start, asked.end)
     whole = added_up(months)
-    data = _figures(whole) | {
+    data: dict[str, Any] = _figures(whole) | {
         "costs": [
             {"account": arguments.ACCOUNT_NAMES[account], "amount_krw": amount_krw}
             for account, amount_krw in whole.costs_by_account
