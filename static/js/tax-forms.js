@@ -2,7 +2,7 @@
 
 // navigator.clipboard does not exist over plain HTTP, which is how a phone reaches a laptop.
 function copy(text) {
-  const holder = Object.assign(document.createElement("input"), { className: "unseen", readOnly: true, value: text });
+  const holder = Object.assign(document.createElement("input"), { className: "copy-holder", readOnly: true, value: text });
   document.body.append(holder);
   holder.focus({ preventScroll: true });
   holder.setSelectionRange(0, text.length);

@@ -50,7 +50,7 @@ def test_the_worksheet_fits_a_phone_copies_digits_and_prints_without_its_control
         page.fill("[name=login]", EMAIL)
         page.fill("[name=password]", PASSWORD)
         page.keyboard.press("Enter")
-        page.wait_for_url(f"{server.url}/shops/1/vat/**")
+        page.wait_for_url(lambda url: url.startswith(f"{server.url}/shops/1/vat/"))
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
         page.get_by_role("button", name="신용카드·현금영수증 발행분 세액").click()
