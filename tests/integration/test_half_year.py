@@ -46,6 +46,9 @@ def test_from_a_statement_to_the_accountants_zip(tmp_path, back_ends):
         page.goto(f"{shop}/statements/?tab=unbooked")
         with page.expect_navigation():
             page.click("button[value=book_all]")
+        expect(page.locator(".account-question")).to_contain_text("새벽식자재마트")
+        with page.expect_navigation():
+            page.click(".account-question button[value=goods]")
 
         page.goto(worksheet)
         page.get_by_role("link", name="매출 입력").click()
