@@ -1,6 +1,7 @@
 """The asset register. It is the ledger's purchases of assets, so it can never miss one or hold one twice."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -99,7 +100,7 @@ def register(shop: Shop, year: int) -> Register:
         else:
             loose_refunds.append(refund)
 
-    terms = terms_by_entry(shop)
+    terms = _terms_by_entry(shop, entries.keys())
     businesses = history.of_business(shop)
     assets = []
     for (entry_id, account), its_amounts in amounts.items():
@@ -122,9 +123,12 @@ def assets_of(entry: Entry, year: int) -> list[Asset]:
     return [asset for asset in [*found.assets, *found.gone] if asset.entry.pk == entry.pk]
 
 
-def terms_by_entry(shop: Shop) -> dict[int, AssetTerms]:
+def _terms_by_entry(shop: Shop, entry_ids: Collection[int]) -> dict[int, AssetTerms]:
     """An invoice that comes to cover a purchase takes over its terms, unless it has its own."""
-    stored = list(AssetTerms.objects.filter(entry__shop=shop).select_related("entry").order_by("pk"))
+    covered_ids = shop.entries.filter(covered_by__in=entry_ids).values_list("pk", flat=True)
+    stored = list(
+        AssetTerms.objects.filter(entry__in=[*entry_ids, *covered_ids]).select_related("entry").order_by("pk")
+    )
     inherited = {terms.entry.covered_by_id: terms for terms in stored if terms.entry.covered_by_id}
     return inherited | {terms.entry_id: terms for terms in stored}
 

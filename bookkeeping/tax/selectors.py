@@ -50,7 +50,7 @@ def period_choices(shop: Shop) -> list[Period]:
 
 def missing_months(shop: Shop, period: Period, today: date) -> list[tuple[Channel, list[date]]]:
     """For each channel used in the period or the three months before it, the finished months with no sales."""
-    sales = selectors.parts(shop, period.start - relativedelta(months=3), period.end).filter(account=Account.SALES)
+    sales = selectors.day_sums(shop, period.start - relativedelta(months=3), period.end).filter(account=Account.SALES)
     seen = {(channel, day.replace(day=1)) for channel, day in sales.values_list("channel", "day").distinct()}
     finished = _finished_months(period, today)
     used = {channel for channel, _month in seen} - {Channel.TAX_INVOICE}  # invoices need not come every month

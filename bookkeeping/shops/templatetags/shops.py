@@ -8,7 +8,7 @@ register = template.Library()
 
 _MOST_LISTED = 8
 # Pages that every shop has, so that switching can stay on them.
-_SECTIONS = ("overview", "inbox", "ledger", "statements", "vat", "exports", "periods")
+_SECTIONS = ("profit", "income_tax", "overview", "inbox", "ledger", "statements", "vat", "exports", "periods")
 
 
 @register.inclusion_tag("shops/switcher.html")
