@@ -245,7 +245,7 @@ class Checklist:
             key=cost.key, name=cost.merchant, status=Status.DONE, cost=cost, due_on=due_on, last_wage=last_wage
         )
         item.record = entered or came
-        if mark and entered and came and _may_repeat(mark, came):
+        if mark and entered and came and _may_repeat(mark, came, is_wage=item.is_wage):
             item.status = Status.TWICE
             item.second_record = came
         elif item.record:
@@ -268,8 +268,12 @@ def _korean_name(channel: Channel) -> str:
         return str(channel.label)
 
 
-def _may_repeat(mark: Mark, other: Record) -> bool:
-    """The comparison of purchases reaches a few days. This catches the card row or photo that came later than that."""
-    is_asked_elsewhere = other.is_from_bank or other.is_asked_about
+def _may_repeat(mark: Mark, other: Record, *, is_wage: bool) -> bool:
+    """The comparison of purchases reaches a few days. This catches what came later, or with another name and amount.
+
+    A bank row must never take a wage's place, since it shows only the net.
+    """
+    is_left_to_the_bank = other.is_from_bank and (is_wage or other.entry_id is None)
+    is_asked_elsewhere = is_left_to_the_bank or other.is_asked_about
     is_live = mark.entry is not None and not mark.entry.is_void
     return is_live and not is_asked_elsewhere and other.token not in mark.separate

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from functools import cached_property
+from itertools import combinations
 
 from bookkeeping.ledger.accounts import Account
 from bookkeeping.reconciliation import covering
@@ -19,6 +20,8 @@ from bookkeeping.reconciliation.purchases import DISMISSED, Standing, verdict
 from bookkeeping.reconciliation.relatives import Relatives
 
 _REFUND_ARRIVES_WITHIN = timedelta(days=14)
+_WAGES_LATE_BY = timedelta(days=21)  # a month's wage is often paid on the 10th or 15th of the next
+_MOST_WAGES_COMBINED = 10  # among more, some would add up by chance
 _MOST_PARTS = 31  # purchases that one payment is for, or payments for one invoice: a month's days
 
 
@@ -112,7 +115,8 @@ class _Settler:
         for payment in self._untouched():
             if payment.row.meaning == Account.WAGES:
                 unpaid = [debt for debt in self._routine_around(payment) if debt.is_wage]
-                for index in _run_adding_up([debt.left_krw for debt in unpaid], payment.left_krw):
+                nets = [debt.left_krw for debt in unpaid]
+                for index in _run_adding_up(nets, payment.left_krw) or _some_adding_up(nets, payment.left_krw):
                     payment.pay(unpaid[index])
 
     def pay_on_account(self) -> None:
@@ -130,6 +134,10 @@ class _Settler:
                 if not debt.is_unbooked:
                     break
         self._doubt_parts_under_another_name()
+        for payment in self._payments:  # what is left of a bulk transfer may be the next person's
+            if payment.left_krw and any(debt.is_wage for debt, _paid_krw in payment.pays):
+                for debt in self._unpaid_wages(payment):
+                    _doubt(payment, debt)
 
     def _doubts(self, payment: Payment) -> Iterator[Debt]:
         yield from self._alike(payment, self._relatives)
@@ -140,17 +148,26 @@ class _Settler:
             if may_be_its_own:
                 yield debt
         yield from self._routine_like(payment)
+        yield from self._unpaid_wages(payment)
         yield from self._bills(payment, self._relatives)
         yield from self._alike(payment, self._voided)
         yield from self._bills(payment, self._voided)
 
     def _routine_like(self, payment: Payment) -> Iterator[Debt]:
-        """A wage or a month's cost with its amount or its name. A row that says wages may be any wage of its days."""
+        """A wage or a month's cost with its amount or its name."""
         for debt in self._routine_around(payment):
             is_its_amount = payment.left_krw in (debt.left_krw, debt.gross_krw)
-            is_pay_day = debt.is_wage and abs(debt.day - payment.row.day) <= NEARBY
-            is_wages = is_pay_day and payment.row.meaning == Account.WAGES
-            if is_its_amount or is_wages or payment.purchase.has_seller_of(debt.purchase):
+            if is_its_amount or payment.purchase.has_seller_of(debt.purchase):
+                yield debt
+
+    def _unpaid_wages(self, payment: Payment) -> Iterator[Debt]:
+        """A row that says wages may be any wage of its days, or an employee's that no transfer has paid yet."""
+        if payment.row.meaning != Account.WAGES:
+            return
+        for debt in self._routine:
+            late_by = payment.row.day - debt.day
+            is_awaited = debt.is_monthly and not debt.is_paid_in_part and -PAID_AROUND <= late_by <= _WAGES_LATE_BY
+            if debt.is_wage and (is_awaited or abs(late_by) <= NEARBY) and payment.may_pay(debt):
                 yield debt
 
     def _routine_around(self, payment: Payment) -> list[Debt]:
@@ -261,3 +278,14 @@ def _run_adding_up(amounts: list[int], total_krw: int) -> range:
             if sum_krw == total_krw:
                 return range(start, end + 1)
     return range(0)
+
+
+def _some_adding_up(amounts: list[int], total_krw: int) -> tuple[int, ...]:
+    """The indexes of the fewest two or more amounts that add up to the total, wherever they stand."""
+    if len(amounts) > _MOST_WAGES_COMBINED:
+        return ()
+    for count in range(2, len(amounts)):
+        for indexes in combinations(range(len(amounts)), count):
+            if sum(amounts[index] for index in indexes) == total_krw:
+                return indexes
+    return ()

@@ -251,3 +251,18 @@ def test_a_fixed_wage_is_entered_as_it_was_last_paid(shop, owner, pay, bank):
     assert entry.wage.withheld == (35_000, 3_500, 235_000)
     with pytest.raises(RefusedError, match="already"):
         services.enter_wage(shop, MARCH, item.key, user=owner)
+
+
+@pytest.mark.parametrize(
+    "row", [moved(on(3, 31), "최건물", RENT), moved(on(3, 15), "월세", 1_815_000), debit(on(3, 18), "월세", 1_815_000)]
+)
+def test_a_bank_row_that_was_booked_beside_the_tap_is_asked_about(shop, owner, rent, bank, say, enter, item_of, row):
+    *_when_and_how, name, amount = row
+    enter(rent)
+    bank(row)
+    say(name, "rent")
+    item = item_of(rent)
+    assert item.status == "twice"
+    services.answer_twice(shop, MARCH, rent.key, about=item.second_record.token, is_same=True, user=owner)
+    assert totals(shop) == [amount]
+    assert item_of(rent).status == "done"

@@ -218,3 +218,45 @@ def test_an_entrys_card_shows_withholding_only_for_a_wage(shop, pay, post):
     assert "2,226,500" in wage
     assert "withheld" not in other
     assert "It comes every month" in other
+
+
+@pytest.mark.parametrize(("bill", "expense"), [(490_000, 255_000), (980_000, 510_000)])
+def test_an_insurers_bill_pays_only_the_months_that_it_can_hold(shop, pay, bank, say, book_all, bill, expense):
+    for month in (1, 2, 3):
+        pay(purchased_on=on(month, 25))
+    bank(moved(on(4, 10), "국민건강보험", bill))
+    say("국민건강보험", "insurance")
+    book_all()
+    assert by_account(shop) == {"wages": 3 * GROSS, "insurance": expense}
+
+
+@pytest.mark.parametrize("bank_first", [True, False])
+@pytest.mark.parametrize(("day", "amount"), [(on(4, 10), NET), (on(4, 10), NET - 20_000), (on(3, 31), NET - 20_000)])
+def test_a_late_transfer_that_says_wages_is_asked_about(shop, pay, bank, book_all, answer, bank_first, day, amount):
+    steps = [pay, lambda: bank(moved(day, "3월급여", amount, "급여이체"))]
+    for step in reversed(steps) if bank_first else steps:
+        step()
+        book_all()
+    assert states(shop) == ["same"]
+    answer(True)
+    book_all()
+    assert by_account(shop) == {"wages": GROSS}
+
+
+def test_one_transfer_pays_some_of_the_wages(shop, pay, bank):
+    pay()
+    pay(merchant="이하준", total_krw=GROSS + 100_000)
+    pay(merchant="박하늘", total_krw=GROSS + 300_000)
+    bank(moved(on(3, 30), "급여", 2 * NET + 300_000, "대량이체"))
+    assert states(shop) == ["explained"]
+
+
+def test_a_bulk_transfer_that_nearly_fits_is_asked_about_for_each_wage(shop, pay, bank, book_all, answer):
+    pay()
+    pay(merchant="이하준")
+    bank(moved(on(3, 25), "급여", 2 * NET - 20_000, "대량이체"))
+    for _wage in range(2):
+        answer(True)
+        book_all()
+        assert by_account(shop) == {"wages": 2 * GROSS}
+    assert states(shop) == ["explained"]
