@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -84,30 +84,43 @@ class Register:
     @property
     def booked_proceeds_krw(self) -> int:
         """What the year's disposals brought, where the owner has that in the ledger as income."""
-        disposed = [asset.plan.terms for asset in self.assets if asset.latest.is_disposed]
-        return sum(terms.proceeds_krw for terms in disposed if terms.are_proceeds_booked)
+        return self.booked_proceeds_in(self.year)
+
+    def booked_proceeds_in(self, year: int) -> int:
+        """For the register's year or an earlier one."""
+        disposed = [asset for asset in [*self.assets, *self.gone] if asset.latest.is_disposed]
+        plans = [asset.plan for asset in disposed if asset.latest.year == year]
+        return sum(plan.proceeds_krw for plan in plans if plan.terms.are_proceeds_booked)
 
 
 def register(shop: Shop, year: int) -> Register:
     purchases, refunds = _asset_amounts(shop, date(year, 12, 31))
-    entries = shop.entries.in_bulk({entry_id for entry_id, _account in [*purchases, *refunds]})
+    entry_ids = {entry_id for entry_id, _account in [*purchases, *refunds]}
+    entries = shop.entries.prefetch_related("refund_of").in_bulk(entry_ids)
     amounts = {key: [(entries[key[0]].purchased_on, amount_krw)] for key, amount_krw in purchases.items()}
     loose_refunds = []
     for (entry_id, account), amount_krw in refunds.items():
         refund = entries[entry_id]
-        if refund.refund_of_id and (refund.refund_of_id, account) in amounts:
-            amounts[refund.refund_of_id, account].append((refund.purchased_on, amount_krw))
+        # An invoice that covers the purchase is the asset in its place.
+        purchase_id = refund.refund_of and (refund.refund_of.covered_by_id or refund.refund_of.pk)
+        if purchase_id and (purchase_id, account) in amounts:
+            amounts[purchase_id, account].append((refund.purchased_on, amount_krw))
         else:
             loose_refunds.append(refund)
 
     terms = _terms_by_entry(shop, entries.keys())
     businesses = history.of_business(shop)
+    costs_by_entry: dict[int, dict[str, int]] = defaultdict(dict)
+    for (entry_id, account), cost_krw in purchases.items():
+        costs_by_entry[entry_id][account] = cost_krw
     assets = []
     for (entry_id, account), its_amounts in amounts.items():
         entry = entries[entry_id]
         trade = businesses.on(entry.purchased_on).trade or shop.trade
         standard_life = _standard_life(account, trade, entry.purchased_on)
-        plan = _plan(entry, account, its_amounts, standard_life, terms.get(entry_id) or AssetTerms())
+        its_terms = terms.get(entry_id) or AssetTerms()
+        plan = _plan(entry, account, its_amounts, standard_life, its_terms)
+        plan = _with_shares(plan, account, costs_by_entry[entry_id])
         assets.append(Asset(entry, Account(account), standard_life, plan, list(depreciation.schedule(plan, year))))
     return Register(
         year=year,
@@ -157,6 +170,28 @@ def _plan(entry: Entry, account: str, amounts: list[tuple[date, int]], standard_
     is_life_allowed = terms.life_years in _lives_around(standard_life, acquired_on)
     life_years = terms.life_years if terms.life_years and is_life_allowed else standard_life
     return Plan(acquired_on, tuple(amounts), str(method), life_years, terms)
+
+
+def _with_shares(plan: Plan, account: str, costs: dict[str, int]) -> Plan:
+    """Gives the asset its share of the proceeds and the filed depreciation. ``costs`` are the entry's, by account."""
+    terms = plan.terms
+    plan = replace(plan, proceeds_krw=_share(terms.proceeds_krw, account, costs))
+    # The purchase may have been re-dated to after that return.
+    if terms.filed_depreciation_krw is None or not terms.filed_year or terms.filed_year < plan.acquired_on.year:
+        return plan
+    filed_krw = _share(terms.filed_depreciation_krw, account, costs)
+    # Only the first year can expense an asset at once. What the returns left is depreciated.
+    is_chance_missed = plan.method == Method.AT_ONCE and filed_krw < plan.cost_in(terms.filed_year)
+    method = Method.DECLINING_BALANCE.value if is_chance_missed else plan.method
+    return replace(plan, filed_depreciation_krw=filed_krw, method=method)
+
+
+def _share(amount_krw: int, account: str, costs: dict[str, int]) -> int:
+    """By cost. The dearest asset takes the odd won, so 100 between costs of 6 and 3 is 67 and 33."""
+    dearest = max(sorted(costs), key=costs.__getitem__)
+    whole_krw = max(sum(costs.values()), 1)
+    shares = {each: amount_krw * cost_krw // whole_krw for each, cost_krw in costs.items() if each != dearest}
+    return shares.get(account, amount_krw - sum(shares.values()))
 
 
 def _is_small(cost_krw: int, entry: Entry) -> bool:

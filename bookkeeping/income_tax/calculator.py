@@ -68,6 +68,11 @@ class Tax:
         return self.payable_krw + self.local_payable_krw
 
     @property
+    def to_pay_krw(self) -> int:
+        """Local tax is due in May even if income tax is refunded, which happens later."""
+        return max(self.payable_krw, 0) + max(self.local_payable_krw, 0)
+
+    @property
     def next_interim_krw(self) -> int:
         """What next November's bill will ask for."""
         paid_krw = max(self.income_tax_krw - self.withheld_krw, 0)

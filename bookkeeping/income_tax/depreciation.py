@@ -23,6 +23,9 @@ class Plan:
     method: str
     life_years: int
     terms: AssetTerms
+    # This asset's share of the terms' amounts, which are for the whole entry.
+    proceeds_krw: int = 0
+    filed_depreciation_krw: int | None = None
 
     def cost_in(self, year: int) -> int:
         return sum(amount_krw for day, amount_krw in self.amounts if day.year <= year)
@@ -54,8 +57,8 @@ def schedule(plan: Plan, last_year: int) -> Iterator[AssetYear]:
     terms = plan.terms
     taken_krw = 0
     for year in range(plan.acquired_on.year, last_year + 1):
-        if terms.filed_year == year - 1 and terms.filed_depreciation_krw is not None:
-            taken_krw = terms.filed_depreciation_krw
+        if terms.filed_year == year - 1 and plan.filed_depreciation_krw is not None:
+            taken_krw = plan.filed_depreciation_krw
         cost_krw = plan.cost_in(year)
         months = _months_in_use(plan, year)
         charge_krw = _charge(plan, year, cost_krw, cost_krw - taken_krw, months)
@@ -63,7 +66,7 @@ def schedule(plan: Plan, last_year: int) -> Iterator[AssetYear]:
         is_disposed = plan.disposed_on is not None and plan.disposed_on.year == year
         left_krw = cost_krw - taken_krw - charge_krw
         is_scrapped = is_disposed and terms.disposal == Disposal.SCRAPPED
-        write_off_krw = max(left_krw - terms.proceeds_krw, 0) if is_scrapped else 0
+        write_off_krw = max(left_krw - plan.proceeds_krw, 0) if is_scrapped else 0
 
         yield AssetYear(year, cost_krw, taken_krw, months, charge_krw, is_disposed, write_off_krw)
         if is_disposed:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -51,7 +52,7 @@ class Estimate:
         """November's bill has come by now, if there was one."""
         return self.statement.facts.interim_paid_krw is None and self.today >= date(self.year, 11, 1)
 
-    @property
+    @cached_property
     def book_limit(self) -> BookLimit:
         return book_limit(self.statement)
 
@@ -64,7 +65,7 @@ class Estimate:
         and a quarter of the tax on that is to be set aside. Assets and stock are the whole year's figures already.
         """
         if self.is_over:
-            return max(self.tax.total_payable_krw, 0)
+            return self.tax.to_pay_krw
         books = self.statement
         share = Fraction(self.today.timetuple().tm_yday, books.last_day.timetuple().tm_yday)
         yearly_costs_krw = books.register.charges_krw + books.stock.opening_krw - books.stock.closing_krw
@@ -72,7 +73,7 @@ class Estimate:
         at_pace = tax_on(income_at_pace_krw, family=self.family, facts=books.facts)
 
         earned_krw = int((at_pace.income_tax_krw + at_pace.local_tax_krw) * share) + self.tax.penalty_krw
-        left_krw = max(earned_krw - self.tax.interim_paid_krw - self.tax.withheld_krw, self.tax.total_payable_krw, 0)
+        left_krw = max(earned_krw - self.tax.interim_paid_krw - self.tax.withheld_krw, self.tax.to_pay_krw)
         return -(-left_krw // _SET_ASIDE_UNIT_KRW) * _SET_ASIDE_UNIT_KRW
 
 

@@ -17,7 +17,21 @@ class YearField(forms.IntegerField):
     widget = forms.TextInput(attrs={"inputmode": "numeric", "autocomplete": "off", "placeholder": "YYYY"})
 
 
-class YearForm(forms.Form):
+class ChangesForm(forms.Form):
+    """Every field is optional, and only those that were changed are saved."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.required = False
+            field.show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any]:
+        """Leaves out what the owner did not touch, so that a page opened earlier undoes nothing saved since."""
+        return {name: value for name, value in self.cleaned_data.items() if name in self.changed_data}
+
+
+class YearForm(ChangesForm):
     opening_stock_krw = WonField(
         label=_("Stock on 1 January"),
         help_text=_("It is last year's closing stock too. Enter 0 if the shop opened in this year."),
@@ -44,18 +58,9 @@ class YearForm(forms.Form):
     )
     was_married_this_year = forms.BooleanField(label=_("I registered my marriage in this year"))
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.required = False
-            field.show_hidden_initial = True
-
-    def clean(self) -> dict[str, Any]:
-        """Leaves out what the owner did not touch, so that a page opened earlier undoes nothing saved since."""
-        return {name: value for name, value in self.cleaned_data.items() if name in self.changed_data}
-
 
 class HouseholdForm(forms.Form):
+    seen_id = forms.IntegerField(widget=forms.HiddenInput, required=False)
     birth_year = YearField(label=_("Your year of birth"), required=False)
     is_disabled = forms.BooleanField(label=_("I have a registered disability"), required=False)
     is_woman_with_family = forms.BooleanField(
@@ -89,7 +94,7 @@ def dependants_in(rows: Iterable[DependantForm]) -> list[Dependant]:
     return [Dependant(**row.cleaned_data) for row in rows if row.cleaned_data.get("relation")]
 
 
-class AssetForm(forms.Form):
+class AssetForm(ChangesForm):
     method = forms.ChoiceField(label=_("How its cost becomes an expense"), required=False)
     life_years = forms.TypedChoiceField(label=_("Over how many years"), coerce=int, empty_value=None, required=False)
     filed_year = YearField(label=_("Year of the last return"), required=False)
@@ -98,7 +103,11 @@ class AssetForm(forms.Form):
         label=_("What became of it"), choices=[("", _("Still in use")), *Disposal.choices], required=False
     )
     disposed_on = DayField(label=_("Day of disposal"), required=False)
-    proceeds_krw = WonField(label=_("What it brought, without VAT"), required=False)
+    proceeds_krw = WonField(
+        label=_("What it brought"),
+        help_text=_("A 일반과세자 leaves the VAT out. A 간이과세자 gives all that was received."),
+        required=False,
+    )
     are_proceeds_booked = forms.BooleanField(label=_("I entered that in the ledger as 기타수입금액"), required=False)
 
     def __init__(self, *args: Any, asset: Asset, **kwargs: Any) -> None:

@@ -6,12 +6,13 @@ from types import EllipsisType
 from typing import Any
 
 from django.db import transaction
+from django.forms import model_to_dict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.income_tax.assets import Asset, assets_of
-from bookkeeping.income_tax.family import DESCENDANTS
+from bookkeeping.income_tax.family import DESCENDANTS, family_in
 from bookkeeping.income_tax.models import MONTHS_IN_YEAR, AssetTerms, Dependant, Disposal, Method, Relation, YearFacts
 from bookkeeping.income_tax.statement import facts_of
 from bookkeeping.ledger.locking import lock_shop
@@ -36,7 +37,9 @@ def save_year(
     _require_not_negative(opening_stock_krw, closing_stock_krw, *answers.values())
     _count_stock(shop, year - 1, opening_stock_krw)
     _count_stock(shop, year, closing_stock_krw)
-    if isinstance(closing_stock_krw, int) and not shop.stock_counts.filter(year__lt=year).exists():
+    is_stock_touched = opening_stock_krw is not ... or closing_stock_krw is not ...
+    counted_years = list(shop.stock_counts.values_list("year", flat=True))
+    if is_stock_touched and year == min(counted_years, default=None):
         raise RefusedError(_("Give the stock at the start of the year too. It is 0 if the shop opened in this year."))
 
     facts = facts_of(shop, year)
@@ -67,9 +70,12 @@ def save_household(
     is_disabled: bool = False,
     is_woman_with_family: bool = False,
     is_single_parent: bool = False,
+    seen_id: int | EllipsisType | None = ...,
 ) -> None:
-    """It holds from that year on, until another is given."""
+    """It holds from that year on, until another is given. ``seen_id`` is the household that the owner was shown."""
     lock_shop(shop.pk)
+    if seen_id is not ... and seen_id != family_in(shop, year).owner.pk:
+        raise RefusedError(_("The family has been changed since you opened this page. Open it again to see it."))
     birth_years = [person.birth_year for person in dependants] + ([] if birth_year is None else [birth_year])
     if not all(year - OLDEST_AGE <= each <= year for each in birth_years):
         raise RefusedError(_("Give each year of birth with four digits, and no later than %(year)s.") % {"year": year})
@@ -130,6 +136,15 @@ def save_asset_terms(
         "are_proceeds_booked": are_proceeds_booked,
     }
     AssetTerms.objects.update_or_create(entry=entry, defaults=terms)
+
+
+@transaction.atomic
+def change_asset_terms(entry: Entry, **changes: Any) -> None:
+    """The terms that are left out stay as they are."""
+    lock_shop(entry.shop_id)
+    assets = assets_of(entry, timezone.localdate().year)
+    stored = assets[0].plan.terms if assets else AssetTerms()
+    save_asset_terms(entry, **model_to_dict(stored, exclude=["id", "entry"]) | changes)
 
 
 def _require_allowed(asset: Asset, method: str, life_years: int | None) -> None:

@@ -54,6 +54,11 @@ class Statement:
         return min(self.register.booked_proceeds_krw, max(self.by_account[Account.OTHER_INCOME], 0))
 
     @property
+    def lacks_proceeds(self) -> bool:
+        """The owner said that a sale is in the ledger as 기타수입금액, but this year has less of that."""
+        return self.excluded_revenue_krw < self.register.booked_proceeds_krw
+
+    @property
     def revenue_krw(self) -> int:
         return self.gross_revenue_krw - self.excluded_revenue_krw
 
@@ -111,6 +116,11 @@ class Statement:
     def income_krw(self) -> int:
         """Negative for a loss."""
         return self.revenue_krw - self.expenses_krw
+
+    @property
+    def losses_carried_krw(self) -> int:
+        """Into the next year: this year's loss, and what its income did not use of the earlier ones."""
+        return max(self.facts.losses_brought_krw - self.income_krw, 0)
 
     @property
     def adjustments(self) -> list[tuple[str, int]]:

@@ -10,6 +10,7 @@ class Stock:
     opening_krw: int
     closing_krw: int
     is_counted: bool  # at this year's end
+    lacks_opening: bool = False  # so that count changes nothing in this year
 
 
 def stock_in(shop: Shop, year: int) -> Stock:
@@ -18,4 +19,6 @@ def stock_in(shop: Shop, year: int) -> Stock:
     earlier = list(counts.values())
     opening_krw = earlier[-1] if earlier else counted_krw or 0
     closing_krw = opening_krw if counted_krw is None else counted_krw
-    return Stock(opening_krw, closing_krw, is_counted=counted_krw is not None)
+    return Stock(
+        opening_krw, closing_krw, is_counted=counted_krw is not None, lacks_opening=bool(counted_krw) and not earlier
+    )

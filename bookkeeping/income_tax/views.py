@@ -12,11 +12,11 @@ from django.views.decorators.http import require_GET
 
 from bookkeeping.income_tax import services
 from bookkeeping.income_tax.assets import assets_of, register
-from bookkeeping.income_tax.estimate import estimate, years_to_pay
+from bookkeeping.income_tax.estimate import Estimate, estimate, years_to_pay
 from bookkeeping.income_tax.family import family_in
 from bookkeeping.income_tax.form_lines import forms_of
 from bookkeeping.income_tax.forms import AssetForm, DependantFormSet, HouseholdForm, YearForm, dependants_in
-from bookkeeping.income_tax.statement import facts_of, statement
+from bookkeeping.income_tax.statement import facts_of
 from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.models import Shop
 from bookkeeping.shops.submitting import submit
@@ -30,22 +30,15 @@ from bookkeeping.tax.periods import periods_of
 def overview(request: ShopRequest) -> HttpResponse:
     year = _year(request)
     found = estimate(request.shop, year)
-    context = {
-        "estimate": found,
-        "statement": found.statement,
-        "tax": found.tax,
-        "months_without_sales": _months_without_sales(request.shop, year),
-        "rows_waiting": waiting(request.shop, date(year, 1, 1), date(year, 12, 31)),
-    }
-    return _page(request, "overview", year, context)
+    return _page(request, "overview", year, {"tax": found.tax} | _for_warnings(request.shop, found))
 
 
 @shop_view("read_books")
 @require_GET
 def forms(request: ShopRequest) -> HttpResponse:
     year = _year(request)
-    books = statement(request.shop, year)
-    return _page(request, "forms", year, {"statement": books, "forms": forms_of(books)})
+    found = estimate(request.shop, year)
+    return _page(request, "forms", year, {"forms": forms_of(found.statement)} | _for_warnings(request.shop, found))
 
 
 @shop_view("edit_books")
@@ -66,7 +59,7 @@ def answers(request: ShopRequest) -> HttpResponse:
 def family(request: ShopRequest) -> HttpResponse:
     year = _year(request)
     stated = family_in(request.shop, year)
-    form = HouseholdForm(request.POST or None, initial=model_to_dict(stated.owner))
+    form = HouseholdForm(request.POST or None, initial=model_to_dict(stated.owner) | {"seen_id": stated.owner.pk})
     listed = [model_to_dict(person) for person in stated.listed]
     rows = DependantFormSet(request.POST) if request.POST else DependantFormSet(initial=listed)
     if request.method == "POST" and rows.is_valid():
@@ -94,9 +87,18 @@ def asset(request: ShopRequest, entry_id: int) -> HttpResponse:
     terms = {name: value for name, value in model_to_dict(its_assets[0].plan.terms).items() if value}
     terms["filed_depreciation_krw"] = its_assets[0].plan.terms.filed_depreciation_krw  # 0 is an answer too
     form = AssetForm(request.POST or None, initial=terms, asset=its_assets[0])
-    if request.method == "POST" and submit(form, partial(services.save_asset_terms, entry)):
+    if request.method == "POST" and submit(form, partial(services.change_asset_terms, entry)):
         return _saved(request, "income_tax_assets", year)
     return _page(request, "asset", year, {"form": form, "assets": its_assets, "bought": entry})
+
+
+def _for_warnings(shop: Shop, found: Estimate) -> dict[str, object]:
+    return {
+        "estimate": found,
+        "statement": found.statement,
+        "months_without_sales": _months_without_sales(shop, found.year),
+        "rows_waiting": waiting(shop, date(found.year, 1, 1), date(found.year, 12, 31)),
+    }
 
 
 def _months_without_sales(shop: Shop, year: int) -> list[date]:

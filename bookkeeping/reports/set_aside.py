@@ -83,10 +83,11 @@ def _vat(shop: Shop, sheet: Worksheet, today: date) -> TaxAhead:
 
 def _income_tax(shop: Shop, estimate: Estimate, today: date) -> TaxAhead:
     period = _("For %(year)s") if estimate.is_over else _("For %(year)s so far")
+    refund_krw = estimate.tax.total_payable_krw if estimate.is_over else 0
     return TaxAhead(
         name=_("Income tax"),
         period=period % {"year": estimate.year},
-        payable_krw=estimate.tax.total_payable_krw if estimate.is_over else estimate.set_aside_krw,
+        payable_krw=estimate.set_aside_krw or refund_krw,
         due_on=estimate.due_on,
         days_left=(estimate.due_on - today).days,
         url=reverse("income_tax", args=[shop.pk], query={"year": estimate.year}),

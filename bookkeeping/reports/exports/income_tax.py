@@ -68,23 +68,35 @@ def _form(form: Form) -> Iterator[Row]:
 def _assets(register: Register) -> Iterator[Row]:
     for asset in register.assets:
         year = asset.latest
-        terms = asset.plan.terms
+        plan = asset.plan
         disposal: Row = []
         if year.is_disposed:
-            disposal = [_DISPOSALS[terms.disposal], asset.plan.disposed_on, terms.proceeds_krw, year.write_off_krw]
+            disposal = [_DISPOSALS[plan.terms.disposal], plan.disposed_on, plan.proceeds_krw, year.write_off_krw]
         yield [
             Code(asset.entry.pk),
             asset.name,
             str(asset.account.label),
-            asset.plan.acquired_on,
+            plan.acquired_on,
             year.cost_krw,
             _METHODS[asset.method],
-            None if asset.method == Method.AT_ONCE else Code(asset.plan.life_years),
+            None if asset.method == Method.AT_ONCE else Code(plan.life_years),
             year.taken_before_krw,
             year.charge_krw,
             year.book_value_krw,
             *disposal,
         ]
+
+
+def _warnings(found: Estimate) -> Iterator[str]:
+    books = found.statement
+    if found.book_limit.was_passed:
+        yield "전년도 수입이 간편장부 기준 금액 이상이므로 이 해는 복식부기 대상일 수 있습니다."
+    if not books.vat.is_known:
+        yield "업종이나 과세 유형이 비어 있어 부가가치세와 공제가 잘못 계산되었을 수 있습니다."
+    if books.register.loose_refunds:
+        yield "자산에 연결되지 않은 환불이 있어 감가상각에 반영하지 못했습니다."
+    if found.is_interim_unknown:
+        yield "중간예납세액을 입력하지 않아 0원으로 계산했습니다."
 
 
 def _tax(found: Estimate) -> Iterator[Row]:
@@ -103,5 +115,6 @@ def _tax(found: Estimate) -> Iterator[Row]:
     yield ["신고 기한", found.due_on]
     yield []
     yield [_LEFT_OUT]
+    yield from ([warning] for warning in _warnings(found))
     if found.has_unchecked_rates:
         yield [f"세율과 공제는 {CHECKED_UNTIL.year}년 기준으로만 확인했습니다."]

@@ -122,7 +122,8 @@ def test_the_marriage_credit_is_given_once(shop):
 
 
 def post_family(browser, shop, year, *people, listed=0):
-    data = {"form-TOTAL_FORMS": len(people), "form-INITIAL_FORMS": listed}
+    seen_id = family_in(shop, year).owner.pk or ""
+    data = {"seen_id": seen_id, "form-TOTAL_FORMS": len(people), "form-INITIAL_FORMS": listed}
     for number, (relation, born) in enumerate(people):
         data |= {f"form-{number}-relation": relation, f"form-{number}-birth_year": born}
     return browser.post(reverse("income_tax_family", args=[shop.pk], query={"year": year}), data)
