@@ -21,8 +21,8 @@ def chosen_accounts(shop: Shop, seller: Seller, without: Collection[int] = ()) -
     if seller.business_number:
         if numbered := list(chosen.filter(business_number=seller.business_number)[:_MOST_ENTRIES]):
             return numbered
-        chosen = chosen.filter(business_number__lte="")  # an equality would make SQLite read all that have no number
-    return list(chosen.filter(merchant=seller.merchant, merchant__gt="")[:_MOST_ENTRIES])
+        chosen = chosen.exclude(business_number__gt="")  # with a filter, SQLite reads all that have no number
+    return list(chosen.filter(merchant=seller.merchant)[:_MOST_ENTRIES]) if seller.merchant else []
 
 
 def with_history(suggestion: Suggestion, chosen: Sequence[str]) -> Suggestion:

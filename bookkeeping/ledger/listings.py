@@ -24,7 +24,7 @@ BARE_ROW = Listing(is_all_there_is=True)  # such as a bank's, which gives nothin
 def clues_of(values: EntryValues, listing: Listing, business: Business) -> Clues:
     """A memo stands in for the items where nothing else names them."""
     items = (*listing.items, *(line.name for line in values.lines if line.kind == "item" and line.name))
-    has_category = not listing.is_all_there_is and values.category != Category.OTHER
+    has_category = not listing.is_all_there_is and values.category != Category.OTHER.value
     is_wholly_exempt = bool(values.total_krw) and values.tax_free_krw == values.total_krw
     return Clues(
         merchant=values.merchant,
@@ -32,7 +32,7 @@ def clues_of(values: EntryValues, listing: Listing, business: Business) -> Clues
         business_type=listing.business_type,
         business_item=listing.business_item,
         category=values.category if has_category else "",
-        is_exempt=values.evidence == Evidence.EXEMPT_INVOICE or is_wholly_exempt,
+        is_exempt=values.evidence == Evidence.EXEMPT_INVOICE.value or is_wholly_exempt,
         amount_krw=values.total_krw,
         trade=business.trade,
         has_employees=business.has_employees,

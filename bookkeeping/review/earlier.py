@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
@@ -76,11 +75,19 @@ def _others(entry: Entry) -> EntryQuerySet:
     is_of_its_own = entry.is_void or entry.is_sale or entry.is_sample or not rules.can_be_remembered(entry.account)
     if is_of_its_own or is_intermediary(entry.merchant, entry.evidence):
         return Entry.objects.none()
-    of_the_seller = Q(merchant=entry.merchant, merchant__gt="")
-    if entry.business_number:
-        of_the_seller = Q(business_number=entry.business_number) | (of_the_seller & Q(business_number=""))
-    purchases = entry.shop.entries.live().filter(kind__in=(Kind.PURCHASE, Kind.REFUND), refund_of=None, is_sample=False)
-    return purchases.filter(of_the_seller).exclude(account=entry.account)
+    purchases = _of_the_seller(entry).live().filter(kind__in=(Kind.PURCHASE, Kind.REFUND), is_sample=False)
+    return purchases.filter(refund_of=None).exclude(account=entry.account)
+
+
+def _of_the_seller(entry: Entry) -> EntryQuerySet:
+    """In subqueries, so that each uses its own index. A namesake with another business number is another seller."""
+    entries = entry.shop.entries
+    namesakes = entries.filter(merchant=entry.merchant) if entry.merchant else entries.none()
+    if not entry.business_number:
+        return Entry.objects.filter(pk__in=namesakes.values("pk"))
+    numbered = entries.filter(business_number=entry.business_number)
+    unnumbered = namesakes.exclude(business_number__gt="")
+    return Entry.objects.filter(pk__in=numbered.values("pk").union(unnumbered.values("pk")))
 
 
 def _token(entry: Entry) -> str:

@@ -25,8 +25,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entry",
-            index=models.Index(
-                condition=models.Q(("merchant__gt", "")), fields=["shop", "merchant"], name="entries_by_seller"
-            ),
+            index=models.Index(fields=["merchant", "shop"], name="entries_by_seller"),
         ),
     ]

@@ -4,7 +4,7 @@ import pytest
 
 from bookkeeping.ledger import periods
 from tests.bookkeeping.factories import url
-from tests.bookkeeping.review.purchases import UNKNOWN, accounts, ago
+from tests.bookkeeping.review.purchases import NUMBER, UNKNOWN, accounts, ago
 
 
 @pytest.fixture
@@ -54,6 +54,17 @@ def test_an_entry_that_was_changed_or_added_since_is_left(shop, bought, correct,
     bought(20)
     assert "changed or closed meanwhile: 1" in accept(entry, offer).text
     assert accounts(shop) == ["repairs", "goods", "supplies"]
+
+
+def test_a_seller_is_known_by_its_number_or_else_by_its_name(post, correct):
+    entry = post(merchant=UNKNOWN, business_number=NUMBER, account="supplies")
+    same = [
+        post(merchant="다른 간판", business_number=NUMBER, account="supplies"),
+        post(merchant=UNKNOWN, account="supplies"),
+    ]
+    post(merchant=UNKNOWN, business_number="2208100016", account="supplies")
+    (group,) = correct(entry, "repairs").groups
+    assert set(group.entries) == set(same)
 
 
 @pytest.mark.parametrize(("merchant", "account"), [(UNKNOWN, "equipment"), ("쿠팡", "repairs")])
