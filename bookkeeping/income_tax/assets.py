@@ -1,7 +1,6 @@
 """The asset register. It is the ledger's purchases of assets, so it can never miss one or hold one twice."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -66,6 +65,11 @@ class Register:
     loose_refunds: list[Entry]  # of assets, but linked to none, and so taken off no cost
 
     @property
+    def late_refunds(self) -> list[Asset]:
+        """Assets that had left the register when this year's refund came, which therefore counts nowhere."""
+        return [asset for asset in self.gone if any(day.year == self.year for day, _krw in asset.plan.amounts)]
+
+    @property
     def depreciation_krw(self) -> int:
         return sum(asset.latest.charge_krw for asset in self.assets if asset.method != Method.AT_ONCE)
 
@@ -108,7 +112,7 @@ def register(shop: Shop, year: int) -> Register:
         else:
             loose_refunds.append(refund)
 
-    terms = _terms_by_entry(shop, entries.keys())
+    terms = _terms_by_entry(shop, entries)
     businesses = history.of_business(shop)
     costs_by_entry: dict[int, dict[str, int]] = defaultdict(dict)
     for (entry_id, account), cost_krw in purchases.items():
@@ -136,14 +140,24 @@ def assets_of(entry: Entry, year: int) -> list[Asset]:
     return [asset for asset in [*found.assets, *found.gone] if asset.entry.pk == entry.pk]
 
 
-def _terms_by_entry(shop: Shop, entry_ids: Collection[int]) -> dict[int, AssetTerms]:
-    """An invoice that comes to cover a purchase takes over its terms, unless it has its own."""
-    covered_ids = shop.entries.filter(covered_by__in=entry_ids).values_list("pk", flat=True)
-    stored = list(
-        AssetTerms.objects.filter(entry__in=[*entry_ids, *covered_ids]).select_related("entry").order_by("pk")
+def _terms_by_entry(shop: Shop, entries: dict[int, Entry]) -> dict[int, AssetTerms]:
+    """An invoice that comes to cover a purchase takes over its terms, unless it has its own.
+
+    If that invoice is voided, the purchase takes its terms in the same way. Several purchases cannot share them.
+    """
+    covered_ids = shop.entries.filter(covered_by__in=entries).values_list("pk", flat=True)
+    released: dict[int, list[int]] = defaultdict(list)
+    for entry in entries.values():
+        if entry.released_by_id and entry.kind != Kind.REFUND:
+            released[entry.released_by_id].append(entry.pk)
+    heirs = {invoice_id: its_ids[0] for invoice_id, its_ids in released.items() if len(its_ids) == 1}
+
+    stored = (
+        AssetTerms.objects.filter(entry__in=[*entries, *covered_ids, *heirs]).select_related("entry").order_by("pk")
     )
+    handed_back = {heirs[terms.entry_id]: terms for terms in stored if terms.entry_id in heirs}
     inherited = {terms.entry.covered_by_id: terms for terms in stored if terms.entry.covered_by_id}
-    return inherited | {terms.entry_id: terms for terms in stored}
+    return handed_back | inherited | {terms.entry_id: terms for terms in stored}
 
 
 def _asset_amounts(shop: Shop, end: date) -> tuple[dict[_Key, int], dict[_Key, int]]:

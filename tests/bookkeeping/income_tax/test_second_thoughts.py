@@ -200,3 +200,25 @@ def test_the_workbook_says_what_the_estimate_does_not_know(shop, sell):
     notes = " ".join(str(row[0]) for row in sheets(books)[-1].rows if row)
 
     assert all(words in notes for words in ("복식부기", "과세 유형", "중간예납세액을 입력하지"))
+
+
+def test_a_disposal_outlives_the_invoice_on_which_it_was_given(trading_as, spend, owner):
+    shop = trading_as("retail", "exempt")
+    slip = spend("equipment", 6_000_000, JANUARY_2025, evidence="card_slip")
+    invoice = spend("equipment", 6_000_000, date(2025, 1, 31))
+    ledger.cover_entries([slip], by=invoice, user=owner)
+    services.save_asset_terms(invoice, disposal="sold", disposed_on=date(2025, 6, 30))
+
+    ledger.set_void(invoice, void=True, user=owner)
+
+    assert [asset.entry for asset in register(shop, 2026).gone] == [slip]
+
+
+def test_a_refund_after_the_year_of_disposal_is_pointed_out(trading_as, spend, page):
+    trading_as("retail", "exempt")
+    entry = spend("equipment", 6_000_000, JANUARY_2025)
+    services.save_asset_terms(entry, disposal="scrapped", disposed_on=date(2025, 12, 20))
+    spend("equipment", 2_000_000, date(2026, 1, 5), kind="refund", refund_of_id=entry.pk)
+
+    assert "late-refunds" in page("income_tax", 2026)
+    assert "late-refunds" not in page("income_tax", 2025)
