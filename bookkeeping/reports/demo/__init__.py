@@ -1,11 +1,10 @@
-"""A separate shop with an invented year, so that a newcomer sees every page alive."""
+"""A separate shop with invented books since the start of last year, so that a newcomer sees every page alive."""
 
 import io
 import random
 from datetime import date, timedelta
 from typing import Any
 
-from dateutil.relativedelta import relativedelta
 from django.db import transaction
 from django.utils import timezone
 
@@ -13,20 +12,20 @@ from bookkeeping.ledger import periods, rules, services
 from bookkeeping.ledger.models import Basis, SellerRule
 from bookkeeping.ledger.values import EntryValues, Line
 from bookkeeping.receipts import samples
-from bookkeeping.reports.demo import year
-from bookkeeping.reports.demo.statement import card_statement
+from bookkeeping.reconciliation import rows
+from bookkeeping.reports.demo import income_tax, routine, year
+from bookkeeping.reports.demo.statement import UNSURE_SELLERS, card_statement
 from bookkeeping.shops import profile
 from bookkeeping.shops.models import Shop, Taxpayer, Trade, User, VehicleKind
 from bookkeeping.shops.services import create_shop
 from bookkeeping.statements import importing
+from bookkeeping.tax.periods import next_to_file
 
 
 @transaction.atomic
 def fill_demo(owner: User) -> Shop:
     today = timezone.localdate()
-    half_year = date(today.year, 1 if today.month < 7 else 7, 1)
-    start = (today - relativedelta(months=11)).replace(day=1)
-    start = start.replace(month=1 if start.month < 7 else 7)  # whole VAT periods
+    start = date(today.year - 1, 1, 1)  # May's return needs the whole of last year
     shop = create_shop(name="보름달 국밥 (데모)", owner=owner, business_number=year.number(100))
     shop.is_demo = True
     profile.update_profile(shop, trade=Trade.RESTAURANT, has_employees=True)
@@ -42,11 +41,15 @@ def fill_demo(owner: User) -> Shop:
             SellerRule(shop=shop), business_number=seller["business_number"], name=seller["merchant"], **lesson
         )
     entries = [*year.invent(start, today, truck_id=truck.pk), *_special_cases(today)]
-    services.post_entries(shop, entries, user=owner, basis=Basis.PERSON)
-    if today - half_year > timedelta(days=25):  # its return has been filed
-        periods.close(shop, half_year - relativedelta(months=6), half_year - timedelta(days=1), user=owner)
+    services.post_entries(shop, routine.without_routine(entries), user=owner, basis=Basis.PERSON)
+    routine.fill(shop, entries, owner)
+    income_tax.fill(shop, today, owner)
+    last_filed_day = next_to_file(shop, today).start - timedelta(days=1)
+    periods.close(shop, start, last_filed_day, user=owner)
     file = io.BytesIO(card_statement(entries, today))
     importing.accept(importing.receive(shop, "카드이용내역.csv", file, user=owner), user=owner)
+    unsure_rows = shop.statement_rows.filter(merchant__in=UNSURE_SELLERS)
+    rows.book(shop, list(unsure_rows.values_list("pk", flat=True)), user=owner)  # which leaves them as questions
     samples.add(shop, list(samples.NAMES), user=owner)
     return shop
 
@@ -88,5 +91,8 @@ def _special_cases(today: date) -> list[EntryValues]:
         }
         | year.taxed(2_420_000)
         | {"evidence": "tax_invoice"},
+        {"merchant": "김서림 가전", "business_number": year.number(9), "account": "equipment", "memo": "전기 밥솥"}
+        | year.by_card(dice)
+        | year.taxed(594_000),
     ]
     return [EntryValues(purchased_on=today - timedelta(days=1 + 2 * at), **case) for at, case in enumerate(cases)]

@@ -34,11 +34,15 @@ GREENGROCER = {"merchant": "이슬 청과", "business_number": number(3, 92), "c
 FUEL = {"merchant": "구름길 주유소", "business_number": number(4), "category": "transport"}
 SNACKS = {"merchant": "달토끼 분식", "business_number": number(5), "category": "meal"}
 PACKAGING = {"merchant": "담아 포장", "business_number": number(6), "account": "supplies"}
+RENT: dict[str, Any] = {"merchant": "은행나무 빌딩", "account": "rent", "total_krw": 1_320_000}
+INSURANCE: dict[str, Any] = {"merchant": "든든 화재보험", "account": "insurance", "total_krw": 87_000}
+WAGE: dict[str, Any] = {"merchant": "주방 직원", "account": "wages", "total_krw": 1_600_000}
+RENT_DAY, INSURANCE_DAY, PAY_DAY = 1, 3, 5
 _BILLS = (
-    (1, "은행나무 빌딩", "rent", 1_650_000, 1_650_000),
+    (RENT_DAY, RENT["merchant"], "rent", RENT["total_krw"], RENT["total_krw"]),
     (10, "반딧불 에너지", "utilities", 380_000, 620_000),
     (15, "메아리 통신", "telecom", 66_000, 66_000),
-    (20, "한달음 배달대행", "fees", 520_000, 780_000),
+    (20, "한달음 배달대행", "fees", 380_000, 520_000),
 )
 
 
@@ -77,17 +81,18 @@ def basket(dice: random.Random) -> dict[str, Any]:
 
 
 def _sales(dice: random.Random, day: date) -> Iterator[dict[str, Any]]:
+    """About 138,000,000 won a year before VAT, which is under a restaurant's limit for a 간편장부."""
     season = 1 + abs(day.month - 7) / 20  # soup sells in winter
     if day.weekday() != 6:
         for channel, evidence, usual in (
-            ("card", "card_slip", 430),
-            ("cash_receipt", "cash_receipt", 35),
-            ("other", "plain", 20),
+            ("card", "card_slip", 300),
+            ("cash_receipt", "cash_receipt", 25),
+            ("other", "plain", 15),
         ):
             total = round(usual * season * dice.uniform(0.7, 1.3)) * 1_000
             yield {"kind": "sale", "channel": channel, "evidence": evidence, "total_krw": total}
     if day == month_end(day):
-        yield {"kind": "sale", "channel": "baemin", "total_krw": round(season * dice.randint(2_200, 3_000)) * 1_000}
+        yield {"kind": "sale", "channel": "baemin", "total_krw": round(season * dice.randint(1_800, 2_400)) * 1_000}
 
 
 def _shopping(dice: random.Random, day: date, truck_id: int | None) -> Iterator[dict[str, Any]]:
@@ -106,10 +111,12 @@ def _bills(dice: random.Random, day: date) -> Iterator[dict[str, Any]]:
         if day.day == day_of_month:
             seller = {"merchant": merchant, "business_number": number(serial, 86), "account": account}
             yield seller | taxed(dice.randint(least, most) // 110 * 110) | {"evidence": "tax_invoice"}
-    if day.day == 5:
-        yield {"merchant": "직원 급여", "account": "wages", "total_krw": 2_300_000, "payment_method": "other"}
+    if day.day == INSURANCE_DAY:
+        yield INSURANCE | {"payment_method": "other"}
+    if day.day == PAY_DAY:
+        yield WAGE | {"payment_method": "other"}
     if day.day == 18:
-        total = dice.randint(2_100, 2_900) * 1_000
+        total = dice.randint(1_300, 1_700) * 1_000
         yield BUTCHER | {
             "total_krw": total,
             "tax_free_krw": total,
