@@ -20,8 +20,8 @@ from tools.rig.servers import wait_for
 _PHONE_WIDTH, _PHONE_HEIGHT = 360, 740
 _PIXEL_RATIO = 1.5
 _GAP = 24  # pixels between two screens
-_GAP_COLOUR = "white"
-_PALETTE_SIZE = 64
+_GAP_COLOUR = "lightgrey"
+_WEBP_QUALITY = 75
 
 
 class Screen(NamedTuple):
@@ -65,7 +65,7 @@ def side_by_side(screens: list[Image.Image]) -> Image.Image:
     picture = Image.new("RGB", (len(screens) * (width + _GAP) - _GAP, height), _GAP_COLOUR)
     for at, screen in enumerate(screens):
         picture.paste(screen, (at * (width + _GAP), 0))
-    return picture.quantize(_PALETTE_SIZE, method=Image.Quantize.FASTOCTREE)
+    return picture
 
 
 def make_pictures(link: str, folder: Path) -> None:
@@ -81,8 +81,8 @@ def make_pictures(link: str, folder: Path) -> None:
         shop_url = sign_in(page, link)
         page.reload()  # so that the message about the password is not in a picture
         for name, screens in PICTURES.items():
-            file = folder / f"guide-{name}.png"
-            side_by_side([capture(page, shop_url, screen) for screen in screens]).save(file, optimize=True)
+            file = folder / f"guide-{name}.webp"
+            side_by_side([capture(page, shop_url, screen) for screen in screens]).save(file, quality=_WEBP_QUALITY)
             print(f"{file.name}: {file.stat().st_size // 1000} kB")
 
 

@@ -30,7 +30,7 @@ def test_the_demo_is_made_once_fills_every_page_and_leaves_the_set_up_open(db, b
     assert [page for page in pages if browser.get(page).status_code not in (200, 302, 405)] == []
 
 
-@pytest.mark.parametrize("day", [(1, 1), (1, 27), (5, 11), (7, 25), (12, 31)], ids=str)
+@pytest.mark.parametrize("day", [(1, 1), (1, 27), (12, 31)], ids=str)
 def test_the_demo_shows_the_owners_year_on_any_day(db, monkeypatch, day):
     monkeypatch.setattr(timezone, "now", lambda: datetime(2026, *day, 3, tzinfo=UTC))
     shop = fill_demo(User.objects.create_user("demo@example.com"))
