@@ -9,7 +9,7 @@ from typing import Any
 from bookkeeping.common.typed import squeezed
 from bookkeeping.ledger.accounts import Account, Flow, flow_of, is_account
 from bookkeeping.ledger.history import chosen_accounts, with_history
-from bookkeeping.ledger.identity import Seller
+from bookkeeping.ledger.identity import Seller, name_key
 from bookkeeping.ledger.listings import UNLISTED, Listing, clues_of
 from bookkeeping.ledger.models import Channel, SellerRule
 from bookkeeping.ledger.sellers import is_intermediary
@@ -35,7 +35,10 @@ class Defaults:
         self._by_number = {rule.business_number: rule for rule in rules if rule.business_number}
         self._chosen: dict[Seller, list[str]] = {}
         self._by_name: dict[str, list[SellerRule]] = {}
+        self._by_bare_name: dict[str, list[SellerRule]] = {}
         for rule in rules:
+            if rule.account and (bare_name := name_key(rule.read_name)):
+                self._by_bare_name.setdefault(bare_name, []).append(rule)
             for name in {squeezed(rule.read_name), squeezed(rule.name)} - {""}:
                 self._by_name.setdefault(name, []).append(rule)
 
@@ -93,14 +96,21 @@ class Defaults:
         if rule and rule.name:
             values = values.model_copy(update={"merchant": rule.name})
         from_papers = suggest(clues_of(values, listing, self._business.on(values.purchased_on)))
-        if rule and rule.account:
-            return _unless_an_asset(Suggestion(rule.account, Confidence.SURE), from_papers, values.total_krw)
+        if account := (rule and rule.account) or self._account_of_another_spelling(values):
+            return _unless_an_asset(Suggestion(account, Confidence.SURE), from_papers, values.total_krw)
         if is_about_an_asset(from_papers) or is_intermediary(values.merchant, values.evidence):
             return from_papers
         found = with_history(from_papers, self._chosen_for(Seller(values.merchant, values.business_number)))
         if rule and rule.sells_exempt_food and not is_sure(found):
             return Suggestion(self.stock_account_on(values.purchased_on).value, Confidence.SURE)
         return found if found == from_papers else _unless_an_asset(found, from_papers, values.total_krw)
+
+    def _account_of_another_spelling(self, values: EntryValues) -> str:
+        """The answer about a card's 한빛상사 holds for Hometax's (주)한빛상사, if no other rule has that name."""
+        named = self._by_bare_name.get(name_key(values.merchant), []) if self._by_bare_name else []
+        if len(named) != 1 or is_intermediary(values.merchant, values.evidence):
+            return ""
+        return "" if named[0].business_number and values.business_number else named[0].account
 
     def _chosen_for(self, seller: Seller) -> list[str]:
         if seller not in self._chosen:

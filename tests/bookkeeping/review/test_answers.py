@@ -138,3 +138,18 @@ def test_a_butchers_exempt_rows_are_asked_about_once(shop, booked, page, browser
     booked(meat(1), layout="hometax_card")
     assert list(shop.parts.values_list("is_food", flat=True)) == [True, True]
     assert page().context["food_questions"] == []
+
+
+def test_an_answer_holds_for_hometaxs_spelling_of_the_seller(shop, booked, asked, tap):
+    booked(charge())
+    tap(asked()[0], "private")
+    booked(charge(f"(주){UNKNOWN}", 44_000, 9, number=NUMBER, 업종="축산물 도매"), layout="hometax_card")
+    assert accounts(shop) == ["private", "private"]
+
+
+def test_an_answer_holds_for_the_cards_spelling_but_not_for_a_namesake(shop, booked, asked, tap):
+    booked(charge(f"(주){UNKNOWN}", number=NUMBER), layout="hometax_card")
+    tap(asked()[0], "repairs")
+    assert booked(charge(amount=44_000, days_ago=9))["booked"] == 1
+    assert booked(charge(amount=55_000, days_ago=20, number="2208100016"), layout="hometax_card")["booked"] == 0
+    assert accounts(shop) == ["repairs", "repairs"]
