@@ -48,6 +48,7 @@ class GivenEntry(Answers):
     supply_krw: SignedWon | None = None
     vat_krw: SignedWon | None = None
     tax_free_krw: SignedWon | None = None
+    exempt_is_food: StrictBool | None = None
     merchant: Text = _LEFT_OUT
     business_number: Number = _LEFT_OUT
     category: Category = _LEFT_OUT

@@ -73,6 +73,10 @@ class YearFacts(models.Model):
     def __str__(self) -> str:
         return str(self.year)
 
+    @property
+    def paid_in_krw(self) -> int:
+        return self.national_pension_krw + self.umbrella_krw + self.pension_savings_krw + self.retirement_pension_krw
+
 
 class Relation(models.TextChoices):
     SPOUSE = "spouse", _("Spouse")

@@ -50,6 +50,7 @@ class LedgerEntry(BaseModel):
     supply_krw: int | None
     vat_krw: int | None
     tax_free_krw: int | None
+    exempt_is_food: bool | None = Field(None, description="So it earns the deemed VAT credit. Null: nobody has said.")
     merchant: str
     business_number: str
     category: Category

@@ -26,7 +26,7 @@ def test_a_restaurants_year_comes_to_the_won(api, shop):
             account="goods",
             evidence="exempt_invoice",
             tax_free_krw=1_090_000,
-            lines=[{"name": "양파", "amount_krw": 1_090_000, "tax_free": True}],
+            exempt_is_food=True,
         )
         post("purchase", day, 1_650_000, merchant="한결빌딩", account="rent", vat_krw=150_000, **invoice)
         post("purchase", day, 2_000_000, merchant="주방 직원", account="wages")
