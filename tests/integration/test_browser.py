@@ -37,8 +37,7 @@ def open_app(tmp_path, back_ends):
     """Opens a page on a new installation and goes through the first visit."""
     chromium, errors = system_tools.chromium_path(), []
     expect.set_options(timeout=90_000)
-    # Nothing is killed here, and on a busy machine a short lease runs out and the reading starts again.
-    with Server(tmp_path, JANGBU_LEASE_SECONDS="60", **back_ends) as server, sync_playwright() as playwright:
+    with Server(tmp_path, **back_ends) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
 
         def first_visit(**device):
