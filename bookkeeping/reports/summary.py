@@ -7,6 +7,7 @@ from bookkeeping.ledger import selectors as ledger
 from bookkeeping.ledger.accounts import Flow
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation.unsettled import unsettled
+from bookkeeping.routine.overlaps import overlaps
 from bookkeeping.shops.models import Shop
 from bookkeeping.statements import selectors as statements
 from bookkeeping.statements.models import Statement
@@ -40,4 +41,4 @@ def count_open_questions(shop: Shop) -> int:
     receipts = Receipt.objects.filter(shop=shop, is_sample=False).waiting().count()
     rows = statements.waiting(shop).questions + statements.count_unsure_sellers(shop)
     files = shop.statements.filter(status__in=(Statement.Status.PREVIEW, Statement.Status.PARTIAL)).count()
-    return receipts + rows + files + len(unsettled(shop))
+    return receipts + rows + files + len(unsettled(shop)) + len(overlaps(shop))

@@ -14,7 +14,7 @@ from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Entry
 from bookkeeping.ledger.values import EntryValues
 from bookkeeping.reconciliation import entries, rematching
-from bookkeeping.routine import arrivals, checklist, wages
+from bookkeeping.routine import arrivals, checklist, overlaps, wages
 from bookkeeping.routine.checklist import Checklist, CostItem
 from bookkeeping.routine.wages import Pay
 from bookkeeping.shops.models import Shop, User
@@ -96,6 +96,13 @@ def answer_twice(shop: Shop, month: date, key: str, *, about: str, is_same: bool
     else:
         mark.separate = [*mark.separate, about]
         mark.save(update_fields=["separate"])
+
+
+@transaction.atomic
+def confirm_bill(bill: Entry) -> None:
+    """The owner says that an insurer's bill holds nothing that was withheld from wages."""
+    lock_shop(bill.shop_id)
+    bill.shop.checklist_marks.get_or_create(month=bill.purchased_on.replace(day=1), key=overlaps.key_of_bill(bill))
 
 
 def _note_entered(entry: Entry, month: date, key: str) -> None:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("checklist/enter/", checklist.enter, name="enter_cost"),
     path("checklist/wage/", wages.enter_wage, name="enter_wage"),
     path("checklist/mark/", checklist.mark, name="mark_item"),
+    path("entries/<int:entry_id>/own-share/", checklist.confirm_bill, name="confirm_bill"),
     path("recurring/new/", costs.new_cost, name="new_recurring"),
     path("recurring/<int:cost_id>/", costs.edit_cost, name="edit_recurring"),
     path("wages/", wages.month_page, name="wages"),

@@ -3,7 +3,7 @@
 from dateutil.relativedelta import relativedelta
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -15,6 +15,7 @@ from bookkeeping.reconciliation import doubts
 from bookkeeping.routine import checklist, costs, services
 from bookkeeping.routine.checklist import Checklist
 from bookkeeping.routine.forms import MonthsCostForm
+from bookkeeping.routine.overlaps import overlaps
 from bookkeeping.routine.views.months import asked_month, page_of
 from bookkeeping.shops.access import ShopRequest, shop_view
 
@@ -37,7 +38,8 @@ def month_page(request: ShopRequest) -> HttpResponse:
 @shop_view("read_books")
 def glance(request: ShopRequest) -> HttpResponse:
     """For the card on Home. It reads four months of entries, so Home is shown first and does not wait for it."""
-    context = {"shop": request.shop, "checklist": Checklist(request.shop, checklist.month_in_hand())}
+    shop = request.shop
+    context = {"shop": shop, "checklist": Checklist(shop, checklist.month_in_hand()), "overlaps": overlaps(shop)}
     return render(request, "routine/glance.html", context)
 
 
@@ -86,3 +88,11 @@ def mark(request: ShopRequest) -> HttpResponse:
     elif action == "stop":
         costs.stop(shop, key, month)
     return redirect(page_of(request, "checklist", month))
+
+
+@shop_view("edit_books")
+@require_POST
+def confirm_bill(request: ShopRequest, entry_id: int) -> HttpResponse:
+    bill = get_object_or_404(request.shop.entries, pk=entry_id)
+    services.confirm_bill(bill)
+    return redirect(bill)
