@@ -76,7 +76,7 @@ def test_upload_confirm_and_ledger_by_keyboard(open_app):
     for status in ("posted", "confirm", "retake"):
         expect(page.locator(f"[data-status={status}]")).to_have_count(1)
 
-    page.get_by_role("link", name="확인할 것 2").press("Enter")
+    page.get_by_role("link", name="확인이 필요한 영수증 2").press("Enter")
     expect(page.locator(".question")).to_be_focused()
     expect(page.locator("polygon.in-doubt").first).to_be_visible()
     page.keyboard.press("r")

@@ -27,5 +27,7 @@ def take(request: ShopRequest, batch: Upload, file: "UploadedFile[bytes]") -> up
     if statement.status == Statement.Status.IMPORTED:
         message = _("This file was imported before. Nothing has changed.")
     else:
-        message = _("This is a list or a tax invoice's file, so it went to Statements. Check it there and import it.")
+        message = _(
+            "This is a list or a tax invoice's file, so it went to Cards and bank. Check it there and import it."
+        )
     return {"name": name, "result": "statement", "message": message, "url": statement.get_absolute_url()}

@@ -20,7 +20,7 @@ def answers(browser, shop, *contents):
 def test_it_goes_to_the_statements_while_a_photo_beside_it_stays(browser, shop):
     listed, photo = answers(browser, shop, pdf_of(printed()), picture(0))
     assert listed["result"] == "statement"
-    assert "went to Statements" in listed["message"]
+    assert "went to Cards and bank" in listed["message"]
     assert listed["url"] == shop.statements.get().get_absolute_url()
     assert photo["receipt"] == shop.receipts.get().pk
 
