@@ -45,24 +45,36 @@ def has_rows(shop: Shop) -> bool:
     return bank_rows(shop).exists()
 
 
+def unexplained_rows(shop: Shop) -> QuerySet[StatementRow]:
+    """Those that wait for an answer about their counterparty."""
+    return bank_rows(shop).filter(state=State.ASKED, question=Question.COUNTERPARTY)
+
+
 def questions(shop: Shop) -> list[Asked]:
     """The largest sums first. A counterparty's deposits wait for the answer about its withdrawals."""
-    waiting = bank_rows(shop).filter(state=State.ASKED, question=Question.COUNTERPARTY)
-    sums = waiting.values("counterparty").annotate(
-        out_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__gt=0), default=0),
-        in_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__lt=0), default=0),
+    sums = (
+        unexplained_rows(shop)
+        .values("counterparty")
+        .annotate(
+            out_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__gt=0), default=0),
+            in_krw=Sum(_UNEXPLAINED, filter=Q(amount_krw__lt=0), default=0),
+        )
     )
+    largest = sums.order_by(F("in_krw") - F("out_krw"), "counterparty")[:_MOST_ASKED]
+    asked = [question_about(shop, each["counterparty"], is_deposit=not each["out_krw"]) for each in largest]
+    return [question for question in asked if question]
+
+
+def question_about(shop: Shop, counterparty: str, *, is_deposit: bool) -> Asked | None:
+    rows = unexplained_rows(shop).filter(direction(is_deposit), counterparty=counterparty)
+    newest = list(rows.order_by("-day", "-pk")[:_MOST_SHOWN])
+    if not newest:
+        return None
+    suggestion = words.suggestion_for(newest[0]) or _account_of_withdrawals(shop, newest[0])
     stock = stock_account(shop) if shop.trade else Account.GOODS
-    asked = []
-    for each in sums.order_by(F("in_krw") - F("out_krw"), "counterparty")[:_MOST_ASKED]:
-        is_deposit = not each["out_krw"]
-        rows = waiting.filter(direction(is_deposit), counterparty=each["counterparty"])
-        newest = list(rows.order_by("-day", "-pk")[:_MOST_SHOWN])
-        suggestion = words.suggestion_for(newest[0]) or _account_of_withdrawals(shop, newest[0])
-        likely = choices.likely(suggestion, stock, is_deposit=is_deposit)
-        total_krw = -each["in_krw"] if is_deposit else each["out_krw"]
-        asked.append(Asked(newest, rows.count(), total_krw, is_deposit, suggestion, likely))
-    return asked
+    likely = choices.likely(suggestion, stock, is_deposit=is_deposit)
+    sums = rows.aggregate(count=Count("pk"), total_krw=Sum(_UNEXPLAINED, default=0))
+    return Asked(newest, sums["count"], abs(sums["total_krw"]), is_deposit, suggestion, likely)
 
 
 def by_counterparty(shop: Shop, search: str = "") -> QuerySet[StatementRow, Any]:

@@ -102,12 +102,16 @@ def read_again(request: ShopRequest, receipt_id: int) -> HttpResponse:
 @shop_view("edit_books")
 @require_POST
 def discard(request: ShopRequest, receipt_id: int) -> HttpResponse:
+    receipt = set_aside(request, receipt_id, undo_url=reverse("undo_discard", args=[request.shop.pk, receipt_id]))
+    return redirect(_next_url(request, receipt))
+
+
+def set_aside(request: ShopRequest, receipt_id: int, *, undo_url: str) -> Receipt:
     receipt = lifecycle.close(get_receipt(request, receipt_id), Closed.DISCARDED)
-    undo_url = reverse("undo_discard", args=[receipt.shop_id, receipt.pk])
     messages.success(request, _("Set aside in the archive."), extra_tags=undo_url)
     if pieces.replaced_entries(receipt):
         messages.warning(request, _("One of its photos had an entry before the join. Undo the join to get that back."))
-    return redirect(_next_url(request, receipt))
+    return receipt
 
 
 @shop_view("edit_books")
