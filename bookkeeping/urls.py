@@ -33,6 +33,7 @@ urlpatterns = [
     path("share/", installing.share, name="share"),
     path("admin/", admin.site.urls),
     path("", include("bookkeeping.shops.urls")),
+    path("", include("bookkeeping.phone.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.llm.urls")),
     path("", include("bookkeeping.reports.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.entries.urls")),

@@ -13,6 +13,7 @@ DEBIAN_PACKAGES = {
     "font": ["fonts-nanum"],
     "tesseract": ["tesseract-ocr", "tesseract-ocr-kor"],  # the language's package only recommends the program
     "chromium": ["chromium"],
+    "nginx": ["nginx"],
     "postgres": ["postgresql"],
     "redis": ["redis-server"],
 }
@@ -22,9 +23,15 @@ HOW_TO_INSTALL = {
     "macOS: brew install tesseract tesseract-lang; Windows: its installer with Korean ticked, then add it to PATH)",
     "chromium": "Chromium (Debian: sudo apt-get install chromium; "
     "elsewhere, with the Python in .venv: python -m playwright install chromium)",
+    "nginx": "nginx (Debian, Ubuntu: sudo apt-get install nginx; macOS: brew install nginx)",
     "postgres": "PostgreSQL (Debian, Ubuntu: sudo apt-get install postgresql; macOS: brew install postgresql)",
     "redis": "Redis (Debian, Ubuntu: sudo apt-get install redis-server; macOS: brew install redis)",
 }
+
+
+def nginx_path():
+    """Debian keeps it off an ordinary user's PATH."""
+    return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 
 @cache
@@ -47,6 +54,8 @@ def is_present(tool):
     if tool == "tesseract":
         languages = shutil.which("tesseract") and subprocess.run(["tesseract", "--list-langs"], capture_output=True)
         return bool(languages) and b"kor" in languages.stdout.split()
+    if tool == "nginx":
+        return nginx_path() is not None
     if tool == "postgres":
         return postgres_program("initdb") is not None
     if tool == "redis":

@@ -5,13 +5,16 @@ import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
 from bookkeeping import cli
-from bookkeeping.library_internals import Lanes
+from bookkeeping.library_internals import Lanes, listen_also, listening_sockets
+from bookkeeping.phone import network
 from bookkeeping.processes import lifetime
 from bookkeeping.processes.greeting import greet
 
@@ -45,11 +48,12 @@ def running(host: str, port: int) -> Iterator[None]:
     application = get_wsgi_application()
     calm_the_collector()
     lanes = Lanes(settings.WEB_THREADS)
+    socket_map: dict[int, Any] = {}
     try:
         server = lanes.create_server(
             application,
-            host=host,
-            port=port,
+            map=socket_map,
+            sockets=listening_sockets(host, port),
             connection_limit=_CONNECTIONS,
             asyncore_use_poll=True,
             inbuf_overflow=_BODY_IN_MEMORY,
@@ -59,6 +63,7 @@ def running(host: str, port: int) -> Iterator[None]:
         raise OSError(f"cannot listen on {host}:{port} ({error}). Try another --port.") from error
     threading.Thread(target=server.run, name="web", daemon=True).start()
     try:
-        yield
+        with network.following(host, port, partial(listen_also, socket_map)):
+            yield
     finally:
         lanes.shutdown(timeout=2)

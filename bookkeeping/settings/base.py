@@ -25,6 +25,7 @@ MONTHLY_TOKENS: int = env.int("JANGBU_MONTHLY_TOKENS", 1_000_000)
 INSTALLED_APPS = [
     "bookkeeping.shops",
     "bookkeeping.form_keys",
+    "bookkeeping.phone",
     "bookkeeping.llm",
     "bookkeeping.ledger",
     "bookkeeping.sales",

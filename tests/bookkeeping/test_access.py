@@ -33,6 +33,7 @@ OTHER_PATHS = {
 PUBLIC = {"/healthz", "/manifest.webmanifest", "/service-worker.js", "/api/v1/docs", "/api/v1/openapi.json"}
 READING = {"shop", "inbox", "receipt", "receipt_image", "receipt_thumbnail", "receipt_original"}
 READING |= {"api_tokens", "revoke_token"}
+READING |= {"phone_settings", "phone_code_state"}
 BOOKS = {"overview", "ledger", "entry", "periods", "statements", "statement", "bank", "counterparty"}
 BOOKS |= {"vat", "vat_entries", "vat_forms", "vat_rates", "unqualified", "exports", "export_file"}
 BOOKS |= {"profit", "profit_entries"}
