@@ -11,10 +11,12 @@ python run.py extract FILE...         or any other jangbu command
 
 from __future__ import annotations
 
+import ctypes
 import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import venv
 from pathlib import Path
@@ -23,6 +25,11 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / "Scripts" / "python.exe" if os.name == "nt" else VENV / "bin" / "python")
 OLDEST_PYTHON = (3, 11)
+NEWEST_PYTHON = (3, 14)  # the pinned onnxruntime has no wheel for a later one
+# Windows ends a path at 259 characters, and .venv\Lib\site-packages holds one of 131 (in the anthropic package).
+LONGEST_WINDOWS_FOLDER = 103
+WINDOWS_RUNTIME = ("msvcp140.dll", "msvcp140_1.dll")  # onnxruntime needs them, and does not bring them
+WHICH_PYTHON = "import os, sys; print(ascii([sys.version_info[:2], sys.maxsize, os.path.realpath(sys.base_prefix)]))"
 IN_PARALLEL = ["-n", "auto", "--maxprocesses", "4", "--dist", "worksteal"]
 LINTERS = (
     ["-m", "ruff", "check", "."],
@@ -35,7 +42,9 @@ LINTERS = (
 def install(pins: str) -> None:
     """Does nothing when the environment already holds this file's pins."""
     wanted, stamp = (ROOT / pins).read_bytes(), VENV / f"installed-{pins}"
-    if not (Path(PYTHON).exists() and _works([PYTHON, "-c", "import pip"])):
+    if not _is_venv_of_this_python():
+        if sys.platform == "win32" and not _allows_long_paths():
+            refuse_deep_folder(str(ROOT))
         print("Making a Python environment in .venv ...", flush=True)
         try:
             venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
@@ -46,12 +55,64 @@ def install(pins: str) -> None:
     print("Installing packages. The first time takes a few minutes ...", flush=True)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--only-binary=:all:"]
     if subprocess.call([*pip, "-r", str(ROOT / pins)]):
-        sys.exit("The packages could not be installed. Check the connection, and the README's supported systems.")
+        sys.exit(
+            f"The packages could not be installed for Python {sys.version.split()[0]} on {sysconfig.get_platform()}. "
+            "pip gives the reason above. If it found no version of a package, see the supported systems in "
+            "docs/configuration.md; if it could not connect, check the connection."
+        )
     stamp.write_bytes(wanted)
 
 
-def _works(command: list[str]) -> bool:
-    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+def _is_venv_of_this_python() -> bool:
+    in_venv = _output([PYTHON, "-c", f"import pip; {WHICH_PYTHON}"])
+    return bool(in_venv) and in_venv == _output([sys.executable, "-c", WHICH_PYTHON])
+
+
+def _output(command: list[str]) -> bytes:
+    """Empty if the command fails."""
+    try:
+        return subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return b""
+
+
+def refuse_unsupported_python(version: tuple[int, int], *, is_64_bit: bool, is_free_threaded: bool) -> None:
+    if not OLDEST_PYTHON <= version <= NEWEST_PYTHON:
+        found = f"Python {_dotted(version)}"
+    elif not is_64_bit:
+        found = "a 32-bit Python"
+    elif is_free_threaded:
+        found = "a free-threaded Python"
+    else:
+        return
+    needed = f"a standard 64-bit Python from {_dotted(OLDEST_PYTHON)} to {_dotted(NEWEST_PYTHON)}"
+    sys.exit(f"This is {found}. Jangbu needs {needed}: https://www.python.org/downloads/")
+
+
+def _dotted(version: tuple[int, int]) -> str:
+    return f"{version[0]}.{version[1]}"
+
+
+def refuse_missing_runtime() -> None:
+    for library in WINDOWS_RUNTIME:
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            sys.exit(f"Windows lacks {library}. Install Microsoft's Visual C++ Redistributable for x64, and try again.")
+
+
+def refuse_deep_folder(folder: str) -> None:
+    if len(folder) > LONGEST_WINDOWS_FOLDER:
+        sys.exit(
+            f"This folder's path has {len(folder)} characters, and Windows cannot install the packages under one of "
+            f"more than {LONGEST_WINDOWS_FOLDER}. Move the folder to a shorter path, such as C:\\jangbu."
+        )
+
+
+def _allows_long_paths() -> bool:
+    """Python's installer offers to turn them on."""
+    key = r"HKLM\SYSTEM\CurrentControlSet\Control\FileSystem"
+    return b"0x1" in _output(["reg", "query", key, "/v", "LongPathsEnabled"])
 
 
 def _prepare_tests() -> None:
@@ -84,6 +145,8 @@ def lint() -> int:
 
 
 def jangbu(arguments: list[str]) -> int:
+    if sys.platform == "win32":
+        refuse_missing_runtime()
     install("requirements.txt")
     if not arguments or arguments[0].startswith("-"):
         arguments = ["serve", *(["--open"] if sys.stdout.isatty() else []), *arguments]
@@ -100,8 +163,11 @@ def jangbu(arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit("Jangbu needs Python 3.11 or newer: https://www.python.org/downloads/")
+    refuse_unsupported_python(
+        sys.version_info[:2],
+        is_64_bit=sys.maxsize > 2**32,
+        is_free_threaded=bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
+    )
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
         return 0

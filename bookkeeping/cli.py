@@ -35,15 +35,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
-    load_env_file()
     argv = list(sys.argv[1:] if argv is None else argv)
     try:
+        load_env_file()
         if argv[:1] == ["manage"]:
             manage(["jangbu manage", *argv[1:]])
             return 0
         args = _parser(argv[0] if argv else "").parse_args(argv)
         module, function = args.handler
-        if module.startswith("bookkeeping."):
+        if _needs_django(module):
             set_up_django()
         return int(getattr(import_module(module), function)(args))
     except (ImproperlyConfigured, ExtractionError, OSError, RefusedError) as error:
@@ -52,6 +52,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OperationalError as error:
         print(f"jangbu: the database failed: {str(error).strip()}. Try `jangbu doctor`.", file=sys.stderr)
         return 1
+
+
+def _needs_django(module: str) -> bool:
+    return module.startswith("bookkeeping.") and module != "bookkeeping.instance"
 
 
 def set_up_django() -> None:
@@ -84,11 +88,14 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     serve.add_argument("--open", action="store_true", help="open the app in a browser once it is ready")
     serve.set_defaults(handler=("bookkeeping.serve", "run"))
 
+    stop = commands.add_parser("stop", help="stop the `serve` that runs on this data folder")
+    stop.set_defaults(handler=("bookkeeping.instance", "stop"))
+
     for name, (module, summary) in _MODULE_COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         command.set_defaults(handler=(module, "run"))
         if name == chosen:  # their imports are slow
-            if module.startswith("bookkeeping."):
+            if _needs_django(module):
                 set_up_django()
             import_module(module).add_arguments(command)
 

@@ -45,6 +45,9 @@ class StopSignal:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda received, frame: self._received.append(received))
 
+    def send(self) -> None:
+        self._received.append(signal.SIGTERM)
+
     def wait(self, *duties: Callable[[], None]) -> None:
         """Meanwhile calls each duty five times a second."""
         while not self._received:

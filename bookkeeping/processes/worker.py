@@ -1,18 +1,21 @@
 """``jangbu worker``: a Celery worker for each queue, in child processes that are replaced when they die."""
 
 import logging
+import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from multiprocessing.process import BaseProcess
+from multiprocessing import Pipe
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 
 from bookkeeping.celery import ASSISTANT_QUEUE, RECEIPT_QUEUE, STATEMENT_QUEUE
 from bookkeeping.common.children import spawn
 from bookkeeping.processes import lifetime
-from bookkeeping.processes.consumer import consume
+from bookkeeping.processes.consumer import EXIT_CANNOT_LOAD, work
+from extraction.ocr.engines import advice_on_loading
 
 logger = logging.getLogger(__name__)
 
@@ -44,27 +47,38 @@ def run(args: Namespace) -> int:
 @contextmanager
 def running(names: Iterable[str]) -> Iterator[Callable[[], None]]:
     """Gives the duty that replaces dead workers. Work that the end cuts short is taken up again later."""
-    processes = {name: _start(name) for name in names}
-    started = dict.fromkeys(processes, time.monotonic())
+    workers = {name: _Worker(name) for name in names}
 
     def replace_dead() -> None:
-        for name, process in processes.items():
-            if not process.is_alive() and time.monotonic() > started[name] + _RESTART_SECONDS:
-                logger.warning("The %s worker ended with status %s; starting another.", name, process.exitcode)
-                processes[name] = _start(name)
-                started[name] = time.monotonic()
+        for name, worker in workers.items():
+            status = worker.process.exitcode
+            if status == EXIT_CANNOT_LOAD:  # another would end the same way
+                raise ImproperlyConfigured(f"the {name} worker cannot load a library. {advice_on_loading()}")
+            if status is not None and time.monotonic() > worker.started + _RESTART_SECONDS:
+                logger.warning("The %s worker ended with status %s; starting another.", name, status)
+                workers[name] = _Worker(name)
 
     try:
         yield replace_dead
     finally:
         deadline = time.monotonic() + _GRACE_SECONDS
-        for process in processes.values():
-            process.terminate()
-        for process in processes.values():
-            process.join(max(0, deadline - time.monotonic()))
-            process.kill()
-            process.join()
+        for worker in workers.values():
+            worker.ask_to_stop()
+        for worker in workers.values():
+            worker.process.join(max(0, deadline - time.monotonic()))
+            worker.process.kill()
+            worker.process.join()
 
 
-def _start(name: str) -> BaseProcess:
-    return spawn(consume, QUEUES[name], _THREADS.get(name, settings.WORKER_THREADS))
+class _Worker:
+    def __init__(self, name: str) -> None:
+        listener, self._line = Pipe(duplex=False)
+        with listener:
+            self.process = spawn(work, listener, QUEUES[name], _THREADS.get(name, settings.WORKER_THREADS))
+        self.started = time.monotonic()
+
+    def ask_to_stop(self) -> None:
+        if sys.platform == "win32":  # where terminate() kills at once
+            self._line.close()
+        else:
+            self.process.terminate()

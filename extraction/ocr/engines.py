@@ -1,5 +1,6 @@
 """The OCR engines by name. Each is imported on first use, so that a web process never loads a model."""
 
+import sys
 from functools import cache
 
 from extraction.errors import EngineUnavailableError
@@ -13,7 +14,10 @@ DEFAULT_ENGINE = "ppocr"
 def get_engine(name: str) -> OcrEngine:
     """Raises EngineUnavailableError, which says what to install."""
     if name == "ppocr":
-        from extraction.ocr.ppocr import PpocrEngine
+        try:
+            from extraction.ocr.ppocr import PpocrEngine
+        except ImportError as error:
+            raise EngineUnavailableError(f"The OCR cannot be loaded ({error}). {advice_on_loading()}") from error
 
         return PpocrEngine()
     if name == "tesseract":
@@ -21,3 +25,9 @@ def get_engine(name: str) -> OcrEngine:
 
         return TesseractEngine()
     raise EngineUnavailableError(f"There is no OCR engine called {name!r}. Choose from: {', '.join(ENGINES)}.")
+
+
+def advice_on_loading() -> str:
+    """onnxruntime's Windows wheel needs MSVCP140.dll, and does not bring it."""
+    windows = "Install Microsoft's Visual C++ Redistributable for x64, or install Jangbu again."
+    return windows if sys.platform == "win32" else "Install Jangbu's packages again."

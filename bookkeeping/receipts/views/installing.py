@@ -33,7 +33,9 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 def service_worker(request: HttpRequest) -> HttpResponseBase:
     """From the root, since a worker sees only the addresses below its own."""
-    return staticfiles.serve(request, "js/service-worker.js", insecure=True)
+    response = staticfiles.serve(request, "js/service-worker.js", insecure=True)
+    response["Content-Type"] = "text/javascript"  # Django asks Windows' registry, which may say text/plain
+    return response
 
 
 @csrf_exempt
