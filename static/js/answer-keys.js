@@ -4,11 +4,15 @@ const SETTLING_MS = 400;
 const LAST_KEY = "last key";
 const MODIFIERS = ["Control", "Meta", "Shift", "Alt"];
 const MOST_DIGITS = 9;
-const QUESTIONS = ".card[data-question], [data-invoice], .queue-bar ~ .desk .panel:not(:has([data-entry-form]))";
+const QUESTIONS = [
+  ".card[data-question]",
+  "[data-entry-form]:not(:has([data-sets])) .question:has(button.large, .tick)", // entry-form.js numbers the others
+  ".queue-bar ~ .desk .panel:not(:has([data-entry-form]))",
+].join();
 const ANSWERS = [
   ".card[data-question] :is([name=answer], [name=likely], [name=account], a.button, summary, [data-other-answers])",
-  "[data-invoice] .button.primary",
   ".panel :is(a, button).button.large",
+  ".question .tick",
 ].join();
 
 // The key that answered the last page may still be down, or be pressed again before this page was read. It counts
@@ -52,8 +56,8 @@ function numberAnswers() {
 function onKeyedClick(event) {
   const answer = event.target.closest("[data-numbered]");
   if (!answer || event.isTrusted) return;
-  const question = answer.closest(QUESTIONS);
-  if (question.matches(".card") && answer.getBoundingClientRect().top > innerHeight) {
+  const { top, bottom } = answer.getBoundingClientRect();
+  if (answer.closest(".card[data-question]") && (top > innerHeight || bottom < 0)) {
     event.preventDefault();
     answer.scrollIntoView({ block: "center" });
   } else if (answer.matches("summary, [data-other-answers]")) {
@@ -64,10 +68,7 @@ function onKeyedClick(event) {
 addEventListener("keydown", holdBackCarriedKey, { capture: true });
 document.addEventListener("click", onKeyedClick);
 for (const change of ["scroll", "focusin"]) document.addEventListener(change, numberAnswers);
-document.addEventListener("question-shown", () => {
-  restingSince = performance.now();
-  numberAnswers();
-});
+document.addEventListener("htmx:afterSettle", () => (restingSince = performance.now()));
 
 // These get their keys only now that a carried key is held back.
 const undo = document.querySelector("main > form.notice button");

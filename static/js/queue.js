@@ -10,11 +10,16 @@ for (const attribute of ["action", "href", "hx-post"]) {
 
 // An invoice's form is fetched from its own page, and its script looks for it only once.
 const holder = document.querySelector("[data-invoice-script]");
-holder?.addEventListener("htmx:afterSettle", async () => {
+holder?.addEventListener("htmx:afterSettle", () => {
   const form = holder.querySelector("form");
   form.setAttribute("action", holder.getAttribute("hx-get"));
   form.tabIndex = -1;
   form.focus({ preventScroll: true });
-  await import(holder.dataset.invoiceScript);
-  document.dispatchEvent(new Event("question-shown"));
+  // Not a digit: in a run of ones, it would book the invoice with nothing ticked.
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  import(holder.dataset.invoiceScript);
 });

@@ -18,6 +18,7 @@ call_command("migrate", verbosity=0)
 from tests.bookkeeping.office.waiting_work import fill_two_clients
 fill_two_clients("{EMAIL}")
 """
+TICK_BOTH_AND_BOOK = ["Tab", "Tab", "Tab", "Space", "Tab", "Space", "Control+Enter"]
 REST = "new Promise((rested) => setTimeout(rested, 450))"
 # A Korean layout sends other letters for the same physical keys.
 KOREAN_KEY = (
@@ -44,6 +45,7 @@ def office(tmp_path):
     with server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=system_tools.chromium_path())
         page = browser.new_page()
+        page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         page.goto(f"{server.url}/accounts/login/?next=/office/queue/")
@@ -64,7 +66,7 @@ def test_two_clients_take_a_key_an_item(office):
         expect(page.locator(f"[data-key~={code}]")).to_be_attached()
         page.wait_for_load_state()
         page.evaluate(REST)
-        with page.expect_navigation(timeout=90_000):
+        with page.expect_navigation():
             if korean:
                 page.evaluate(KOREAN_KEY, [code, korean])
             else:
@@ -90,15 +92,21 @@ def test_two_clients_take_a_key_an_item(office):
     is_at("가온식당 5/5")
     press("Digit1")
     is_at("나루카페 1/2")
-    press("Digit1")
+    expect(page.locator("[data-invoice]")).to_be_focused()
+    expect(page.locator("[data-difference]")).to_have_text("110,000원")
+    for key in TICK_BOTH_AND_BOOK:
+        page.keyboard.press(key)
     is_at("나루카페 2/2")
     press("Digit1")
     expect(page.get_by_role("status").last).to_contain_text("가게가 1곳 남았어요")
 
-    assert len(pressed) == 7 + 2  # one an item, and the discard with its undo
+    assert len(pressed) == 6 + 2  # one for each item but the invoice, and the discard with its undo
     assert server.query("SELECT status, closed_as FROM receipts_receipt ORDER BY id") == [
         ("posted", ""),
         ("confirm", ""),
+    ]
+    assert server.query("SELECT total_krw FROM ledger_entry WHERE merchant = '새벽상회' AND NOT is_void") == [
+        (110_000,)
     ]
     assert server.query("SELECT id FROM statements_statementrow WHERE state = 'asked'") == []
     assert server.query("SELECT state FROM statements_statementrow WHERE merchant = '누리온'") == [("linked",)] * 2
