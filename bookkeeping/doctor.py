@@ -14,6 +14,9 @@ from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from bookkeeping import celery
+from bookkeeping.arrivals.inlets import CheckError
+from bookkeeping.arrivals.models import Failure
+from bookkeeping.arrivals.trial import try_folder, try_mailbox
 from bookkeeping.assistant.evaluation import trial
 from bookkeeping.common.sqlite import has_wal_reset_bug
 from bookkeeping.llm.services import current_reader, recipient
@@ -51,6 +54,14 @@ _MENDS = {
     "server_error": "The trouble is on the server's side. Try again later.",
     "rejected": f"Check the name in JANGBU_MODEL, and that JANGBU_BASE_URL has the right path. {_OTHER_OUTPUT}",
     "cut_off": "Raise JANGBU_MODEL_MAX_TOKENS.",
+}
+_ARRIVAL_MENDS = {
+    Failure.UNREACHABLE: "Check the network, JANGBU_IMAP_HOST, and that JANGBU_IMAP_PORT is the port for TLS.",
+    Failure.CERTIFICATE: "Use the host name on the certificate, and name a private CA in JANGBU_IMAP_CA.",
+    Failure.SIGN_IN: "Check JANGBU_IMAP_USER and JANGBU_IMAP_PASSWORD. Many providers want an app password.",
+    Failure.NO_FOLDER: "Make the folder, or correct JANGBU_IMAP_FOLDER or JANGBU_WATCH_DIR.",
+    Failure.UNREADABLE: "Check the folder's permissions.",
+    Failure.OTHER: "A shop's number is in the address of its pages: /shops/NUMBER/.",
 }
 
 
@@ -123,6 +134,15 @@ def check_broker() -> str:
         raise UnwellError(f"{type(error).__name__}. {remedy}") from error
 
 
+def check_arrivals(try_channel: Callable[[], str]) -> str:
+    try:
+        return try_channel()
+    except CheckError as error:
+        raise UnwellError(f"{str(error).rstrip(':. ')}. {_ARRIVAL_MENDS[error.failure]}") from error
+    except DatabaseError as error:
+        raise UnwellError("the shops could not be read. Start jangbu serve once, and try again.") from error
+
+
 def check_model() -> str:
     reader = current_reader()
     if reader is None:
@@ -181,6 +201,8 @@ CHECKS: dict[str, Callable[[], str]] = {
     "Database": check_database,
     "Files": check_files,
     "Broker": check_broker,
+    "Mailbox": partial(check_arrivals, try_mailbox),
+    "Watched folder": partial(check_arrivals, try_folder),
     "Model": check_model,
     "Assistant": check_assistant,
 }

@@ -43,6 +43,7 @@ urlpatterns = [
     path("shops/<int:shop_id>/", include("bookkeeping.receipts.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.statements.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.bank.urls")),
+    path("shops/<int:shop_id>/", include("bookkeeping.arrivals.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.review.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
     path("shops/<int:shop_id>/income-tax/", include("bookkeeping.income_tax.urls")),

@@ -16,6 +16,7 @@ DEBIAN_PACKAGES = {
     "nginx": ["nginx"],
     "postgres": ["postgresql"],
     "redis": ["redis-server"],
+    "dovecot": ["dovecot-imapd"],
 }
 HOW_TO_INSTALL = {
     "font": "a Korean font (Debian, Ubuntu: sudo apt-get install fonts-nanum)",
@@ -25,6 +26,7 @@ HOW_TO_INSTALL = {
     "elsewhere, with the Python in .venv: python -m playwright install chromium)",
     "nginx": "nginx (Debian, Ubuntu: sudo apt-get install nginx; macOS: brew install nginx)",
     "postgres": "PostgreSQL (Debian, Ubuntu: sudo apt-get install postgresql; macOS: brew install postgresql)",
+    "dovecot": "Dovecot (Debian, Ubuntu: sudo apt-get install dovecot-imapd)",
     "redis": "Redis (Debian, Ubuntu: sudo apt-get install redis-server; macOS: brew install redis)",
 }
 
@@ -45,6 +47,10 @@ def chromium_path():
     return bundled if Path(bundled).exists() else None
 
 
+def dovecot_path():
+    return shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
+
+
 @cache
 def is_present(tool):
     if tool == "font":
@@ -58,6 +64,8 @@ def is_present(tool):
         return nginx_path() is not None
     if tool == "postgres":
         return postgres_program("initdb") is not None
+    if tool == "dovecot":
+        return dovecot_path() is not None
     if tool == "redis":
         return shutil.which("redis-server") is not None
     return chromium_path() is not None

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from django.db import connections
 
 from bookkeeping import celery
+from bookkeeping.arrivals import schedule as arrival_schedule
 from bookkeeping.assistant import queue as assistant_queue
 from bookkeeping.backups import schedule as backup_schedule
 from bookkeeping.form_keys import services as form_keys
@@ -36,6 +37,7 @@ def duties() -> list[Callable[[], None]]:
         _every(3, statement_queue.sweep),
         _every(3, assistant_queue.sweep),
         _every(5, backup_schedule.start_if_due),
+        *(_every(1, chore.start_if_due) for chore in arrival_schedule.chores()),
         _every(3600, celery.prune_broker),
         _every(3600, form_keys.sweep),
     ]

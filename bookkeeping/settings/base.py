@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "bookkeeping.receipts",
     "bookkeeping.statements",
     "bookkeeping.bank",
+    "bookkeeping.arrivals",
     "bookkeeping.tax",
     "bookkeeping.income_tax",
     "bookkeeping.routine",

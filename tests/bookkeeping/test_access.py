@@ -42,6 +42,7 @@ BOOKS |= {"assistant", "turn", "reply_read"}
 BOOKS |= {"checklist", "checklist_glance", "wages"}
 OWNERS_ALONE = {"shop_settings", "invite", "withdraw_invitation", "change_role", "remove_member", "password_link"}
 OWNERS_ALONE |= {"shop_data", "export_shop", "delete_shop", "model_settings"}
+OWNERS_ALONE |= {"remove_sender"}
 
 
 @pytest.fixture
@@ -67,6 +68,8 @@ def address(shop, owner, read, upload):
         "bank_row_id": shop.statement_rows.create(key="b", day=DAY, **row | {"source": "bank"}).pk,
         "cost_id": shop.recurring_costs.create(total_krw=1_000, day=1, first_month=DAY).pk,
         "wage_id": shop.wages.create(entry=receipt.entry, worker="employee", given_for_krw=0).pk,
+        "sender_id": shop.senders.create(address="kim@example.com").pk,
+        "arrival_id": shop.arrivals.create(channel="mail", key="k").pk,
         "token_id": shop.memberships.get().tokens.create(role="owner").pk,
         "turn_id": shop.turns.create(user=owner, stored_run=Run.start("?").model_dump_json()).pk,
         "page": 0,

@@ -152,7 +152,7 @@ def test_staff_see_each_call_and_the_rates(vendor, agree, queued, browser_of):
 
 def test_doctor_names_the_remedy(vendor, db, monkeypatch, capsys):
     monkeypatch.delitem(doctor.CHECKS, "Assistant")  # this server does not stream
-    assert (doctor.run(Namespace()), capsys.readouterr().out.count("ok  ")) == (0, 5)
+    assert (doctor.run(Namespace()), capsys.readouterr().out.count("ok  ")) == (0, len(doctor.CHECKS))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "wrong-secret-key")
     assert doctor.run(Namespace()) == 1
     last = capsys.readouterr().out.splitlines()[-1]
