@@ -6,27 +6,16 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 from bookkeeping.common import sqlite
-from bookkeeping.settings import tls
+from bookkeeping.settings import tls, variables
 from bookkeeping.settings.base import DATA_DIR, env
 
 
-def _text(name: str) -> str:
-    return str(env.str(name, "")).strip()
-
-
 def _url(name: str, *schemes: str) -> str:
-    url = _text(name)
+    url = variables.text(name)
     if url and urlsplit(url).scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{each}://' for each in schemes)}.")
     scheme, separator, rest = url.partition(":")
     return scheme.lower() + separator + rest
-
-
-def _positive(name: str, default: int) -> int:
-    text = _text(name) or str(default)
-    if not (text.isdecimal() and int(text)):
-        raise ImproperlyConfigured(f"{name} must be a whole number above 0.")
-    return int(text)
 
 
 DATABASES: dict[str, dict[str, Any]] = {
@@ -54,22 +43,22 @@ STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "bookkeeping.common.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if _bucket := _text("JANGBU_S3_BUCKET"):
+if _bucket := variables.text("JANGBU_S3_BUCKET"):
     STORAGES["default"] = {
         "BACKEND": "bookkeeping.common.bucket.BucketStorage",
         "OPTIONS": {
             "bucket_name": _bucket,
-            "location": _text("JANGBU_S3_PREFIX").strip("/"),
+            "location": variables.text("JANGBU_S3_PREFIX").strip("/"),
             "endpoint_url": _url("JANGBU_S3_ENDPOINT", "https", "http") or None,
-            "region_name": _text("JANGBU_S3_REGION") or None,
-            "access_key": _text("JANGBU_S3_ACCESS_KEY") or None,
-            "secret_key": _text("JANGBU_S3_SECRET_KEY") or None,
+            "region_name": variables.text("JANGBU_S3_REGION") or None,
+            "access_key": variables.text("JANGBU_S3_ACCESS_KEY") or None,
+            "secret_key": variables.text("JANGBU_S3_SECRET_KEY") or None,
         },
     }
 
 BROKER_URL = _url("JANGBU_BROKER_URL", "redis", "rediss", "amqp", "amqps")
 BROKER_URL = BROKER_URL or f"sqla+sqlite:///{(DATA_DIR / 'broker.sqlite3').as_posix()}"
-if _broker_ca := _text("JANGBU_BROKER_CA"):
+if _broker_ca := variables.text("JANGBU_BROKER_CA"):
     tls.require_ca_file(_broker_ca, BROKER_URL)
 if BROKER_URL.startswith("rediss:"):
     BROKER_URL = tls.checked_redis_url(BROKER_URL, _broker_ca)
@@ -92,6 +81,6 @@ elif _database:
     }
 CACHES["default"]["KEY_FUNCTION"] = "bookkeeping.common.clock.cache_key"
 
-WEB_THREADS = _positive("JANGBU_WEB_THREADS", 4)
-WORKER_THREADS = _positive("JANGBU_WORKER_THREADS", 2)
-LEASE_SECONDS = _positive("JANGBU_LEASE_SECONDS", 30)
+WEB_THREADS = variables.positive("JANGBU_WEB_THREADS", 4)
+WORKER_THREADS = variables.positive("JANGBU_WORKER_THREADS", 2)
+LEASE_SECONDS = variables.positive("JANGBU_LEASE_SECONDS", 30)
