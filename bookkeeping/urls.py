@@ -47,6 +47,7 @@ urlpatterns = [
     path("shops/<int:shop_id>/", include("bookkeeping.review.urls")),
     path("shops/<int:shop_id>/", include("bookkeeping.tax.urls")),
     path("shops/<int:shop_id>/income-tax/", include("bookkeeping.income_tax.urls")),
+    path("", include("bookkeeping.chasing.urls")),
     path("", include("bookkeeping.office.urls")),
     path("", include("bookkeeping.office.queue_urls")),
     path("", include("bookkeeping.assistant.urls")),

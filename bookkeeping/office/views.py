@@ -27,11 +27,15 @@ class _ClientForm(forms.Form):
 
 @login_required
 def client_table(request: ShopRequest) -> HttpResponse:
-    shops = clients.shops_of(request.user, request.GET.get("q", ""))
-    page, today = Paginator(shops, _PAGE_SIZE).get_page(request.GET.get("page")), timezone.localdate()
+    sort = clients.Sort.named(request.GET.get("sort", ""), is_reversed="reverse" in request.GET)
+    shops = clients.shops_of(request.user, request.GET.get("q", ""), sort)
+    # The ids come first, so that only the sorted column is worked out for every shop.
+    page = Paginator(shops.values_list("pk", flat=True), _PAGE_SIZE).get_page(request.GET.get("page"))
+    today = timezone.localdate()
     context = {
         "page": page,
-        "clients": [clients.client(shop, today) for shop in page],
+        "clients": [clients.client(shop, today) for shop in shops.filter(pk__in=list(page))],
+        "sort": sort,
         "answers_handoffs": handoffs.is_open_to(request.user),
         "may_add": onboarding.may_add_shops(request.user),
         "may_make_links": onboarding.may_make_password_links(request.user),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from bookkeeping.ledger import dates, identity, periods, tax_figures
 from bookkeeping.ledger import services as ledger
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts import pieces
+from bookkeeping.receipts import pieces, requested
 from bookkeeping.receipts.models import Receipt
 from bookkeeping.reconciliation import doubts, photos, typed_values
 from bookkeeping.reconciliation.inquiry import Inquiry
@@ -21,11 +21,16 @@ CATALOGUE = {doubt.code: (doubt.field, doubt.message) for doubt in doubts.DOUBTS
 def against_the_books(
     receipt: Receipt, values: EntryValues, inquiry: Inquiry | None = None, covers: Collection[int] | None = None
 ) -> list[Finding]:
-    """A photo that certainly belongs to an entry raises no doubt of its own: a list has confirmed it."""
+    """A photo that certainly belongs to an entry raises no doubt of its own: a list has confirmed it.
+
+    It is still asked about if it was sent for another purchase.
+    """
     inquiry = inquiry or photos.inquire(receipt, values)
     if inquiry.joins:
-        return []
+        return requested.doubts_about(receipt, joins_id=inquiry.joins.entry_id)
     findings = inquiry.findings(covers)
+    named_ids = {each.values.get("entry_id") for each in findings}
+    findings += [each for each in requested.doubts_about(receipt) if each.values["entry_id"] not in named_ids]
     if periods.closed_on(receipt.shop, values.purchased_on):
         findings.append(doubts.CLOSED_PERIOD.about(date=values.purchased_on.isoformat()))
     if _is_own_sale(receipt.shop, values):

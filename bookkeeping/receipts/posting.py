@@ -13,9 +13,10 @@ from bookkeeping.ledger.invariants import BrokenRuleError
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import Basis, Entry
 from bookkeeping.ledger.values import EntryValues
-from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle, pieces
+from bookkeeping.receipts import checks, corrections, drafts, indexing, lifecycle, pieces, requested
 from bookkeeping.receipts.models import Receipt, Status, Upload
 from bookkeeping.reconciliation import doubts, foreign, photos, sellers, typed_values
+from bookkeeping.reconciliation.bank import answers as bank_answers
 from bookkeeping.reconciliation.doubts import UnansweredError, answer_key
 from bookkeeping.reconciliation.inquiry import Inquiry
 from bookkeeping.shops.models import Shop, User
@@ -134,9 +135,37 @@ def attach(receipt: Receipt, entry_id: int, *, user: User) -> Entry:
         values = paper
         has_doubts = not corrections.lacks_only_won(receipt)
     is_well_read = not has_doubts and bool(values and not ledger.problem_with(values))
+    if values and entry in requested.sent_for(receipt):
+        # Whoever holds a link may send any paper, so one of another amount is kept and changes nothing.
+        if values.total_krw * values.sign != entry.total_krw:
+            values = None
+        elif entry.is_from_bank:
+            if is_well_read and (own_entry := _post_in_place_of(entry, receipt, values, user)):
+                return own_entry
+            values = None
     photos.attach(receipt, entry, values, is_well_read=is_well_read, user=user)
     _mark_posted(receipt)
     return entry
+
+
+def _post_in_place_of(transfer: Entry, receipt: Receipt, values: EntryValues, user: User) -> Entry | None:
+    """An entry from the bank takes nothing from a photo. It gives way to the photo's own entry, which its row pays.
+
+    If it does not, as in a closed period, nothing is posted.
+    """
+    inquiry = photos.inquire(receipt, values)
+    findings = checks.against_the_books(receipt, values, inquiry)
+    if inquiry.joins or any(each.values.get("entry_id") != transfer.pk for each in findings):
+        return None
+    with suppress(RefusedError), transaction.atomic():
+        row_ids = list(transfer.statement_rows.values_list("pk", flat=True))
+        entry = _post(Receipt.objects.get(pk=receipt.pk), values, inquiry, user=user, basis=Basis.PERSON, typed={})
+        for row in receipt.shop.statement_rows.filter(pk__in=row_ids, asked_entry=entry):
+            bank_answers.confirm(receipt.shop, row, is_as_shown=True, yes=True)
+        if receipt.shop.entries.filter(pk=transfer.pk, is_void=True).exists():
+            return entry
+        transaction.set_rollback(True)
+    return None
 
 
 @transaction.atomic
@@ -155,9 +184,10 @@ def open_doubts(receipt: Receipt) -> list[Finding]:
     values = _values_read(receipt, receipt.reading.result.receipt) if receipt.reading else None
     from_paper = corrections.paper_doubts(receipt)
     if paper := foreign_paper(receipt):
-        return [*from_paper, *foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).duplicates()]
+        duplicates = foreign.Charges(receipt.shop, paper, is_sample=receipt.is_sample).duplicates()
+        return [*from_paper, *(duplicates or requested.doubts_about(receipt))]
     if values is None:
-        return from_paper
+        return [*from_paper, *requested.doubts_about(receipt)]
     return [*(from_paper or checks.against_the_rules(values)), *checks.against_the_books(receipt, values)]
 
 

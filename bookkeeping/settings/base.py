@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "bookkeeping.routine",
     "bookkeeping.review",
     "bookkeeping.reports",
+    "bookkeeping.chasing",
     "bookkeeping.office",
     "bookkeeping.assistant",
     "bookkeeping.api",

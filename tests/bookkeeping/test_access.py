@@ -72,6 +72,7 @@ def address(shop, owner, read, upload):
         "arrival_id": shop.arrivals.create(channel="mail", key="k").pk,
         "token_id": shop.memberships.get().tokens.create(role="owner").pk,
         "turn_id": shop.turns.create(user=owner, stored_run=Run.start("?").model_dump_json()).pk,
+        "request_id": shop.evidence_requests.create(made_by=owner, expires_at=upload.created_at).pk,
         "page": 0,
     }
     return lambda route, **other: re.sub(r"<int:(\w+)>", lambda match: str((ids | other)[match[1]]), route)
