@@ -66,6 +66,13 @@ class SentPhoto(models.Model):
         return f"#{self.pk}"
 
     @property
+    def other_total_krw(self) -> int | None:
+        """The total that was read, if it is not the one that was asked about."""
+        reading = self.receipt.reading
+        total_krw = reading.result.receipt.total_krw if reading else None
+        return total_krw if total_krw != self.purchase.total_krw else None
+
+    @property
     def is_with_another_purchase(self) -> bool:
         """A transfer that gave way to the photo's own entry is void, and so is not another purchase."""
         entry = self.receipt.entry

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.expressions import Combinable, OrderBy
+from django.db.models import Count, Exists, Expression, F, OrderBy, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
@@ -22,7 +21,7 @@ from bookkeeping.statements.models import Question, Source, State, Statement, St
 from bookkeeping.tax import selectors as tax
 
 # A column's name in the address: what it is sorted by, and whether the largest or latest comes first.
-_SORTS = {
+_SORTS: dict[str, tuple[F | Expression, bool]] = {
     "shop": (F("name"), False),
     "receipts": (F("waiting"), True),
     "rows": (F("waiting_rows"), True),
@@ -133,7 +132,7 @@ def client(shop: Shop, today: date) -> Client:
     )
 
 
-def _waiting_rows() -> Combinable:
+def _waiting_rows() -> Coalesce:
     """As ``statements.selectors.waiting`` counts one shop's: a counterparty's rows, or an invoice's, count once."""
     about_counterparty = Q(question=Question.COUNTERPARTY)
     about_invoice = Q(question=Question.PAYMENT) & ~Q(source=Source.BANK)

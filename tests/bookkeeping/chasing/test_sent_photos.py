@@ -54,6 +54,7 @@ def test_another_amount_and_date_is_asked_and_changes_nothing(request, shop, kee
 
 def test_it_is_a_second_expense_only_when_a_person_says_so(browser, shop, typed, ask, sent_and_read):
     receipt = sent_and_read(ask(typed), **ANOTHER_PAPER)
+    assert "reads ₩52,000" in browser.get(url("evidence_request", shop.evidence_requests.get())).text
     page = browser.get(url("receipt", receipt))
     browser.post(url("confirm", receipt), shown_form(page))
     assert spent(shop) == 8_700
