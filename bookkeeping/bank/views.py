@@ -65,7 +65,11 @@ def answer(request: ShopRequest, bank_row_id: int) -> HttpResponse:
     elif action == "no_partner":
         answers.forget_who_it_is(shop, row.counterparty)
     else:
-        answers.say_of_counterparty(shop, row.counterparty, meaning, is_deposit=row.amount_krw < 0, user=request.user)
+        if "was_unanswered" in request.POST:
+            answers.answer_question(row, meaning, user=request.user)
+        else:
+            is_deposit = row.amount_krw < 0
+            answers.say_of_counterparty(shop, row.counterparty, meaning, is_deposit=is_deposit, user=request.user)
         remembered = _("%(name)s: %(meaning)s. Later rows follow this too.")
         messages.success(request, remembered % {"name": row.merchant or row.method, "meaning": meanings.label(meaning)})
     return redirect("counterparty", shop.pk, row.pk) if action else redirect("statements", shop.pk)

@@ -39,6 +39,16 @@ def say_of_counterparty(shop: Shop, key: str, meaning: str, *, is_deposit: bool,
     _apply(shop, rows, [row for row in rows if (row.amount_krw < 0) == is_deposit and not row.chosen_meaning], user)
 
 
+@transaction.atomic
+def answer_question(row: StatementRow, meaning: str, *, user: User) -> None:
+    """As ``say_of_counterparty``, from a page that showed no answer yet. It never replaces one given since."""
+    lock_shop(row.shop_id)
+    is_asked = bank_rows(row.shop).filter(pk=row.pk, question=Question.COUNTERPARTY).exists()
+    if not is_asked and _counterparty(row.shop, row.counterparty).meaning_of(row) not in ("", meaning):
+        raise RefusedError(_("This question has changed or was answered meanwhile."))
+    say_of_counterparty(row.shop, row.counterparty, meaning, is_deposit=row.amount_krw < 0, user=user)
+
+
 def _other_way(other: str, earlier: str, meaning: str) -> str:
     """What the other direction means, once this one has changed from ``earlier`` to ``meaning``.
 

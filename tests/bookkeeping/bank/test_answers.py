@@ -122,6 +122,13 @@ def test_payments_that_await_an_invoice_are_named_on_the_page(shop, browser, ban
     assert "1,100,000" in browser.get(reverse("statements", args=[shop.pk])).text
 
 
+def test_a_question_from_an_old_page_does_not_replace_a_colleagues_answer(shop, browser, bank, say):
+    bank(moved(on(3, 3), "최건물", 800_000))
+    say("최건물", "rent")
+    browser.post(url("answer_counterparty", shop.statement_rows.get()), {"likely": "goods", "was_unanswered": "1"})
+    assert by_account(shop) == {"rent": 800_000}
+
+
 def test_the_page_asks_once_for_a_counterparty_and_takes_the_answer(shop, browser, bank):
     bank(moved(on(3, 3), "<b>청과", 80_000), moved(on(3, 9), "<b>청과", 60_000))
     page = browser.get(reverse("statements", args=[shop.pk]))
