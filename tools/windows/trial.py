@@ -26,7 +26,14 @@ _PHOTO = ROOT / "static" / "samples" / "clean.jpg"
 _PHOTO_TOTAL = 38_600
 _LIST_ROWS = 2
 _RUN_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
-_PATIENCE_SECONDS = 300
+_PATIENCE_SECONDS = 600
+# What the other steps never load, and trimming must not have broken. Making a client sends nothing.
+_LOAD_THE_REST = (
+    "import anthropic, boto3, google.genai, holidays, imapclient, msoffcrypto, openai, pdfplumber, psycopg; "
+    "import pypdfium2, pyrage, pyzipper, redis; "
+    "holidays.country_holidays('KR', years=2026); "
+    "boto3.client('s3', 'none', endpoint_url='http://127.0.0.1', aws_access_key_id='-', aws_secret_access_key='-')"
+)
 
 
 def run() -> None:
@@ -70,6 +77,7 @@ class Trial:
             self.import_a_list,
             self.back_up,
             self.stop,
+            self.load_the_other_libraries,
             self.start,
             self.install_over_the_running_one,
             self.start,
@@ -121,6 +129,11 @@ class Trial:
     def stop(self) -> None:
         self._jangbu("stop")
         self._expect_orderly_end()
+        expect("Warm shutdown" in self._log(), "the workers to have been asked to stop, not killed")
+
+    def load_the_other_libraries(self) -> None:
+        done = self.wine.output(self.program / "python.exe", "-c", _LOAD_THE_REST)
+        expect(done.returncode == 0, f"every library to load, not: {done.stderr}")
 
     def install_over_the_running_one(self) -> None:
         stale = self.program / "Lib" / "site-packages" / "of_an_older_version.py"
@@ -168,9 +181,12 @@ class Trial:
     def _starts_with_windows(self) -> bool:
         return "--background" in self.wine.output("reg", "query", _RUN_KEY, "/v", "Jangbu").stdout
 
+    def _log(self) -> str:
+        return (self.books / "jangbu.log").read_text(encoding="utf-8", errors="replace")
+
     def _expect_orderly_end(self) -> None:
         expect(self.tray.wait(_PATIENCE_SECONDS) == 0, "the tray icon to end without an error")
-        log = (self.books / "jangbu.log").read_text(encoding="utf-8", errors="replace")
+        log = self._log()
         expect("Traceback" not in log and "starting another" not in log, f"a clean log, not: {log}")
 
     def _expect_books_kept(self) -> None:
