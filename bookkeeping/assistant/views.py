@@ -29,7 +29,6 @@ def chat(request: ShopRequest) -> HttpResponse:
             return redirect("assistant", shop.pk)
     context = {
         "turns": [display.shown(turn) for turn in _turns_to_show(request)],
-        "has_model": reader is not None,
         "is_allowed": reader and llm.allows_assistant(shop, reader),
         "refusal": refusal,
         "typed": request.POST.get("question", ""),

@@ -12,12 +12,21 @@ from django.utils.translation import gettext as _
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.llm.models import Consent, Usage
 from bookkeeping.shops.models import Shop, User
+from extraction.llm.errors import SettingsError
 from extraction.model_reader.config import ModelReader, configured_reader
 
 
 def current_reader() -> ModelReader | None:
     """Raises SettingsError. Read from the environment, so that the key is never among Django's settings."""
     return configured_reader(os.environ)
+
+
+def has_model() -> bool:
+    """Whether one is named. Every page asks, so a fault in its settings is left to the pages that use it."""
+    try:
+        return current_reader() is not None
+    except SettingsError:
+        return True
 
 
 def recipient(reader: ModelReader) -> str:

@@ -7,6 +7,7 @@ from dateutil.relativedelta import relativedelta
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from bookkeeping.tax.periods import working_day_from
 from bookkeeping.tax.rates import rate
 
 _DUE_DAY = 10
@@ -49,7 +50,7 @@ def local_tax_krw(income_tax_krw: int, paid_on: date) -> int:
 
 
 def due_on(paid_on: date) -> date:
-    return paid_on + relativedelta(months=1, day=_DUE_DAY)
+    return working_day_from(paid_on + relativedelta(months=1, day=_DUE_DAY))
 
 
 def _rounded_down(amount_krw: int) -> int:

@@ -73,6 +73,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "bookkeeping.llm.context_processors.has_model",
                 "bookkeeping.receipts.context_processors.waiting_count",
                 "bookkeeping.assistant.context_processors.handoff_counts",
             ],

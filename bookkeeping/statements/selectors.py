@@ -41,6 +41,14 @@ def waiting(shop: Shop, first: date | None = None, last: date | None = None) -> 
     )
 
 
+def unbooked_totals(shop: Shop, *, with_unsure_sellers: bool) -> dict[str, int]:
+    """The number and sum of the unbooked rows, with or without those that a question about a seller stands for."""
+    rows = shop.statement_rows.filter(state=State.OPEN)
+    if not with_unsure_sellers:
+        rows = rows.exclude(pk__in=rows_without_account(shop))
+    return rows.aggregate(count=Count("pk"), total_krw=Sum(F("amount_krw") - F("settled_krw"), default=0))
+
+
 def rows_without_account(shop: Shop) -> QuerySet[StatementRow]:
     """Those that booking left for an answer about their account. One of a closed period could not take it."""
     return _in_open_periods(shop, shop.statement_rows.filter(state=State.OPEN, needs_account=True))

@@ -15,6 +15,10 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("click", (event) => {
   for (const menu of document.querySelectorAll("details.menu")) if (!menu.contains(event.target)) menu.open = false;
 
+  // Not every browser unfolds what a link within the page leads to.
+  const linkedId = event.target.closest('a[href^="#"]')?.hash.slice(1);
+  if (linkedId) document.getElementById(linkedId)?.closest("details")?.setAttribute("open", "");
+
   const button = event.target.closest("button");
   const { ask, submits, copy, done } = button?.dataset ?? {};
   if (ask && !confirm(ask)) event.preventDefault();

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from bookkeeping.common import typed
 from bookkeeping.common.errors import RefusedError
-from bookkeeping.entries.describing import described
+from bookkeeping.entries.describing import described, described_changes
 from bookkeeping.ledger import periods, refunds, selectors
 from bookkeeping.ledger.accounts import Account, is_account
 from bookkeeping.ledger.forms import VoidForm
@@ -47,10 +47,7 @@ _MOST_CANDIDATES = 10
 def entry_page(request: ShopRequest, entry_id: int) -> HttpResponse:
     entry = get_entry(request, entry_id)
     facts = [described(name, getattr(entry, name)) for name in _FACTS if getattr(entry, name) not in (None, "")]
-    history = [
-        (revision, [described(name, *change) for name, change in changes.items()])
-        for revision, changes in selectors.history(entry)
-    ]
+    history = [(revision, described_changes(changes)) for revision, changes in selectors.history(entry)]
     closed = periods.closed_on(request.shop, entry.purchased_on)
     keeps_books = "edit_books" in request.rights
     may_edit = keeps_books and not entry.is_void and not closed

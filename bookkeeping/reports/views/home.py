@@ -48,6 +48,8 @@ def overview(request: ShopRequest) -> HttpResponse:
         "set_aside": taxes,
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
+        # Whoever keeps the books sees the sellers in a line of their own.
+        "unbooked": statements.unbooked_totals(shop, with_unsure_sellers="edit_books" not in request.rights),
         "unsettled_count": len(unsettled(shop)),
         "in_progress": visible(request).in_progress().count(),
     }

@@ -27,6 +27,5 @@ def is_asset(account: str) -> bool:
 def undecided_counts(shop: Shop) -> dict[str, int]:
     return {
         "sellers": statements.count_unsure_sellers(shop),
-        "rows": statements.rows_without_account(shop).count(),
         "guesses": undecided.guessed_entries(shop).count(),
     }

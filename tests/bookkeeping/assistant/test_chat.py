@@ -16,8 +16,15 @@ def page(shop):
     return reverse("assistant", args=[shop.pk])
 
 
-def test_without_a_model_the_page_says_how_to_connect_one(browser, shop):
-    assert "JANGBU_READER" in browser.post(page(shop), {"question": "얼마야?"}).text
+def test_with_a_model_every_page_leads_to_the_assistant(chat, browser, shop):
+    assert page(shop) in browser.get(reverse("ledger", args=[shop.pk])).text
+
+
+def test_without_a_model_nothing_leads_to_the_assistant_and_it_names_no_setting(browser, shop):
+    assert page(shop) not in browser.get(reverse("ledger", args=[shop.pk])).text
+    shown = browser.post(page(shop), {"question": "얼마야?"}).text
+    assert "No language model is connected" in shown
+    assert "JANGBU_READER" not in shown
     assert not Turn.objects.exists()
 
 

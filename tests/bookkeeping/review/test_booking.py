@@ -104,7 +104,17 @@ def test_the_page_leads_on_to_the_sellers_and_home_counts_them(shop, imported, b
     assert response["Location"] == reverse("seller_review", args=[shop.pk])
     home = browser.get(reverse("overview", args=[shop.pk])).text
     assert "Sellers that need an account" in home
-    assert "Card spending with no receipt" not in home
+    assert "Spending that is not booked yet" not in home
+
+
+def test_home_counts_no_row_both_with_its_seller_and_as_unbooked(shop, imported, browser):
+    imported("shinhan", charge(), charge(days_ago=9))
+    form = {"action": "book_all", "newest": shop.statement_rows.latest("pk").pk}
+    browser.post(reverse("statement_rows", args=[shop.pk]), form)
+    imported("shinhan", charge(days_ago=20))
+    home = browser.get(reverse("overview", args=[shop.pk]))
+    assert home.context["statement_rows"].unbooked == 3
+    assert home.context["unbooked"] == {"count": 1, "total_krw": shop.statement_rows.latest("pk").amount_krw}
 
 
 def test_the_released_function_still_books_every_row(shop, owner, imported):

@@ -1,9 +1,12 @@
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
 
 from bookkeeping.routine import checklist, costs
 from bookkeeping.routine.checklist import Checklist
 from bookkeeping.sales import services as sales
+from bookkeeping.tax.periods import working_day_from
 from tests.bookkeeping.bank.lists import charge, on
 from tests.bookkeeping.routine.conftest import MARCH
 
@@ -78,9 +81,9 @@ def test_a_list_is_asked_for_once_its_month_is_over(shop, imported):
     assert found == [[], ["done"], ["missing"], ["later"]]
 
 
-@pytest.mark.parametrize(("day", "month"), [(10, 4), (11, 5)])
-def test_last_month_is_in_hand_until_the_tenth(today_is, day, month):
-    today_is(on(5, day))
+@pytest.mark.parametrize(("days_late", "month"), [(0, 4), (1, 5)])
+def test_last_month_is_in_hand_until_its_withheld_tax_is_due(today_is, days_late, month):
+    today_is(working_day_from(on(5, 10)) + timedelta(days=days_late))
     assert checklist.month_in_hand() == on(month, 1)
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import date
 from itertools import permutations
 
 import pytest
@@ -8,9 +9,10 @@ from django.urls import reverse
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.ledger import periods
 from bookkeeping.reconciliation import doubts, entries
-from bookkeeping.routine import wages
+from bookkeeping.routine import wages, withholding
 from bookkeeping.routine.wages import Pay
 from bookkeeping.tax.evidence import unevidenced
+from bookkeeping.tax.periods import working_day_from
 from tests.bookkeeping.bank.lists import YEAR, moved, on
 from tests.bookkeeping.reconciliation.books import by_account
 from tests.bookkeeping.routine.conftest import MARCH
@@ -46,7 +48,11 @@ def test_a_months_withholding_is_due_on_the_tenth_of_the_next(shop, pay):
     pay(purchased_on=on(4, 25))
     payroll = wages.payroll(shop, MARCH)
     assert payroll.withheld == (65_000, 6_500, 235_000)
-    assert payroll.due_on == on(4, 10)
+    assert payroll.due_on == working_day_from(on(4, 10))
+
+
+def test_withholding_that_falls_due_on_a_sunday_is_due_on_the_monday():
+    assert withholding.due_on(date(2026, 12, 25)) == date(2027, 1, 11)
 
 
 @pytest.mark.parametrize("bank_first", [True, False])
@@ -199,7 +205,7 @@ def test_the_form_shows_and_books_the_computed_withholding(shop, browser):
     assert "967,000" in browser.get(reverse("wage_preview", args=[shop.pk]), typed).text
     page = browser.post(reverse("new_wage", args=[shop.pk]), typed | {"merchant": "박하늘"}, follow=True)
     assert "33,000" in page.text
-    assert "April 10" in page.text
+    assert f"April {working_day_from(on(4, 10)).day}" in page.text
     assert by_account(shop) == {"fees": 1_000_000}
 
 
