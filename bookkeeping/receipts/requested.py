@@ -31,7 +31,7 @@ def _doubt_about(entry: Entry) -> Finding:
     day = entry.purchased_on.isoformat()
     total_krw = abs(entry.total_krw)
     if entry.is_counted:
-        return doubts.LIKELY_DUPLICATE.about(date=day, total_krw=total_krw, entry_id=entry.pk)
+        return doubts.SENT_FOR_PURCHASE.about(date=day, total_krw=total_krw, entry_id=entry.pk)
     return doubts.DISMISSED.about(date=day, total_krw=total_krw, entry_id=entry.pk, token=entry_token(entry.pk))
 
 

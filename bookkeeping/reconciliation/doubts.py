@@ -82,6 +82,15 @@ LIKELY_DUPLICATE = Doubt(
     answer_is_about="entry_id",
     needs_tick=True,
 )
+SENT_FOR_PURCHASE = Doubt(
+    "sent_for_purchase",
+    "total_krw",
+    "It was sent as the evidence of an entry of {total_krw:,} won on {date}.",
+    _("Is this that purchase's evidence?"),
+    _("It was sent for the purchase of %(total_krw)s on %(date)s. Compare the amount and the date."),
+    answer_is_about="entry_id",
+    needs_tick=True,
+)
 OTHER_SALES = Doubt(
     "other_sales",
     "total_krw",

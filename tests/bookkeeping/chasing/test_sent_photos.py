@@ -58,7 +58,7 @@ def test_it_is_a_second_expense_only_when_a_person_says_so(browser, shop, typed,
     page = browser.get(url("receipt", receipt))
     browser.post(url("confirm", receipt), shown_form(page))
     assert spent(shop) == 8_700
-    browser.post(url("confirm", receipt), shown_form(page) | {"answered": [f"likely_duplicate:{typed.pk}"]})
+    browser.post(url("confirm", receipt), shown_form(page) | {"answered": [f"sent_for_purchase:{typed.pk}"]})
     assert spent(shop) == 60_700
 
 
