@@ -25,8 +25,9 @@ SETTLING_SECONDS = 10
 _SHORTEST_REST_SECONDS = 5
 _REST_PER_CPU_SECOND = 300  # so listing takes a third of a percent of a core, however large the album
 _FILES_AT_ONCE = 200
-_HIDDEN_STARTS = (".", "~", "$", "@eadir", "#recycle")  # the last two are a Synology drive's
-_TEMPORARY_ENDS = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".download", ".filepart", ".!sync", "~")
+# Not every "~" or "$": owners name things "~3월" and "$12 앱". The last two are a Synology drive's.
+_HIDDEN_STARTS = (".", "~$", "~syncthing~", "$recycle.bin", "@eadir", "#recycle")
+_TEMPORARY_ENDS = (".tmp", ".temp", ".part", ".partial", ".crdownload", ".download", ".filepart", ".!sync")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
@@ -77,7 +78,8 @@ def list_files(folder: Path) -> Listing:
 def _status_of(entry: os.DirEntry[str]) -> os.stat_result | None:
     """None for what is hidden, temporary or just gone."""
     name = entry.name.lower()
-    if name.startswith(_HIDDEN_STARTS) or name.endswith(_TEMPORARY_ENDS) or name in _SYSTEM_FILES:
+    is_temporary = name.endswith(_TEMPORARY_ENDS) or (name.endswith("~") and not entry.is_dir())
+    if is_temporary or name.startswith(_HIDDEN_STARTS) or name in _SYSTEM_FILES:
         return None
     try:
         status = entry.stat(follow_symlinks=False)

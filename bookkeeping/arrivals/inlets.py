@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from bookkeeping.arrivals.models import Channel, Failure, Inlet
@@ -19,6 +20,16 @@ class CheckError(Exception):
 
 def inlet_of(shop: Shop, channel: Channel) -> Inlet:
     return shop.inlets.get_or_create(channel=channel)[0]
+
+
+def channels_of(shop: Shop) -> list[Channel]:
+    """Those that the operator has set up for it."""
+    channels = []
+    if settings.IMAP_HOST and settings.IMAP_SHOP in (None, shop.pk):
+        channels.append(Channel.MAIL)
+    if settings.WATCH_DIR and settings.WATCH_SHOP in (None, shop.pk):
+        channels.append(Channel.FOLDER)
+    return channels
 
 
 def served(channel: Channel, only_shop: int | None) -> list[Inlet]:

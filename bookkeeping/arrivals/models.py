@@ -89,6 +89,7 @@ class Arrival(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     refusal = models.CharField(max_length=20, choices=Refusal, blank=True)
     is_vouched_for = models.BooleanField(default=False)  # a person said that the sender is genuine
+    is_acknowledged = models.BooleanField(default=False)  # a person has seen what was refused of it
     tries = models.PositiveSmallIntegerField(default=0)
     tried_at = models.DateTimeField(null=True)
 

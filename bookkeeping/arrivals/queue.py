@@ -47,7 +47,8 @@ def waiting(inlets: Iterable[Inlet], channel: Channel) -> list[Arrival]:
 
 
 def wait_again(arrivals: QuerySet[Arrival]) -> None:
-    arrivals.filter(status=_Status.REFUSED).update(status=_Status.WAITING, refusal="", tries=0, tried_at=None)
+    refused = arrivals.filter(status=_Status.REFUSED)
+    refused.update(status=_Status.WAITING, refusal="", is_acknowledged=False, tries=0, tried_at=None)
 
 
 def give_up_missing(arrivals: Iterable[Arrival], present_keys: Container[str]) -> None:

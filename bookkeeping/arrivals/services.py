@@ -1,9 +1,11 @@
 """What a person decides about arrivals."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bookkeeping.arrivals import queue
+from bookkeeping.arrivals import notices, queue
 from bookkeeping.arrivals.models import Arrival, Refusal, Sender
 from bookkeeping.common.errors import RefusedError
 from bookkeeping.shops.models import Shop
@@ -19,6 +21,11 @@ def add_sender(shop: Shop, address: str) -> Sender:
 
 def remove_sender(sender: Sender) -> None:
     sender.delete()
+
+
+def acknowledge(shop: Shop, arrival_ids: Collection[int]) -> None:
+    """Only those that the person was shown. Home no longer speaks of them."""
+    shop.arrivals.filter(notices.UNSEEN_REFUSAL, pk__in=arrival_ids).update(is_acknowledged=True)
 
 
 @transaction.atomic

@@ -26,6 +26,7 @@ class File(NamedTuple):
     name: str
     data: bytes
     is_decoration: bool = False  # a logo or a signature, which is only noted
+    refusal: str = ""  # why it cannot be taken, if that is known already
 
 
 def storable(name: str) -> str:
@@ -39,6 +40,8 @@ def take(arrival: Arrival, file: File) -> None:
     if arrival.files.filter(sha256=note.sha256).exists():
         return
     try:
+        if file.refusal:
+            raise RefusedError(file.refusal)
         if file.is_decoration:
             _save(note, _Outcome.DECORATION)
         elif intake.is_a_list(arrival.shop, io.BytesIO(file.data)):

@@ -1,21 +1,20 @@
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from bookkeeping.arrivals import folder, inlets, services
+from bookkeeping.arrivals import folder, inlets, notices, services
 from bookkeeping.arrivals.forms import SenderForm
 from bookkeeping.arrivals.mail import routing
-from bookkeeping.arrivals.models import Arrival, ArrivedFile, Channel
+from bookkeeping.arrivals.models import Channel
+from bookkeeping.common import typed
 from bookkeeping.shops.access import ShopRequest, require, shop_view
 from bookkeeping.shops.models import Shop
 
 _A_PAGE = 30
-_REFUSED = Q(status=Arrival.Status.REFUSED) | Q(files__outcome=ArrivedFile.Outcome.REFUSED)
 
 
 @shop_view("edit_books")
@@ -30,14 +29,18 @@ def overview(request: ShopRequest) -> HttpResponse:
             messages.success(request, _("Added. Earlier mail from this address is taken too, at the next check."))
             return redirect("arrivals", shop.pk)
     only_refused = "refused" in request.GET
-    arrivals = shop.arrivals.filter(_REFUSED).distinct() if only_refused else shop.arrivals.all()
-    arrivals = arrivals.order_by("-pk").prefetch_related("files__receipt", "files__statement")
+    arrivals = shop.arrivals.order_by("-pk").prefetch_related("files__receipt", "files__statement")
+    if only_refused:
+        arrivals = arrivals.filter(notices.REFUSED).distinct().order_by("is_acknowledged", "-pk")
+    page = Paginator(arrivals, _A_PAGE).get_page(request.GET.get("page"))
+    unseen = shop.arrivals.filter(notices.UNSEEN_REFUSAL, pk__in=[arrival.pk for arrival in page])
     context = {
         "form": form,
         "senders": shop.senders.all(),
         "listed": set(shop.senders.values_list("address", flat=True)),
         "only_refused": only_refused,
-        "page": Paginator(arrivals, _A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "unseen_ids": set(unseen.values_list("pk", flat=True)),
     }
     return render(request, "arrivals/overview.html", context | _channels(shop))
 
@@ -57,12 +60,20 @@ def try_again(request: ShopRequest, arrival_id: int) -> HttpResponse:
     return redirect("arrivals", request.shop.pk)
 
 
+@shop_view("edit_books")
+@require_POST
+def acknowledge(request: ShopRequest) -> HttpResponse:
+    services.acknowledge(request.shop, typed.ids(request.POST.getlist("arrivals")))
+    return redirect(f"{reverse('arrivals', args=[request.shop.pk])}?refused=1#came")
+
+
 def _channels(shop: Shop) -> dict[str, object]:
     """Those that the operator has set up for this shop."""
     context: dict[str, object] = {}
-    if settings.IMAP_HOST and settings.IMAP_SHOP in (None, shop.pk):
+    channels = inlets.channels_of(shop)
+    if Channel.MAIL in channels:
         mailbox = inlets.inlet_of(shop, Channel.MAIL)
         context |= {"mailbox": mailbox, "address": routing.address_of(mailbox)}
-    if settings.WATCH_DIR and settings.WATCH_SHOP in (None, shop.pk):
+    if Channel.FOLDER in channels:
         context |= {"folder": inlets.inlet_of(shop, Channel.FOLDER), "path": folder.folder_of(shop.pk)}
     return context

@@ -7,11 +7,14 @@ is one that holds a list, an invoice or another mail, since its text only announ
 
 import base64
 import email
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
 from email.policy import Compat32
 from typing import NamedTuple, cast
+
+from django.utils.translation import gettext as _
 
 from bookkeeping.arrivals.mail.headers import readable
 from bookkeeping.arrivals.models import Refusal
@@ -29,8 +32,11 @@ _DEEPEST_FORWARD = 8
 _SIGNATURES = ("pkcs7-signature", "pgp-signature", "vcard")  # ends of media types
 _LOGO_SIDE = 200
 _LOGO_PIXELS = 60_000
-_BANNER_PIXELS = 1_000_000
+_BANNER_PIXELS = 500_000  # less than a photo that a mail app has shrunk to 1280 by 720
 _BANNER_SHAPE = 1.5  # wider than a camera's picture, like a name card
+# Naver and Daum put a link in place of a large attachment, and so does Gmail.
+_LINKED_FILE = re.compile(rb"//bigfile\.|/bigfile/|gmail_drive_chip")
+_LINKED_FILE_TITLES = [title.encode(code) for title in ("대용량 첨부", "대용량첨부") for code in ("utf-8", "cp949")]
 
 
 class _Verbatim(Compat32):
@@ -70,9 +76,13 @@ def files_of(mail: bytes) -> list[File]:
         raise ArrivalRefusedError(Refusal.TOO_COMPLEX) from None
     if len(files) > MAX_FILES:
         raise ArrivalRefusedError(Refusal.TOO_COMPLEX)
-    if all(file.is_decoration for file in files):
+    if _has_nothing(files):
         raise ArrivalRefusedError(Refusal.NOTHING)
     return files
+
+
+def _has_nothing(files: list[File]) -> bool:
+    return all(file.is_decoration or file.refusal for file in files)
 
 
 def _files_of(mail: bytes, depth: int) -> list[File]:
@@ -90,15 +100,17 @@ def _files_of(mail: bytes, depth: int) -> list[File]:
 
     files = [File(part.name, part.data) for part in lists]
     for part in mails:
-        files += _files_of(part.data, depth + 1)
+        inner = _files_of(part.data, depth + 1)
+        files += [File(part.name, part.data, refusal=str(Refusal.NOTHING.label))] if _has_nothing(inner) else inner
+    loose = others + _embedded_pictures(texts)
     if not lists and not mails:
         if _is_a_receipt(mail):
-            unread = [part for part in others if not part.is_inline and not _is_read_with_its_mail(part.data)]
-            return [File(f"{title}.eml", mail), *(File(part.name, part.data) for part in unread)]
+            files.append(File(f"{title}.eml", mail))
+            loose = _not_read_with(mail, loose)
         # A locked or damaged attachment keeps the whole from being read, but must not cost the text.
-        if others and not message.defects and _is_a_receipt(text := _without(others, message)):
+        elif others and not message.defects and _is_a_receipt(text := _without(others, message)):
             files.append(File(f"{title}.eml", text))
-    return files + _loose_files(others + _embedded_pictures(texts), has_more=bool(files))
+    return files + _loose_files(loose, has_more=not _has_nothing(files)) + _linked_files(texts)
 
 
 def _parts_of(part: Message, title: str) -> Iterator[_Part]:
@@ -146,8 +158,20 @@ def _is_a_receipt(mail: bytes) -> bool:
     return any(text_pages.names_money(" ".join(line.text for line in page.lines)) for page in texts)
 
 
-def _is_read_with_its_mail(data: bytes) -> bool:
-    return pdf.is_pdf(data) or electronic.media_type(data) is not None or _size_of(data) is not None
+def _not_read_with(mail: bytes, parts: list[_Part]) -> list[_Part]:
+    """The reader leaves out a small or wide picture in a mail's text, which may yet be a photo of a receipt."""
+    read = {page.file for page in electronic.pages_of(mail) if isinstance(page, electronic.FilePage)}
+    documents = [part for part in parts if pdf.is_pdf(part.data) or electronic.media_type(part.data)]
+    return [part for part in parts if part.data not in read and part not in documents]
+
+
+def _linked_files(texts: list[_Part]) -> list[File]:
+    """One note for them all, since the mail's other files would make it look complete."""
+    text = b"".join(part.data for part in texts)
+    if not (_LINKED_FILE.search(text) or any(title in text for title in _LINKED_FILE_TITLES)):
+        return []
+    refusal = _("It came as a link, and links are not opened. Download the file and upload it.")
+    return [File(_("Large attachment"), b"", refusal=refusal)]
 
 
 def _embedded_pictures(texts: list[_Part]) -> list[_Part]:

@@ -143,3 +143,51 @@ def test_the_sender_is_the_one_address_in_from(line, sender):
 )
 def test_the_receiving_servers_verdict(headers, in_doubt):
     assert is_in_doubt(SENDER, headers) is in_doubt
+
+
+def refused(message):
+    return [file.name for file in files_of(bytes(message)) if file.refusal]
+
+
+def test_a_photo_in_the_text_is_not_lost_to_a_note_that_names_money():
+    lying = photo(1, (1024, 768))
+    data = bytes(mail(text="마트 12,000원", inline=[lying, LOGO]))
+    assert taken(data) == [data, lying]
+    assert [file.data for file in files_of(data) if file.is_decoration] == [LOGO]
+
+
+def test_a_shrunk_wide_photo_is_no_name_card():
+    wide = photo(1, (1280, 720))
+    assert taken(mail(inline=[photo(2), wide])) == [photo(2), wide]
+
+
+def test_an_attached_mail_that_gives_nothing_is_listed():
+    assert refused(mail(mail(photo()), mail(text="영수증은 누리집에서 보세요"))) == ["영수증"]
+
+
+@pytest.mark.parametrize(
+    "box",
+    ["<p>대용량 첨부 1개</p>", '<a href="https://bigfile.mail.example/1">a.jpg</a>', '<div class="gmail_drive_chip">'],
+)
+@pytest.mark.parametrize("charset", ["utf-8", "euc-kr"])
+def test_a_large_attachment_beside_a_photo_is_listed_as_refused(box, charset):
+    message = mail()
+    message.add_alternative(f"<html>{box}</html>", "html", charset=charset)
+    message.add_attachment(photo(), "image", "png", filename="a.png")
+    assert refused(message) == ["Large attachment"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        b'filename="=?EUC-KR?B?v7W89sH1?=.png"',
+        b'filename="=?ks_c_5601-1987?B?v7W8?=\n =?ks_c_5601-1987?B?9sH1LnBuZw==?="',
+        b"filename*=euc-kr''%BF%B5%BC%F6%C1%F5.png",
+        'filename="영수증.png"'.encode("cp949"),
+    ],
+    ids=range(4),
+)
+def test_a_file_name_is_read_in_any_usual_encoding(name):
+    head = b"From: a@b.example\nContent-Type: image/png\nContent-Transfer-Encoding: base64\nContent-Disposition: "
+    (file,) = files_of(head + b"attachment; " + name + b"\n\n" + base64.encodebytes(photo()))
+    assert (file.name, file.data) == ("영수증.png", photo())

@@ -140,3 +140,11 @@ def test_arrivals_go_with_their_shop_and_the_files_stay(scans, shop, owner):
     assert {"arrivedfile", "arrival", "inlet"} <= {rows.model._meta.model_name for rows in whole_shop.rows_of(shop)}
     whole_shop.delete(shop, user=owner, typed_name=shop.name, password=PASSWORD)
     assert (scans / "a.png").exists()
+
+
+@pytest.mark.parametrize("name", ["~3월/a.png", "4월~/a.png", "$12 앱.png"])
+def test_an_owners_own_names_are_not_taken_for_temporary_ones(scans, shop, name):
+    (scans / name).parent.mkdir(exist_ok=True)
+    (scans / name).write_bytes(picture())
+    Watcher().check()
+    assert shop.receipts.count() == 1
