@@ -102,7 +102,7 @@ class Arrival(models.Model):
 
 
 class ArrivedFile(models.Model):
-    """What became of one file of an arrival."""
+    """What became of one file of an arrival. ``receipts.checks`` reads it, to know that a receipt came by itself."""
 
     class Outcome(models.TextChoices):
         RECEIPT = "receipt"
@@ -116,7 +116,7 @@ class ArrivedFile(models.Model):
     sha256 = models.CharField(max_length=64, db_index=True)
     outcome = models.CharField(max_length=10, choices=Outcome)
     refusal = models.TextField(blank=True)
-    receipt = models.ForeignKey(Receipt, models.SET_NULL, null=True, related_name="+")
+    receipt = models.ForeignKey(Receipt, models.SET_NULL, null=True, related_name="arrived_files")
     statement = models.ForeignKey(Statement, models.SET_NULL, null=True, related_name="+")
 
     class Meta:

@@ -29,6 +29,7 @@ def against_the_books(
     if inquiry.joins:
         return requested.doubts_about(receipt, joins_id=inquiry.joins.entry_id)
     findings = inquiry.findings(covers)
+    findings = findings or _voided_before_it_came(receipt, inquiry)
     named_ids = {each.values.get("entry_id") for each in findings}
     findings += [each for each in requested.doubts_about(receipt) if each.values["entry_id"] not in named_ids]
     if periods.closed_on(receipt.shop, values.purchased_on):
@@ -40,6 +41,13 @@ def against_the_books(
     if not receipt.is_sample:  # the samples' dates age with the release
         findings += typed_values.old_date(values.purchased_on)
     return findings
+
+
+def _voided_before_it_came(receipt: Receipt, inquiry: Inquiry) -> list[Finding]:
+    """A mail that is forwarded again, or a photo that an album saves anew, is nobody's wish to undo a void."""
+    voided = inquiry.voided_photos()
+    came_by_itself = Receipt.objects.filter(pk=receipt.pk, arrived_files__outcome="receipt")
+    return voided if voided and came_by_itself.exists() else []
 
 
 def against_the_rules(values: EntryValues) -> Iterator[Finding]:

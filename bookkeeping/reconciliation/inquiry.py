@@ -135,6 +135,11 @@ class Inquiry:
     def dismissed(self, at_least: Match) -> list[Purchase]:
         return list(self._relatives.index.matches(self.purchase, at_least, DISMISSED))
 
+    def voided_photos(self) -> list[Finding]:
+        """What ``findings`` leaves unasked, since it takes a new photo for the wish to redo the purchase."""
+        voided = [other for other in self.dismissed(Match.ASK) if other.origin == Origin.PHOTO]
+        return [_about(doubts.DISMISSED, other) for other in voided[:1]]
+
     def findings(self, covers: Collection[int] | None = None) -> list[Finding]:
         """``covers`` are the ids of the entries that a person ticked as counted by this invoice."""
         if self.joins:

@@ -8,10 +8,11 @@ from bookkeeping import doctor
 from bookkeeping.arrivals import folder
 from bookkeeping.arrivals.folder import Watcher
 from bookkeeping.backups import whole_shop
-from bookkeeping.receipts import lifecycle
+from bookkeeping.receipts import lifecycle, posting
 from bookkeeping.receipts.models import Closed
+from bookkeeping.reconciliation import entries
 from bookkeeping.statements import importing
-from tests.bookkeeping.factories import PASSWORD, picture
+from tests.bookkeeping.factories import PASSWORD, codes, picture, shown_form, url
 from tests.extraction.statements.containers import csv_of
 
 
@@ -148,3 +149,17 @@ def test_an_owners_own_names_are_not_taken_for_temporary_ones(scans, shop, name)
     (scans / name).write_bytes(picture())
     Watcher().check()
     assert shop.receipts.count() == 1
+
+
+def test_a_voided_purchase_whose_file_is_saved_anew_asks_first(scans, shop, owner, read, browser):
+    (scans / "a.png").write_bytes(picture(1))
+    Watcher().check()
+    entries.void(read(shop.receipts.get()).entry, user=owner)
+    (scans / "a.png").write_bytes(picture(2, (400, 600)))
+    Watcher().check()
+    again = read(shop.receipts.latest("pk"))
+    assert codes(again) == ["dismissed"]
+    assert not shop.entries.live().exists()
+    answered = [posting.answer_key(doubt) for doubt in posting.open_doubts(again)]
+    browser.post(url("confirm", again), shown_form(browser.get(url("receipt", again))) | {"answered": answered})
+    assert shop.entries.live().get().total_krw == 8_700
