@@ -89,4 +89,4 @@ def test_the_migrations_match_the_models():
 
 def test_a_time_of_day_is_in_korean_order():
     with translation.override("ko"):
-        assert date_format(datetime(2026, 11, 3, 14, 6, tzinfo=UTC), "DATETIME_FORMAT") == "2026년 11월 3일 14:06"
+        assert date_format(datetime(2026, 11, 3, 14, 6, tzinfo=UTC), "DATETIME_FORMAT") == "2026년 11월 3일 오후 2:06"
