@@ -75,14 +75,21 @@ class RecentDayField(DayField):
     """The day of a purchase or a sale, whose year can be left out."""
 
     widget = forms.TextInput(attrs=DayField.widget.attrs | {"placeholder": gettext_lazy("Such as 12.20")})
+    stored_day: date | None = None  # on a form that corrects one
 
     def to_python(self, value: Any) -> date | None:
         if value is None or not str(value).strip():
             return None
+        today = timezone.localdate()
         try:
-            return typed.parse_recent_date(str(value), timezone.localdate())
+            day = typed.parse_recent_date(str(value), today)
         except ValueError:
             raise forms.ValidationError(_("Enter a real date, such as 1220, 12.20 or 26.12.20.")) from None
+        if typed.is_year_unclear(str(value), today, self.stored_day):
+            example = f"{self.stored_day or day:%y}.{day.month}.{day.day}"
+            message = _("This could be in either of two years. Type the year too, such as %(example)s.")
+            raise forms.ValidationError(message % {"example": example})
+        return day
 
 
 class YesNoField(forms.TypedChoiceField):

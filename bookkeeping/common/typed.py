@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 _MINUS = str.maketrans("−–—△▲", "-----")
@@ -18,6 +18,8 @@ _DATES = (
 
 _MONTH_AND_DAY = re.compile(r"([0-9]{2})([0-9]{2})|([0-9]{1,2}) ?[-./월 ] ?([0-9]{1,2}) ?[.일]?(?: ?\(.\))?")
 _LEAP_YEARS_APART = 4
+_ELEVEN_MONTHS = timedelta(days=334)
+_HALF_A_YEAR = timedelta(days=183)
 
 
 def clean_text(text: str) -> str:
@@ -71,6 +73,20 @@ def parse_recent_date(text: str, today: date) -> date:
             if date(year, month, day) <= today:
                 return date(year, month, day)
     raise ValueError(f"not a date: {text!r}")
+
+
+def is_year_unclear(text: str, today: date, stored_day: date | None = None) -> bool:
+    """Whether a date with no year could as well be meant for another year than ``parse_recent_date`` gives it.
+
+    On 10 January 2027, ``0111`` is as likely tomorrow as a day in 2026. And ``0106``, typed to correct a stored day of
+    5 January 2026, is as likely the day after that one as a day of last week.
+    """
+    if not _MONTH_AND_DAY.fullmatch(plain(text)):
+        return False
+    day = parse_recent_date(text, today)
+    if stored_day:
+        return abs(day - stored_day) > _HALF_A_YEAR
+    return today - day > _ELEVEN_MONTHS
 
 
 def ids(texts: Iterable[str]) -> list[int]:

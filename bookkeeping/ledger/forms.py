@@ -1,6 +1,6 @@
 """The one form behind confirming, typing in and correcting an entry."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -155,6 +155,7 @@ class CorrectionForm(EntryForm):
         if entry.kind == Kind.ASSET:
             initial["kind"] = Kind.PURCHASE.value
         super().__init__(data, initial=initial, shop=entry.shop)
+        cast(RecentDayField, self.fields["purchased_on"]).stored_day = entry.purchased_on
 
     def change(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("seen_revision", "reason")}

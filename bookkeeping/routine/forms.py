@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -52,3 +52,7 @@ class WageForm(forms.Form):
 
 class WageChangeForm(WageForm):
     seen_revision = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        cast(RecentDayField, self.fields["purchased_on"]).stored_day = self.initial.get("purchased_on")

@@ -1,0 +1,64 @@
+"""In January, "this year" and a date with no year can mean either of two years."""
+
+from datetime import date, datetime
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from bookkeeping.routine import wages
+from tests.bookkeeping.factories import shown_form, url
+
+
+@pytest.fixture(autouse=True)
+def today_is(monkeypatch):
+    def set_day(day):
+        now = datetime(day.year, day.month, day.day, 0, 10, tzinfo=timezone.get_default_timezone())
+        monkeypatch.setattr(timezone, "now", lambda: now)
+
+    set_day(date(2027, 1, 10))
+    return set_day
+
+
+@pytest.mark.parametrize(
+    ("typed", "booked"),
+    [
+        ("1220", [date(2026, 12, 20)]),
+        ("0110", [date(2027, 1, 10)]),
+        ("0210", [date(2026, 2, 10)]),
+        ("26.1.11", [date(2026, 1, 11)]),
+        ("0111", []),
+        ("1.25", []),
+    ],
+)
+def test_a_day_that_is_soon_to_come_is_not_booked_a_year_back(browser, shop, typed, booked):
+    page = browser.post(reverse("day_sales", args=[shop.pk]), {"day": typed, "card": "500,000"}, follow=True)
+    assert [entry.purchased_on for entry in shop.entries.all()] == booked
+    assert ("Type the year too" in page.text) == (not booked)
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed", "corrected"),
+    [
+        (date(2026, 1, 5), "0106", None),
+        (date(2025, 12, 20), "1221", None),
+        (date(2026, 1, 5), "27.1.6", date(2027, 1, 6)),
+        (date(2026, 1, 12), "0111", date(2026, 1, 11)),
+        (date(2027, 1, 2), "1231", date(2026, 12, 31)),
+    ],
+)
+def test_a_correction_moves_an_entry_by_a_year_only_if_that_is_typed(browser, post, stored, typed, corrected):
+    entry = post(purchased_on=stored)
+    form = shown_form(browser.get(url("edit_entry", entry)))
+    page = browser.post(url("edit_entry", entry), form | {"purchased_on": typed}, follow=True)
+    entry.refresh_from_db()
+    assert entry.purchased_on == (corrected or stored)
+    assert ("Type the year too" in page.text) == (corrected is None)
+
+
+def test_a_corrected_wage_stays_in_its_year(browser, shop, owner):
+    wage = wages.record(shop, wages.Pay("주방 직원", 1_600_000, date(2026, 1, 5)), user=owner)
+    form = {"worker": "employee", "merchant": "주방 직원", "total_krw": 1_600_000, "seen_revision": wage.entry.revision}
+    page = browser.post(url("edit_wage", wage), form | {"purchased_on": "0106"}, follow=True)
+    assert shop.entries.get().purchased_on == date(2026, 1, 5)
+    assert "Type the year too, such as 26.1.6" in page.text
