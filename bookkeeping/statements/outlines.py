@@ -59,6 +59,10 @@ class Outline(BaseModel):
         return has_unread_table or not all(check.agrees for check in self.checks)
 
     @property
+    def has_future_rows(self) -> bool:
+        return any(problem.code == "future" for problem in self.problems)
+
+    @property
     def shown_rows(self) -> list[StatementRow]:
         fields = StatementRow._meta.concrete_fields
         return [

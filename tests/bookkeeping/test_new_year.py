@@ -62,3 +62,19 @@ def test_a_corrected_wage_stays_in_its_year(browser, shop, owner):
     page = browser.post(url("edit_wage", wage), form | {"purchased_on": "0106"}, follow=True)
     assert shop.entries.get().purchased_on == date(2026, 1, 5)
     assert "Type the year too, such as 26.1.6" in page.text
+
+
+@pytest.mark.parametrize(
+    ("days", "is_warned"),
+    [(["01/05", "03/03"], True), (["12/20", "12/30"], True), (["12/28", "01/03"], False)],
+)
+def test_last_years_messages_are_not_quietly_taken_for_this_years(browser, shop, days, is_warned):
+    text = "\n".join(f"[Web발신]\n신한카드(1234)승인 홍*동 13,500원(일시불){day} 12:30 달토끼분식" for day in days)
+    browser.post(reverse("upload_statement", args=[shop.pk]), {"text": text})
+    answer = url("statement_year", shop.statements.get())
+
+    page = browser.post(answer, {"year": 2027}, follow=True)
+    assert ("Read as 2027, this list has days that have not come yet" in page.text) == is_warned
+    assert page.context["year_form"]["year"].value() == (2026 if is_warned else 2027)
+
+    assert "have not come yet" not in browser.post(answer, {"year": 2026}, follow=True).text

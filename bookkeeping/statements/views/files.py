@@ -105,12 +105,15 @@ def _progress(request: ShopRequest, statement: Statement, job: Job | None) -> Ht
 
 def _preview(request: ShopRequest, statement: Statement, outline: Outline) -> HttpResponse:
     kind = outline.layout_name or (outline.source and Source(outline.source).label)
+    # Last year's list, read as this year's, still has rows that look right: those from January until today.
+    likelier_year = statement.year - 1 if statement.year and outline.has_future_rows else None
     context = {
         "statement": statement,
         "outline": outline,
         "kind": f"{kind} · {Channel(outline.channel).label}" if outline.channel else kind,
         "rows": outline.shown_rows,
-        "year_form": YearForm(initial={"year": statement.year}),
+        "likelier_year": likelier_year,
+        "year_form": YearForm(initial={"year": likelier_year or statement.year}),
     }
     return render(request, "statements/preview.html", context | _findings(outline.problems, outline.checks))
 
