@@ -39,6 +39,11 @@ class FilingForm(forms.Form):
         show_hidden_initial=True,
     )
 
+    def name_years(self, year: int) -> None:
+        """A period is often filed in January, when its year is no longer "this year"."""
+        self.fields["card_credit_used_krw"].label = _("Card-sales credit already used in %(year)s") % {"year": year}
+        self.fields["last_years_sales_krw"].label = _("Sales of %(year)s, before VAT") % {"year": year - 1}
+
     def clean(self) -> dict[str, Any]:
         """Leaves out what the owner did not touch, so that a page opened earlier undoes nothing saved since."""
         shown = {field.name for field in self if field.html_initial_name in self.data}

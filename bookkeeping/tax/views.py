@@ -41,6 +41,7 @@ def vat(request: ShopRequest) -> HttpResponse:
             return redirect(_worksheet_url(request, period))
     else:
         form = FilingForm(initial=_saved_amounts(shop, period))
+    form.name_years(period.start.year)
     context = {
         "period": period,
         "choices": selectors.period_choices(shop),

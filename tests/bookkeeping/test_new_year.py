@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bookkeeping.routine import wages
+from bookkeeping.shops import profile
 from tests.bookkeeping.factories import shown_form, url
 
 
@@ -78,3 +79,11 @@ def test_last_years_messages_are_not_quietly_taken_for_this_years(browser, shop,
     assert page.context["year_form"]["year"].value() == (2026 if is_warned else 2027)
 
     assert "have not come yet" not in browser.post(answer, {"year": 2026}, follow=True).text
+
+
+def test_the_worksheet_names_the_years_that_it_asks_about(browser, shop):
+    profile.set_up(shop, trade="restaurant", taxpayer="general", has_employees=False)
+    page = browser.get(reverse("vat", args=[shop.pk]))
+    assert page.context["period"].start == date(2026, 7, 1)
+    assert "Card-sales credit already used in 2026" in page.text
+    assert "Sales of 2025, before VAT" in page.text
