@@ -8,17 +8,16 @@ from bookkeeping.ledger.accounts import Account, Flow
 from bookkeeping.ledger.models import Entry, Evidence, Kind, Part
 from bookkeeping.receipts.models import Posting
 from bookkeeping.tax.input_vat import UNQUALIFIED
+from bookkeeping.tax.periods import first_unfiled_year
 from bookkeeping.tax.rates import rate
 
-_LAST_FILING_MONTH = 6  # last year's income tax is filed in May, or in June by the largest shops
 _ACCOUNTS_WITHOUT_RECEIPTS = (Account.WAGES, Account.TAXES, Account.INTEREST, Account.INSURANCE)
 _HAS_PHOTO = Exists(Posting.objects.filter(entry=OuterRef("pk")))
 
 
 def first_day(today: date) -> date:
     """Of the years whose income tax has yet to be filed."""
-    year = today.year - 1 if today.month <= _LAST_FILING_MONTH else today.year
-    return date(year, 1, 1)
+    return date(first_unfiled_year(today), 1, 1)
 
 
 def without_qualified_evidence(today: date) -> QuerySet[Entry]:

@@ -10,6 +10,8 @@ from holidays import country_holidays
 from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.shops.taxpayer import history_of, vat_periods
 
+_LAST_FILING_MONTH = 6  # last year's income tax is filed in May, or in June by the largest shops
+
 
 @dataclass(frozen=True)
 class Period:
@@ -55,6 +57,11 @@ def next_to_file(shop: Shop, today: date) -> Period:
     running = period_on(shop, today)
     ended = period_on(shop, running.start - timedelta(days=1))
     return ended if ended.files and today <= ended.due_on else running
+
+
+def first_unfiled_year(today: date) -> int:
+    """Of the years whose income tax has yet to be filed."""
+    return today.year - 1 if today.month <= _LAST_FILING_MONTH else today.year
 
 
 @cache

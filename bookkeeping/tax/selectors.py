@@ -16,7 +16,7 @@ from bookkeeping.ledger.models import Channel, Entry, Part
 from bookkeeping.shops.models import Shop
 from bookkeeping.tax import input_vat
 from bookkeeping.tax.figures import FOOD_EVIDENCE
-from bookkeeping.tax.periods import Period, next_to_file, periods_of
+from bookkeeping.tax.periods import Period, first_unfiled_year, next_to_file, periods_of
 from bookkeeping.tax.worksheet import Worksheet, worksheet
 
 
@@ -41,6 +41,13 @@ def years(shop: Shop) -> range:
     if first_day := shop.parts.aggregate(day=Min("day"))["day"]:
         first_year = min(first_year, first_day.year)
     return range(this_year, first_year - 1, -1)
+
+
+def year_in_hand(shop: Shop) -> int:
+    """Last year until its income tax is filed, if the books have anything of it, and then the running one."""
+    today = timezone.localdate()
+    year = first_unfiled_year(today)
+    return year if selectors.day_sums(shop, date(year, 1, 1), date(year, 12, 31)).exists() else today.year
 
 
 def period_choices(shop: Shop) -> list[Period]:

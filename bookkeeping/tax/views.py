@@ -137,7 +137,7 @@ def rate_table(request: ShopRequest) -> HttpResponse:
 @require_GET
 def unqualified(request: ShopRequest) -> HttpResponse:
     years = selectors.years(request.shop)
-    year = _year(request, years) or years[0]
+    year = _year(request, years) or selectors.year_in_hand(request.shop)
     found = evidence.unevidenced(request.shop, year)
     shows_left_off = request.GET.get("show") == "left_off"
     rows = found.left_off if shows_left_off else found.rows

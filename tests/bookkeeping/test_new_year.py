@@ -5,6 +5,7 @@ from datetime import date, datetime
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from pytest_django.asserts import assertInHTML
 
 from bookkeeping.routine import wages
 from bookkeeping.shops import profile
@@ -87,3 +88,23 @@ def test_the_worksheet_names_the_years_that_it_asks_about(browser, shop):
     assert page.context["period"].start == date(2026, 7, 1)
     assert "Card-sales credit already used in 2026" in page.text
     assert "Sales of 2025, before VAT" in page.text
+
+
+@pytest.mark.parametrize(
+    ("today", "bought_on", "year"),
+    [
+        (date(2027, 1, 1), date(2026, 12, 22), 2026),
+        (date(2027, 5, 20), date(2026, 12, 22), 2026),
+        (date(2027, 7, 1), date(2026, 12, 22), 2027),
+        (date(2027, 1, 10), date(2027, 1, 5), 2027),
+    ],
+    ids=str,
+)
+def test_pages_for_the_return_open_on_the_year_that_is_to_be_filed(
+    browser, shop, post, today_is, today, bought_on, year
+):
+    post(purchased_on=bought_on)
+    today_is(today)
+    browser.force_login(shop.memberships.get().user)  # months have passed
+    assert browser.get(reverse("unqualified", args=[shop.pk])).context["year"] == year
+    assertInHTML(f"<option selected>{year}년</option>", browser.get(reverse("exports", args=[shop.pk])).text)

@@ -16,7 +16,7 @@ from bookkeeping.reports.exports import book, bundle, codes, invoice_totals, pro
 from bookkeeping.reports.exports.rows import Books
 from bookkeeping.shops.access import ShopRequest, require, shop_view
 from bookkeeping.statements.selectors import waiting
-from bookkeeping.tax.selectors import years
+from bookkeeping.tax.selectors import year_in_hand, years
 
 
 class Export(NamedTuple):
@@ -73,6 +73,7 @@ def exports(request: ShopRequest) -> HttpResponse:
     context = {
         "exports": EXPORTS,
         "spans": _spans(request),
+        "chosen_span": f"{year_in_hand(request.shop)}년",
         "form": form,
         "rows_waiting": waiting(request.shop),
         "has_taxpayer": request.shop.tax_statuses.exists(),
