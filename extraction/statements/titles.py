@@ -15,7 +15,14 @@ Period = tuple[date, date]
 _DAY = r"(?<!\d)(?:(?:20)?\d\d ?[-./년] ?\d{1,2} ?[-./월] ?\d{1,2}|20\d{6})"
 _PERIOD = re.compile(rf"({_DAY})[일. ]*(?:\(.\) ?)?(?:[\d:]{{5,8}} ?)?(?:[~∼〜–-]|부터) ?({_DAY})")
 _MONTHS = re.compile(r"(?<!\d)(20\d\d)[-./]?(\d\d) ?[~∼〜] ?(20\d\d)[-./]?(\d\d)(?![-./]?\d)")
-_MONTH = re.compile(r"(20\d\d) ?년 ?(\d{1,2}) ?월(?! ?\d+ ?일)|결제일\D{0,4}(20\d\d) ?[-./년] ?(\d{1,2})")
+_UNTIL = "(?:[~∼〜–-]|부터)"
+_SPELT_MONTHS = re.compile(
+    rf"(20\d\d) ?년 ?(\d\d?) ?월? ?{_UNTIL} ?(?:(20\d\d) ?년 ?)?(\d\d?) ?월(?! ?\d+ ?일)"  # 2026년 12월~1월
+)
+_ANOTHER_MONTH = rf" ?(?:{_UNTIL}|[,·]) ?(?:20\d\d ?년 ?)?\d\d? ?월"
+_MONTH = re.compile(
+    rf"(20\d\d) ?년 ?(\d\d?) ?월(?! ?\d+ ?일|{_ANOTHER_MONTH})|결제일\D{{0,4}}(20\d\d) ?[-./년] ?(\d\d?)"
+)
 _ACCOUNT = re.compile(r"계좌(?: ?번호)?[^\d*]{0,20}([\d*][-\d*]{6,}\d)")
 _TOTAL = re.compile(r".*(합계|소계|총계|누계|총액|총(사용|이용)?금액|total)(금액)?([\W\d].*)?|\W*총:?[\d,]+건.*|계|sum")
 _UNIT = re.compile(r"(?:단위|통화(?: ?코드| ?구분)?)[ :]+([^\s,)\]]+)(?![^)\]]*원)")
@@ -52,6 +59,11 @@ def period(lines: Lines) -> Period | None:
                 return min(first, last), max(first, last)
             if months := _MONTHS.search(text):
                 first_year, first_month, last_year, last_month = map(int, months.groups())
+                return date(first_year, first_month, 1), month_end(last_year, last_month)
+            if months := _SPELT_MONTHS.search(text):
+                first_year, first_month, last_month = map(int, months.group(1, 2, 4))
+                crosses_new_year = last_month < first_month
+                last_year = int(months[3] or first_year + crosses_new_year)
                 return date(first_year, first_month, 1), month_end(last_year, last_month)
     return None
 

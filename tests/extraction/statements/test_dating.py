@@ -24,7 +24,22 @@ def test_a_bills_month_gives_the_year():
     assert dates(listed("12/28", "1월 3일", title="2026년 2월 이용대금명세서")) == ["2025-12-28", "2026-01-03"]
 
 
-@pytest.mark.parametrize("title", ["", "출력일 2026.05.07"])
+@pytest.mark.parametrize(
+    ("title", "day", "expected"),
+    [
+        ("2025년 12월 ~ 2026년 1월 이용내역", "01.02", "2026-01-02"),
+        ("2025년 12월~1월", "01.02", "2026-01-02"),
+        ("2025년 7월 ~ 2025년 12월", "12.28", "2025-12-28"),
+        ("2025년 7월부터 12월까지", "12.28", "2025-12-28"),
+        ("2025년 7~12월 카드 이용내역", "12.28", "2025-12-28"),
+        ("2025년 11월, 2025년 12월", "12.28", "2025-12-28"),
+    ],
+)
+def test_a_title_with_several_months_is_no_bill_of_the_first(title, day, expected):
+    assert dates(listed(day, title=title)) == [expected]
+
+
+@pytest.mark.parametrize("title", ["", "출력일 2026.05.07", "2025년 11월, 12월", "2025년 12월 ~ 1월 19일"])
 def test_a_list_with_no_year_asks_for_it(title):
     with pytest.raises(BadFileError) as raised:
         listed("03.04", title=title)
