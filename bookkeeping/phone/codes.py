@@ -21,9 +21,10 @@ _RANDOM_BYTES = 24
 
 @transaction.atomic
 def make(member: Membership) -> tuple[SignInCode, str]:
-    """The stored row, and the code itself, which is kept nowhere. It replaces the member's last one."""
+    """The stored row, and the code itself, which is kept nowhere. It replaces its maker's last, of any shop."""
     now = timezone.now()
-    SignInCode.objects.filter(Q(member_id=member.pk) | Q(expires_at__lte=now)).delete()
+    memberships = member.user.memberships.values("pk")
+    SignInCode.objects.filter(Q(member_id__in=memberships) | Q(expires_at__lte=now)).delete()
     code = secrets.token_urlsafe(_RANDOM_BYTES)
     stored = SignInCode.objects.create(
         member_id=member.pk,

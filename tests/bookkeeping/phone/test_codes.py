@@ -84,6 +84,14 @@ def test_what_voids_a_code(code_of, member, shop, change):
     assert Client().post(SIGN_IN, {"code": code}).status_code == 403
 
 
+def test_a_code_for_another_shop_ends_its_makers_last_one(code_of, owner, outsider):
+    first = code_of(owner)
+    other_shop = outsider.memberships.get().shop
+    _stored, outsiders = codes.make(outsider.memberships.get())
+    _stored, second = codes.make(other_shop.memberships.create(user=owner, role="bookkeeper"))
+    assert [user_id(phone_with(code)) for code in (first, second, outsiders)] == [0, owner.pk, outsider.pk]
+
+
 def test_changing_the_password_signs_the_phone_out(code_of, owner, shop):
     phone = phone_with(code_of(owner))
     owner.set_password(PASSWORD * 2)
