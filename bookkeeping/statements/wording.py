@@ -31,6 +31,7 @@ _REFUSALS = {
 _PROBLEMS = {
     "date": _("The date cannot be read."),
     "date_ambiguous": _("The day and the month could be either way round. Write the year first."),
+    "year_ambiguous": _("The date could be in either of two years. Enter this row by hand."),
     "undated": _("This charge has no date. Enter it by hand."),
     "direction": _("The row does not say whether the money came in or went out."),
     "unclear_cancellation": _("It is marked as cancelled, but the list does not say how much was paid in the end."),

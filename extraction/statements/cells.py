@@ -43,6 +43,10 @@ _CURRENCY_NAMES = {
 _ORDERS = ("ymd", "mdy", "dmy")
 
 
+class UnclearYearError(ValueError):
+    """A date with no year fits its list's period twice."""
+
+
 class AmbiguousError(ValueError):
     """The text could be meant two ways."""
 

@@ -62,12 +62,16 @@ def period_for(texts: Iterable[str], above: titles.Lines, year: int | None) -> P
             dated += text[:1].isdecimal()
     if stated := titles.period(above):
         return stated
-    last = titles.last_day(above)
-    if last is None and len(days) > dated:
-        if year is None:
-            raise refusal("needs_year")
-        last = _with_year(_latest(days), year) or date(year, 2, 28)
-    return (last - _YEAR, last) if last else None
+    if bills_end := titles.last_day(above):
+        # Under "2026년 12월", 01.02 may be eleven months old or a little late. So it fits this period twice.
+        next_month = bills_end + timedelta(days=1)
+        return bills_end - _YEAR, titles.month_end(next_month.year, next_month.month)
+    if len(days) <= dated:
+        return None
+    if year is None:
+        raise refusal("needs_year")
+    last = _with_year(_latest(days), year) or date(year, 2, 28)
+    return last - _YEAR, last
 
 
 def _latest(days: Sequence[date]) -> date:
@@ -93,7 +97,7 @@ def _in_period(day: date, period: Period, months_before: int) -> date:
         first = last = last - (months_before + 1) * _MONTH_LONG
     possible = [each for year in range(first.year - 1, last.year + 2) if (each := _with_year(day, year))]
     if sum(first <= each <= last for each in possible) > 1:
-        raise ValueError(day)
+        raise cells.UnclearYearError(day)
     nearest = min(possible, key=lambda each: max(first - each, each - last), default=None)
     if nearest is None or max(first - nearest, nearest - last) > _HALF_A_YEAR:
         raise ValueError(day)

@@ -11,6 +11,7 @@ _T = TypeVar("_T")
 PROBLEMS = {
     "date": "the date {value!r} cannot be read",
     "date_ambiguous": "the date {value!r} could be day-first or month-first; write the year first",
+    "year_ambiguous": "the date {value!r} could be in either of two years; write its year",
     "undated": "the charge {value!r} has no date; enter it by hand",
     "amount": "the amount {value!r} cannot be read as whole won",
     "amount_ambiguous": "the dot in the amount {value!r} could mark thousands or decimals; write it without one",
@@ -57,6 +58,8 @@ class UnreadableError(Exception):
 def parsed(role: str, text: str, parse: Callable[[str], _T]) -> _T:
     try:
         return parse(text)
+    except cells.UnclearYearError:
+        raise UnreadableError("year_ambiguous", text) from None
     except cells.AmbiguousError:
         raise UnreadableError(f"{role}_ambiguous", text) from None
     except ValueError:

@@ -20,6 +20,18 @@ def test_the_titles_period_gives_the_year_across_new_year():
     assert dates(read) == ["2026-01-03", "2025-12-29"]
 
 
+@pytest.mark.parametrize("late_day", ["01.01", "01.31"])
+def test_a_day_just_after_the_bills_month_is_not_dated_eleven_months_back(late_day):
+    read = listed("12.28", late_day, "02.01", title="2025년 12월 이용내역")
+    assert dates(read) == ["2025-12-28", "2025-02-01"]
+    assert [(problem.code, problem.value) for problem in read.problems] == [("year_ambiguous", late_day)]
+
+
+def test_its_instalment_number_dates_a_day_just_after_the_bills_month():
+    lines = "2025년 12월 이용대금명세서\n이용일자|가맹점명|이용금액|회차|원금\n01.02|나래전자|120000|11|10000"
+    assert dates(only_table(lines)) == ["2025-01-02"]
+
+
 def test_a_bills_month_gives_the_year():
     assert dates(listed("12/28", "1월 3일", title="2026년 2월 이용대금명세서")) == ["2025-12-28", "2026-01-03"]
 
