@@ -1,6 +1,8 @@
 """Times home, profit, income tax and the ledger on one year of a very busy shop, and on a tenth of it.
 
-python -m tools.ledger_benchmark [--entries 100000] [--keep FOLDER]
+python -m tools.ledger_benchmark [--entries 100000] [--keep FOLDER] [--today 2027-01-10]
+
+Home does the most work in January, when the taxes of two years are open. ``--today`` measures any such day.
 """
 
 import argparse
@@ -9,9 +11,10 @@ import random
 import statistics
 import tempfile
 import time
-from datetime import timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import count, islice
 from typing import Any
+from unittest import mock
 
 from bookkeeping.cli import set_up_django
 
@@ -77,11 +80,17 @@ def measure(shop: Any, path: str, runs: int) -> tuple[float, float, int]:
     return wall, cpu, queries
 
 
+def move_clock_to(day: date) -> None:
+    midday_in_korea = datetime(day.year, day.month, day.day, 3, tzinfo=UTC)
+    mock.patch("django.utils.timezone.now", lambda: midday_in_korea).start()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=100_000)
     parser.add_argument("--runs", type=int, default=20)
     parser.add_argument("--keep", metavar="FOLDER", help="keep the shops here, and use them again")
+    parser.add_argument("--today", type=date.fromisoformat, help="the day on which the shops' year ends")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["JANGBU_DATA_DIR"] = args.keep or folder
@@ -89,6 +98,8 @@ def main() -> None:
         from bookkeeping.commands import migrate
 
         migrate()
+        if args.today:
+            move_clock_to(args.today)
         small, large = make_shop(args.entries // 10), make_shop(args.entries)
         pages = {
             "home": "home/",
