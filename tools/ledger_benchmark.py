@@ -96,11 +96,13 @@ def main() -> None:
         os.environ["JANGBU_DATA_DIR"] = args.keep or folder
         set_up_django()
         from bookkeeping.commands import migrate
+        from bookkeeping.processes.web import calm_the_collector
 
         migrate()
         if args.today:
             move_clock_to(args.today)
         small, large = make_shop(args.entries // 10), make_shop(args.entries)
+        calm_the_collector()  # as the web server does
         pages = {
             "home": "home/",
             "profit": "profit/",

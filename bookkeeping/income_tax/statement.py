@@ -13,6 +13,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from bookkeeping.common.made_once import each_made_once
 from bookkeeping.income_tax.assets import Register, register
 from bookkeeping.income_tax.models import MONTHS_IN_YEAR, YearFacts
 from bookkeeping.income_tax.stock import Stock, stock_in
@@ -144,6 +145,7 @@ class Statement:
         return sum(self.by_account[account] for account in accounts_in(flow))
 
 
+@each_made_once()
 def statement(shop: Shop, year: int) -> Statement:
     last_day = date(year, 12, 31)
     by_account = Counter[str]()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bookkeeping.shops.models import Shop, Taxpayer
 from bookkeeping.tax.periods import periods_of
-from bookkeeping.tax.worksheet import each_made_once, worksheet
+from bookkeeping.tax.worksheet import worksheet
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,6 @@ class VatEffects:
     is_known: bool = True  # false while the profile lacks a trade or a taxpayer type for some period
 
 
-@each_made_once()
 def vat_effects(shop: Shop, year: int) -> VatEffects:
     periods = [period for period in periods_of(shop, year) if period.taxpayer != Taxpayer.EXEMPT]
     sheets = [sheet for period in periods if (sheet := worksheet(shop, period))]

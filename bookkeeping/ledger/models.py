@@ -182,7 +182,12 @@ class Entry(models.Model):
             ),
             models.Index(fields=["shop"], condition=Q(may_break_rules=True), name="entries_to_look_at"),
             models.Index(fields=["shop"], condition=Q(may_be_covered_by__isnull=False), name="entries_maybe_covered"),
-            models.Index(fields=["shop"], condition=Q(is_account_guessed=True), name="guessed_entries"),
+            # With all that Home's count reads, so that no row is visited.
+            models.Index(
+                fields=["shop", "is_void", "is_account_guessed", "purchased_on"],
+                condition=Q(is_account_guessed=True),
+                name="guessed_entries",
+            ),
             models.Index(fields=["merchant", "shop"], name="entries_by_seller"),  # of no use to other queries of a shop
         ]
         constraints = [

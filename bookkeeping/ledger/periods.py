@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.made_once import made_once
 from bookkeeping.ledger.locking import lock_shop
 from bookkeeping.ledger.models import ClosedPeriod, EntryQuerySet
 from bookkeeping.shops.models import Shop, User
@@ -26,6 +27,7 @@ def closed_on(shop: Shop, day: date) -> ClosedPeriod | None:
     return in_force(shop).filter(starts_on__lte=day, ends_on__gte=day).first()
 
 
+@made_once
 def closed_ranges(shop: Shop | int) -> list[tuple[date, date]]:
     return list(in_force(shop).values_list("starts_on", "ends_on"))
 

@@ -5,7 +5,6 @@ from datetime import date
 
 from dateutil.relativedelta import relativedelta
 
-from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reports.profit import Profit, profit_by_month
 from bookkeeping.shops.models import Shop
 
@@ -33,7 +32,10 @@ class RecentMonths:
 
 
 def recent_months(shop: Shop, today: date) -> RecentMonths:
-    profits = profit_by_month(shop, today - relativedelta(months=MONTHS_SHOWN - 1, day=1), month_end(today))
+    start = today - relativedelta(months=MONTHS_SHOWN - 1, day=1)
+    # By whole years, which are the sums that Home's income tax needs too.
+    years = [profit_by_month(shop, date(year, 1, 1), date(year, 12, 31)) for year in range(start.year, today.year + 1)]
+    profits = [month for months in years for month in months if start <= month.start <= today]
     tallest_krw = max(max(each.income_krw, each.costs_krw) for each in profits)
     return RecentMonths([ChartMonth(each, _bars(each, tallest_krw)) for each in profits], tallest_krw)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bookkeeping.common.made_once import made_once
 from bookkeeping.shops.models import Card, Shop, Vehicle
 from bookkeeping.shops.timeline import Days, Timeline
 
@@ -12,6 +13,7 @@ class Business:
     has_employees: bool | None
 
 
+@made_once
 def of_business(shop: Shop) -> Timeline[Business]:
     past = [(row.ends_on, Business(row.trade, row.has_employees)) for row in shop.past_businesses.all()]
     return Timeline(past, Business(shop.trade, shop.has_employees))
@@ -29,6 +31,7 @@ def of_card(card: Card) -> Timeline[bool | None]:
     return Timeline(past, None if card.is_given_up else card.is_registered)
 
 
+@made_once
 def of_vehicles(shop: Shop) -> dict[Vehicle, Timeline[str | None]]:
     return {vehicle: of_vehicle(vehicle) for vehicle in shop.vehicles.order_by("pk").prefetch_related("past")}
 

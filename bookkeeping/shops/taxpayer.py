@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bookkeeping.common.errors import RefusedError
+from bookkeeping.common.made_once import made_once
 from bookkeeping.shops.history import closed_days
 from bookkeeping.shops.locking import lock_shop
 from bookkeeping.shops.models import Shop, Taxpayer, TaxStatus
@@ -17,6 +18,7 @@ from bookkeeping.shops.timeline import ONE_DAY, Days, Span, Timeline, days_outsi
 NOT_SAID = ""
 
 
+@made_once
 def history_of(shop: Shop) -> Timeline[str]:
     """The earliest type also covers the days before it."""
     statuses = list(shop.tax_statuses.all())

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db.models import BigIntegerField, Case, F, Q, QuerySet, Sum, When
 
+from bookkeeping.common.made_once import made_once
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.models import Part
 from bookkeeping.shops import taxpayer
@@ -29,6 +30,7 @@ class BookSum:
     amount_krw: int  # the 간편장부's 금액
 
 
+@made_once
 def book_sums(shop: Shop, start: date, end: date) -> list[BookSum]:
     """One for each month and account with entries, the oldest first. Private spending and assets are among them."""
     day_sums: Any = selectors.day_sums(shop, start, end).alias(verdict=Judge(shop).of_day_sums())

@@ -141,6 +141,8 @@ def _purchases(shop: Shop, year: int, threshold_krw: int, skipped_accounts: Coll
     found_in = set(
         selectors.day_sums(shop, date(year, 1, 1), date.max).filter(lacks_evidence).values_list("day", "account")
     )
+    if not found_in:
+        return []
     days = {day for day, _account in found_in}
     accounts = {account for _day, account in found_in}
     parts: Any = shop.parts.filter(lacks_evidence, day__in=days, account__in=accounts, is_sample=False)

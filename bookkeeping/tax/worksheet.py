@@ -5,15 +5,13 @@ day's trade. A 간이과세자 that sells 40,000,000 as a restaurant until June 
 10% of (15% of the first + 25% of the second) before its credits.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date
 
 from django.db.models import Case, Sum, Value, When
 from django.utils import timezone
 
+from bookkeeping.common.made_once import made_once
 from bookkeeping.ledger import periods as closing
 from bookkeeping.ledger import selectors
 from bookkeeping.ledger.accounts import Flow
@@ -115,28 +113,9 @@ class Worksheet:
         return self.totals["supply"] * 12 > limit.limit_krw * self.period.months
 
 
-_made: ContextVar[dict[tuple[int, Period], Worksheet | None]] = ContextVar("worksheets")
-
-
-@contextmanager
-def each_made_once() -> Iterator[None]:
-    """For code that writes nothing. A worksheet needs the year's earlier one, and income tax needs them all again."""
-    token = _made.set(_made.get({}))
-    try:
-        yield
-    finally:
-        _made.reset(token)
-
-
+@made_once
 def worksheet(shop: Shop, period: Period) -> Worksheet | None:
     """None for a 면세사업자, and until the profile has a trade and a taxpayer type for the period."""
-    made = _made.get({})
-    if (shop.pk, period) not in made:
-        made[shop.pk, period] = _make(shop, period)
-    return made[shop.pk, period]
-
-
-def _make(shop: Shop, period: Period) -> Worksheet | None:
     if not period.files:
         return None
     judge = Judge(shop)
@@ -194,6 +173,7 @@ def filing_of(shop: Shop, period: Period) -> Filing:
     return filing
 
 
+@made_once
 def last_years_sales(shop: Shop, year: int, column: str) -> int:
     sales = selectors.day_sums(shop, date(year - 1, 1, 1), date(year - 1, 12, 31)).filter(flow=Flow.INCOME)
     return int(sales.aggregate(total=Sum(column, default=0))["total"])
@@ -214,12 +194,15 @@ def _latest_last(trades: list[str]) -> tuple[str, ...]:
 
 def _groups(shop: Shop, period: Period, judge: Judge, last_days: list[tuple[date, str]]) -> list[figures.Group]:
     """The period's sums, each with its ``trade``. A day with no trade takes the next one, or else the last."""
+    day_sums = selectors.day_sums(shop, period.start, period.end)
+    if not day_sums.exists():  # as for the second half until July; the query below is slow to build
+        return []
+
     _last_day, latest_trade = last_days[-1]
     cases = [When(day__lte=last_day, then=Value(str(trade))) for last_day, trade in last_days]
     trade_of_day = Case(*cases, default=Value(str(latest_trade)))
 
     # Day sums serve for all but the few invoices whose verdict needs their entry.
-    day_sums = selectors.day_sums(shop, period.start, period.end)
     summed = day_sums.exclude(INVOICE_WITHOUT_VAT).annotate(verdict=judge.of_day_sums(), trade=trade_of_day)
     groups = figures.groups_of(summed, "trade")
     if invoice_days := set(day_sums.filter(INVOICE_WITHOUT_VAT).values_list("day", flat=True)):

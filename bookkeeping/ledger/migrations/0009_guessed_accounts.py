@@ -20,7 +20,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entry",
             index=models.Index(
-                condition=models.Q(("is_account_guessed", True)), fields=["shop"], name="guessed_entries"
+                condition=models.Q(("is_account_guessed", True)),
+                fields=["shop", "is_void", "is_account_guessed", "purchased_on"],
+                name="guessed_entries",
             ),
         ),
         migrations.AddIndex(

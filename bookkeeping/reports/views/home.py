@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
+from bookkeeping.common.made_once import each_made_once
 from bookkeeping.receipts.views.lookup import visible
 from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.reports.caveats import caveats_of
@@ -13,7 +14,6 @@ from bookkeeping.shops.access import ShopRequest, shop_view
 from bookkeeping.shops.models import Role
 from bookkeeping.statements import selectors as statements
 from bookkeeping.tax import selectors as tax
-from bookkeeping.tax.worksheet import each_made_once
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -33,19 +33,18 @@ def shop_home(request: ShopRequest) -> HttpResponse:
 
 
 @shop_view("read_books")
+@each_made_once()
 def overview(request: ShopRequest) -> HttpResponse:
     shop = request.shop
     today = timezone.localdate()
     months = recent_months(shop, today)
-    with each_made_once():
-        glance = tax.glance(shop, today)
-        taxes = set_aside(shop, glance, today)
+    glance = tax.glance(shop, today)
     context = {
         "overview": months,
         "caveats": caveats_of(shop, months.this_month.start, months.this_month.end),
         "food_label": food_label(shop),
         "glance": glance,
-        "set_aside": taxes,
+        "set_aside": set_aside(shop, glance, today),
         "lacks_profile": not (shop.trade and shop.tax_statuses.exists()),
         "statement_rows": statements.waiting(shop),
         # Whoever keeps the books sees the sellers in a line of their own.

@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
+from bookkeeping.common.made_once import each_made_once
 from bookkeeping.income_tax.statement import statement
 from bookkeeping.ledger.selectors import month_end
 from bookkeeping.reports.caveats import caveats_of
@@ -22,6 +23,7 @@ _MONTHS = range(1, 13)
 
 @shop_view("read_books")
 @require_GET
+@each_made_once()
 def profit(request: ShopRequest) -> HttpResponse:
     shop = request.shop
     today = timezone.localdate()
