@@ -1,13 +1,23 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
-from tests import system_tools
+from tests import clock, system_tools
+
+_WITH_REAL_CLOCK = ("integration", "live")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "races: threads that overlap; `python run.py races` runs them on PostgreSQL")
     config.addinivalue_line("markers", "slow: starts real servers or a browser; `python run.py slow` runs them")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    has_real_clock = item.path.parent.name in _WITH_REAL_CLOCK
+    with nullcontext() if has_real_clock else clock.on_today():
+        return (yield)
 
 
 def pytest_runtest_setup(item):

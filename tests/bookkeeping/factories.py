@@ -12,9 +12,10 @@ from extraction.pipeline import Extraction, today_in_korea
 from extraction.reading import Reading
 from extraction.schema import ReceiptV3, unread_receipt
 from extraction.validation import validate
+from tests.clock import TODAY
 
 PASSWORD = "bap-jip-2026"
-DAY = today_in_korea() - timedelta(days=3)
+DAY = TODAY - timedelta(days=3)
 OLD_DAY = DAY - timedelta(days=800)
 ILLEGIBLE = {"total_krw": None, "total_status": "illegible"}
 

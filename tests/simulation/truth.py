@@ -8,10 +8,10 @@ from datetime import date, time, timedelta
 from enum import StrEnum
 from random import Random
 
-from extraction.pipeline import today_in_korea
+from tests.clock import TODAY
 
 # The last July and August that are over: always of one length, in one VAT period, and under 18 months old.
-_YEAR = today_in_korea().year - (today_in_korea().month <= 8)
+_YEAR = TODAY.year - (TODAY.month <= 8)
 MONTHS = (date(_YEAR, 7, 1), date(_YEAR, 8, 1))
 UNIT_KRW = 11_000
 AMOUNTS = (UNIT_KRW, 2 * UNIT_KRW, 3 * UNIT_KRW)

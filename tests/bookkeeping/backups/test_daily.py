@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import shutil
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -292,6 +293,8 @@ def test_a_damaged_file_list_deletes_no_photo(receipts, folder, damage):
 def test_what_an_overlapping_run_has_just_copied_is_kept(folder):
     back_up_now()
     folder.write_file("a" * 64, b"photo")
+    (copy,) = folder.path.glob(f"files/aa/{'a' * 64}*")
+    os.utime(copy, (time.time(), time.time()))  # the disk does not follow the tests' clock
     folder.keep_only(folder.generations())
     assert folder.read_file("a" * 64) == b"photo"
 
