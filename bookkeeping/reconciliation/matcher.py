@@ -175,10 +175,12 @@ def _may_be(purchase: Purchase, relatives: Relatives, standings: tuple[Standing,
 
 
 def _void_bill_of(charge: Purchase, relatives: Relatives) -> Purchase | None:
-    """A voided purchase that this charge and others of its list paid between them."""
+    """A voided purchase that this charge and others of its list paid between them, or whose rest it may have paid."""
     for bill in relatives.bills_for(charge):
         if bill.standing != Standing.VOID:
             continue
+        if bill.paid_krw:
+            return bill
         of_the_day = relatives.sellers.of(charge, bill.key.purchased_on, bill.key.purchased_on)
         others = [each for each in _unjoined(of_the_day) if each.layouts & charge.layouts]
         if 0 in adding_up(bill.key, [each.key for each in (charge, *others)]):

@@ -40,6 +40,21 @@ def test_the_charges_of_a_voided_bill_do_not_return_as_new_spending(shop, owner,
     assert states(shop) == ["linked", "linked"]
 
 
+def test_a_voided_bills_last_charge_is_asked_about_after_the_first_has_joined_it(
+    shop, owner, read, record, imported, answer
+):
+    entries.void(read().entry, user=owner)
+    record(merchant="온누리슈퍼", total_krw=3_700, payment_method="card")
+    imported("shinhan", *CHARGES)
+    assert states(shop) == ["dismissed", "same"]
+    answer(yes=True)
+    answer(yes=False)
+    assert states(shop) == ["linked", "dismissed"]
+    answer(yes=True)
+    assert states(shop) == ["linked", "linked"]
+    assert totals(shop) == [3_700]
+
+
 def test_the_row_of_a_voided_invoice_is_asked_about_before_what_it_covers(shop, owner, record, imported):
     entries.void(record(**INVOICE), user=owner)
     record(merchant="달토끼 분식", total_krw=4_400, evidence="delivery_note")
