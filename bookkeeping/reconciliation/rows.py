@@ -110,7 +110,10 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
     if paying := bank_rows(shop).filter(pk=row_id).first():
         bank.confirm(shop, paying, is_as_shown=asked_about(paying) == about, yes=yes)
         return
+    shown = spending_rows(shop).filter(pk=row_id, question=Question.PAYMENT).first()
     purchase = next(iter(matched_afresh(shop, [row_id])), None)
+    if purchase and shown:
+        _keep_shown_invoice(shop, purchase, shown)
     row = purchase.rows[0] if purchase else None
     if not (purchase and row) or row.question in ("", Question.INVOICE) or asked_about(row) != about:
         raise RefusedError(_("This question has changed or was answered meanwhile."))
@@ -133,6 +136,16 @@ def answer(shop: Shop, row_id: int, *, about: str, yes: bool) -> None:
             each.settle(State.LINKED, entry_id=entries[0].pk)
     rematching.save(purchase.rows, shop)
     rematching.after_entries(shop, shop.entries.filter(pk__in=[entry.pk for entry in entries]), keys)
+
+
+def _keep_shown_invoice(shop: Shop, payment: Purchase, shown: StatementRow) -> None:
+    """Equal payments are shared out among invoices, so one that is matched alone may prefer another than was shown."""
+    row = payment.rows[0]
+    if row.question != Question.PAYMENT or row.asked_entry_id == shown.asked_entry_id:
+        return
+    possible = relatives_of(shop, payment.keys, in_hand=[payment]).invoices_for(payment)
+    if shown.asked_entry_id in {invoice.entry_id for invoice in possible}:
+        row.ask(Question.PAYMENT, entry_id=shown.asked_entry_id)
 
 
 def _is_part_of_bill(row: StatementRow) -> bool:

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+import pytest
+
 from bookkeeping.ledger import periods
 from bookkeeping.receipts import posting
-from bookkeeping.reconciliation import entries
+from bookkeeping.reconciliation import entries, links, rows
 from bookkeeping.reconciliation.unsettled import unsettled
 from bookkeeping.statements import importing
 from tests.bookkeeping.factories import DAY, codes, item
@@ -165,3 +167,15 @@ def test_an_invoices_number_from_its_list_ends_the_question_about_another_seller
     assert states(shop) == ["payment"]
     imported("hometax_invoice", HOMETAX | {"approval": "A-1"})
     assert states(shop) == ["open", "linked"]
+
+
+@pytest.mark.parametrize("earlier_seller", ["달토끼 분식", "온누리슈퍼"])
+def test_a_payment_can_be_joined_to_the_invoice_shown_though_another_is_nearer(shop, record, imported, earlier_seller):
+    record(**INVOICE, purchased_on=DAY - timedelta(days=40))
+    later_invoice = record(**INVOICE, purchased_on=DAY - timedelta(days=9))
+    earlier = CARD | {"seller": earlier_seller, "approval": "30000001", "day": str(DAY - timedelta(days=40))}
+    imported("shinhan", earlier, CARD | {"day": str(DAY - timedelta(days=25))})
+    payment = shop.statement_rows.latest("day")
+    assert payment.asked_entry == later_invoice
+    rows.answer(shop, payment.pk, about=rows.asked_about(payment), yes=True)
+    assert links.payments_of(later_invoice) == [payment]
