@@ -7,7 +7,7 @@ import ssl
 import subprocess
 import tempfile
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -20,6 +20,9 @@ from tests.system_tools import dovecot_path
 from tools.rig.servers import Service, free_port, wait_for
 
 PASSWORD = "open-sesame"
+# OpenSSL checks these by the real clock, and not by the tests'.
+_VALID_FROM = datetime(2020, 1, 1, tzinfo=UTC)
+_VALID_UNTIL = datetime(2100, 1, 1, tzinfo=UTC)
 COMMON = """
 base_dir = {folder}/run
 state_dir = {folder}/state
@@ -127,8 +130,7 @@ def _write_certificate(folder):
     """For 127.0.0.1, and its own CA."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string("CN=Test mailbox")
-    now = datetime.now(UTC)
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, _VALID_FROM, _VALID_UNTIL)
     builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))]), False)
     pem = serialization.Encoding.PEM
     (folder / "ca.pem").write_bytes(builder.sign(key, hashes.SHA256()).public_bytes(pem))
